@@ -1,0 +1,24 @@
+import sys
+from pathlib import Path
+
+from snakemake.utils import min_version
+
+min_version("9.0")
+
+# In a checkout, the code beside this file wins over any installed copy.
+sys.path.insert(0, str(Path(workflow.basedir, "scripts")))
+
+
+include: "rules/common.smk"
+include: "rules/features.smk"
+include: "rules/quality.smk"
+include: "rules/windows.smk"
+include: "rules/statistics.smk"
+include: "rules/models.smk"
+include: "rules/report.smk"
+
+
+rule all:
+    default_target: True
+    input:
+        rules.report.output,

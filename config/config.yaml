@@ -1,0 +1,42 @@
+# The demo. Every cohort is synthetic, and the settings are small so that it ends in minutes.
+name: demo
+seed: 1
+cohorts:
+  carat:
+    format: synthetic
+    simulate:
+      layout: carat
+      people: 60
+      days: 42
+      streams: [screen, apps, network]
+      lacking_share: 0.3
+      surveys: [phq8]
+  ring:
+    format: synthetic
+    simulate:
+      people: 24
+      days: 18
+      dropout: 0
+      prevalence: 0.4
+      streams: [screen, location, calls, messages, conversation, mood, sleep, activity]
+      surveys: [dass21]
+      survey_every_days: 9
+      baseline_survey: true
+      enrolment_days: 1
+analyses:
+  asare2021:
+    preset: asare2021
+    cohort: carat
+    folds: {outer: 4, inner: 2}
+    resamples: {imputations: 5, shuffles: 3}
+    grids: &small_grids
+      random_forest: {n_estimators: [10, 30], max_depth: [3, null]}
+      xgboost: {n_estimators: [10, 30], learning_rate: 0.1, max_depth: 3}
+      svm: {C: [1, 10], gamma: scale}
+      logistic: {C: [0.1, 1]}
+  asare2022:
+    preset: asare2022
+    cohort: ring
+    folds: {outer: 4, inner: 2}
+    resamples: {bootstrap: 10000, shap_rows: 100}
+    grids: *small_grids

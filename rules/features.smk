@@ -1,0 +1,122 @@
+rule simulate:
+    """Write a synthetic cohort's raw files."""
+    input:
+        spec=spec("simulate", "{cohort}"),
+    output:
+        raw=directory(f"{COHORT}/raw"),
+    log:
+        f"{LOGS}/simulate/{{cohort}}.log",
+    conda:
+        ENVIRONMENT
+    params:
+        command=plan.command,
+    shell:
+        "{params.command:q} output:log={log:q}"
+
+
+for sensor in SENSORS:
+
+    rule:
+        name:
+            f"{sensor}_features"
+        input:
+            spec=spec("sensor", "{cohort}", sensor, "{bucket}"),
+            raw=plan.raw,
+        output:
+            table=f"{COHORT}/stream/{sensor}/{{bucket}}.parquet",
+            rows=f"{COHORT}/stream/{sensor}/{{bucket}}.rows.parquet",
+        log:
+            f"{LOGS}/{sensor}/{{cohort}}.{{bucket}}.log",
+        conda:
+            ENVIRONMENT
+        params:
+            command=plan.command,
+        shell:
+            "{params.command:q} output:log={log:q}"
+
+    rule:
+        name:
+            sensor
+        input:
+            plan.parts("stream", sensor),
+
+
+rule read_table:
+    """Read a questionnaire, ready-made features or time zones."""
+    input:
+        spec=spec("table", "{cohort}", "{table}", "{bucket}"),
+        raw=plan.raw,
+    output:
+        table=f"{COHORT}/{{table}}/{{bucket}}.parquet",
+        rows=f"{COHORT}/{{table}}/{{bucket}}.rows.parquet",
+    log:
+        f"{LOGS}/{{table}}/{{cohort}}.{{bucket}}.log",
+    wildcard_constraints:
+        table="(survey|daily)/[^/]+|stream/timezone",
+    conda:
+        ENVIRONMENT
+    params:
+        command=plan.command,
+    shell:
+        "{params.command:q} output:log={log:q}"
+
+
+rule sensing_features:
+    """Measure how much of each day was sensed, and join the streams by it."""
+    input:
+        spec=spec("daily", "{cohort}"),
+        parts=plan.feature_parts,
+    output:
+        daily=f"{COHORT}/daily.parquet",
+        coverage=f"{COHORT}/coverage.parquet",
+        dictionary=f"{COHORT}/dictionary.parquet",
+    log:
+        f"{LOGS}/sensing/{{cohort}}.log",
+    conda:
+        ENVIRONMENT
+    params:
+        command=plan.command,
+    shell:
+        "{params.command:q} output:log={log:q}"
+
+
+rule sensing:
+    """Every cohort's days."""
+    input:
+        plan.over_cohorts("daily.parquet"),
+
+
+rule features:
+    """The daily features and their dictionary."""
+    input:
+        spec=spec("features", "all"),
+        daily=plan.over_cohorts("daily.parquet"),
+        dictionary=plan.over_cohorts("dictionary.parquet"),
+    output:
+        daily=f"{RESULTS}/features/daily.csv",
+        dictionary=f"{RESULTS}/features/dictionary.csv",
+    log:
+        f"{LOGS}/features.log",
+    conda:
+        ENVIRONMENT
+    params:
+        command=plan.command,
+    shell:
+        "{params.command:q} output:log={log:q}"
+
+
+rule surveys:
+    """The scores of every questionnaire."""
+    input:
+        spec=spec("surveys", "all"),
+        answers=plan.parts("survey"),
+    output:
+        scores=f"{RESULTS}/surveys/scores.csv",
+    log:
+        f"{LOGS}/surveys.log",
+    conda:
+        ENVIRONMENT
+    params:
+        command=plan.command,
+    shell:
+        "{params.command:q} output:log={log:q}"

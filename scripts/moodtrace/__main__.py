@@ -1,0 +1,3 @@
+from moodtrace.cli import main
+
+main()

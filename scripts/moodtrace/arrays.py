@@ -1,0 +1,38 @@
+"""Array types and the small array routines that several stages share."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+Bools = NDArray[np.bool_]
+Array = NDArray[Any]
+
+
+def ratio(numerator: Any, denominator: Any, otherwise: float = np.nan) -> Floats:
+    """The quotient where the denominator is positive."""
+    top, bottom = np.broadcast_arrays(numerator, denominator)
+    quotient: Floats = np.divide(
+        top, bottom, out=np.full(top.shape, otherwise, float), where=bottom > 0
+    )
+    return quotient
+
+
+def run_starts(*keys: Array) -> Bools:
+    """True where any key differs from the row before, and at the first row."""
+    starts = np.zeros(len(keys[0]), dtype=bool)
+    starts[:1] = True
+    for key in keys:
+        starts[1:] |= key[1:] != key[:-1]
+    return starts
+
+
+def merge_spans(start: Ints, end: Ints) -> tuple[Ints, Ints]:
+    """Join spans that overlap or start together. Spans that only touch stay apart."""
+    order = np.lexsort((end, start))
+    start, reach = start[order], np.maximum.accumulate(end[order])
+    first = run_starts(start)
+    first[1:] &= start[1:] >= reach[:-1]
+    return start[first], reach[np.roll(first, -1)]

@@ -1,0 +1,85 @@
+"""The `moodtrace` command."""
+
+import argparse
+import os
+import sys
+from pathlib import Path
+
+from moodtrace import __version__
+from moodtrace.errors import InputError
+from moodtrace.resources import WORKFLOW
+
+CONFIG = Path("moodtrace.yaml")
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        "moodtrace",
+        description="Depression research from phone and wearable data. Not for diagnosis.",
+    )
+    parser.add_argument("--version", action="version", version=__version__)
+    commands = parser.add_subparsers(dest="command", required=True)
+    init = commands.add_parser(
+        "init", help=f"write {CONFIG} for a folder of data, or for a small synthetic study"
+    )
+    init.add_argument("path", nargs="?", type=Path, help="the folder or file of the raw data")
+    init.add_argument("--timezone", help="the zone of participants with none of their own")
+    init.add_argument("--output", type=Path, default=CONFIG, help="where to write the config")
+    check = commands.add_parser("check", help="say what the config finds, and what is wrong")
+    check.add_argument("config", nargs="*", type=Path, help=f"default: {CONFIG}")
+    check.add_argument(
+        "--configfile",
+        "--configfiles",
+        nargs="+",
+        type=Path,
+        default=[],
+        help="the same, as Snakemake spells it",
+    )
+    commands.add_parser("run", help=f"run the workflow on {CONFIG}; all arguments go to Snakemake")
+    return parser
+
+
+def _run(arguments: list[str]) -> None:
+    from moodtrace.config.load import read_yaml
+
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    parser.add_argument("--configfile", "--configfiles", nargs="+", type=Path, default=[])
+    parser.add_argument("--directory", "-d", type=Path, default=Path())
+    given, _ = parser.parse_known_args(arguments)
+    # Snakemake would answer a broken config with a traceback.
+    for path in given.configfile:
+        if path.suffix in (".yaml", ".yml", ".json") or path == given.configfile[0]:
+            read_yaml(path)
+    default = next((path for path in (given.directory / CONFIG, CONFIG) if path.is_file()), None)
+    config = []
+    if default and not given.configfile:
+        read_yaml(default)
+        config = ["--configfile", str(default)]
+    command = [
+        sys.executable,
+        "-P",
+        "-m",
+        "snakemake",
+        *config,
+        "--snakefile",
+        str(WORKFLOW / "Snakefile"),
+        *arguments,
+    ]
+    os.execv(sys.executable, command)
+
+
+def main() -> None:
+    try:
+        if sys.argv[1:2] == ["run"]:
+            _run(sys.argv[2:])
+        options = _parser().parse_args()
+        if options.command == "init":
+            from moodtrace.plan.starter import write_starter
+
+            print(write_starter(options.path, options.timezone, options.output))
+        else:
+            from moodtrace.plan.overview import check_study
+
+            check_study(options.config + options.configfile or [CONFIG])
+    except (InputError, OSError) as error:
+        sys.exit(f"moodtrace: {error}")

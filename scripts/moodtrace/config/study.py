@@ -1,0 +1,76 @@
+"""A whole config."""
+
+from typing import Any, Self
+
+from pydantic import Field, field_validator, model_validator
+
+from moodtrace.config.analysis import Analysis
+from moodtrace.config.sources import Source
+from moodtrace.errors import suggestion
+from moodtrace.options import Name, OneOrMore, Options
+
+ONLY_COHORT = "main"
+# Folders of results/<name>/ that an analysis must not take.
+RESERVED = ("features", "quality", "surveys", "report.html", "notes.txt")
+
+
+class Study(Options):
+    """The top level."""
+
+    name: Name = Field(description="Outputs go to results/<name>/.")
+    seed: int = Field(1, ge=0, lt=2**31, description="The same seed gives the same tables.")
+    data: OneOrMore[Source] = Field([], description="The source, or sources, of one cohort; or")
+    cohorts: dict[Name, OneOrMore[Source]] = Field({}, description="several cohorts by name.")
+    features: dict[str, dict[str, Any]] = Field(
+        {}, description="By sensor, how its features are computed."
+    )
+    surveys: dict[Name, dict[str, Any]] = Field(
+        {}, description="Questionnaires of your own, by name."
+    )
+    analyses: dict[Name, Analysis] = Field(
+        {}, description="Without any: features and quality only."
+    )
+    buckets: int | None = Field(
+        None,
+        ge=1,
+        le=4096,
+        description="Groups of people read as one job; default: by the study's size.",
+    )
+
+    @field_validator("cohorts", mode="before")
+    @classmethod
+    def _unwrap_data(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        return {
+            name: entry["data"] if isinstance(entry, dict) and list(entry) == ["data"] else entry
+            for name, entry in given.items()
+        }
+
+    @model_validator(mode="after")
+    def _check_cohorts(self) -> Self:
+        if bool(self.data) == bool(self.cohorts):
+            raise ValueError("give either data or cohorts")
+        for name, sources in self.sources.items():
+            if not sources or (len(sources) > 1 and any(source.synthetic for source in sources)):
+                raise ValueError(
+                    f"cohort '{name}' needs one synthetic source, or any number of real ones"
+                )
+        for name, analysis in self.analyses.items():
+            if name.lower() in RESERVED:
+                raise ValueError(
+                    f"an analysis cannot be called '{name}', as a folder of the results is"
+                )
+            if analysis.cohort is None and len(self.sources) > 1:
+                raise ValueError(f"analyses.{name}: add cohort, one of {', '.join(self.sources)}")
+            if analysis.cohort is not None and analysis.cohort not in self.sources:
+                hint = suggestion(analysis.cohort, self.cohorts)
+                raise ValueError(f"analyses.{name}: unknown cohort '{analysis.cohort}'.{hint}")
+        return self
+
+    @property
+    def sources(self) -> dict[str, list[Source]]:
+        return self.cohorts or {ONLY_COHORT: self.data}
+
+    def cohort_of(self, analysis: str) -> str:
+        return self.analyses[analysis].cohort or next(iter(self.sources))

@@ -1,0 +1,24 @@
+"""One module a sensor: a person's stream in, a row a day out."""
+
+from pkgutil import resolve_name
+
+from moodtrace.features.sensor import Sensor
+
+SENSORS = {
+    "screen": "moodtrace.features.screen:SENSOR",
+    "location": "moodtrace.features.location:SENSOR",
+    "calls": "moodtrace.features.calls:SENSOR",
+    "messages": "moodtrace.features.messages:SENSOR",
+    "apps": "moodtrace.features.apps:SENSOR",
+    "conversation": "moodtrace.features.conversation:SENSOR",
+    "network": "moodtrace.features.network:SENSOR",
+    "battery": "moodtrace.features.battery:SENSOR",
+    "mood": "moodtrace.features.mood:SENSOR",
+    "sleep": "moodtrace.features.sleep:SENSOR",
+    "activity": "moodtrace.features.activity:SENSOR",
+}
+
+
+def load_sensor(name: str) -> Sensor:
+    sensor: Sensor = resolve_name(SENSORS[name])
+    return sensor

@@ -1,0 +1,283 @@
+"""Mobility, from location fixes."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+from pydantic import Field
+
+from moodtrace.arrays import Bools, Floats, Ints, ratio, run_starts
+from moodtrace.features.measures import (
+    ASARE_2022,
+    RHYTHM_DAYS,
+    daily_rhythm,
+    entropy,
+    per_day,
+    summary,
+    totals_by_kind,
+    trailing_sum,
+)
+from moodtrace.features.sensor import Columns, Feature, Sensor
+from moodtrace.features.stays import NO_PLACE, Stays, Steps, find_stays, find_steps
+from moodtrace.features.track import Track, accuracies, build_track, lengths, positions
+from moodtrace.localtime import HOUR, MINUTE, SECOND, Calendar, Clock
+from moodtrace.options import Options
+
+# Keeps the logarithm of a day at one spot finite, and free of the phone's jitter.
+LEAST_VARIANCE_M2 = 100.0
+_PAUSE = 4 * MINUTE
+_JUMP_M_PER_S = 80
+_SAEB = "Saeb et al. 2016"
+
+FEATURES = (
+    Feature("location_distance_km", "km", "Distance travelled, without jitter or gaps.", _SAEB),
+    Feature(
+        "location_log_variance",
+        "ln m²",
+        "Natural log of the time-weighted variance of position, taken as at least 100 m².",
+        _SAEB,
+    ),
+    Feature("location_variance_km2", "km²", "Time-weighted variance of position.", ASARE_2022),
+    Feature(
+        "location_radius_of_gyration_km",
+        "km",
+        "Root mean square distance from the day's centre.",
+        ASARE_2022,
+    ),
+    Feature("location_place_count", "count", "Places with a stay.", _SAEB),
+    Feature("location_entropy", "nats", "Entropy of the shares of time at places.", _SAEB),
+    Feature(
+        "location_normalized_entropy",
+        "0 to 1",
+        "location_entropy over ln of the places; 0 for one.",
+        _SAEB,
+    ),
+    Feature("location_home_minutes", "minutes", "Time at the place of most recent nights.", _SAEB),
+    Feature("location_transition_count", "count", "Changes from one place to another.", ASARE_2022),
+    *(
+        Feature(
+            f"location_stay_{name}_minutes",
+            "minutes",
+            f"{word} time at each of the day's places.",
+            ASARE_2022,
+            "pooled_sd" if name == "sd" else "mean",
+        )
+        for name, word in {
+            "mean": "Mean",
+            "sd": "SD of the",
+            "min": "Least",
+            "max": "Greatest",
+        }.items()
+    ),
+    Feature(
+        "location_outlier_time_share",
+        "0 to 1",
+        "Share of the time at rest that is in pauses of 4 minutes or more, too short for a stay.",
+        ASARE_2022,
+    ),
+    Feature(
+        "location_moving_to_static_ratio",
+        "ratio",
+        "Time on the move over time at rest.",
+        ASARE_2022,
+    ),
+    Feature(
+        "location_speed_mean_kmh", "km/h", "Time-weighted mean speed while moving.", ASARE_2022
+    ),
+    Feature(
+        "location_speed_sd_kmh",
+        "km/h",
+        "Time-weighted SD of speed while moving.",
+        ASARE_2022,
+        "pooled_sd",
+    ),
+    Feature(
+        "location_circadian_movement",
+        "ln m²",
+        "Natural log of the variance of position that a 24-hour sinusoid explains over the last "
+        "seven days, of which it needs three.",
+        _SAEB,
+    ),
+    Feature(
+        "location_routine_index",
+        "0 to 1",
+        "Share of the day spent at the same place as at the same time on the seven days before.",
+        "our definition",
+    ),
+)
+
+
+class Settings(Options):
+    min_hours: float = Field(12, ge=0, le=24, description="A day with less sensed time is missing.")
+    max_gap_minutes: float = Field(
+        30, gt=0, description="Fixes further apart add no time or distance."
+    )
+    max_accuracy_m: float = Field(200, gt=0, description="Less accurate fixes are dropped.")
+    place_radius_m: float = Field(100, gt=0, description="The reach of a stay and of a place.")
+    min_stay_minutes: float = Field(10, gt=0, description="The least time that makes a stay.")
+    home_days: int = Field(
+        28, ge=1, description="Home has the most time from 00:00 to 06:00 over these last days."
+    )
+
+
+def _superseded(time: Ints, device: Ints, accuracy: Floats, max_gap: float) -> tuple[Bools, Bools]:
+    """Fixes of an old phone while a newer one reports, and all but the best fix of an instant."""
+    old = np.zeros(len(time), dtype=bool)
+    for newer in np.unique(device)[1:]:
+        latest = np.maximum.accumulate(np.where(device == newer, time, 0))
+        old |= (device < newer) & (time - latest <= max_gap)
+    repeated = ~run_starts(time)
+    if repeated.any():
+        repeated[np.lexsort((accuracy, old, time))] = repeated.copy()
+    return old, repeated
+
+
+def _jumps(time: Ints, position: Floats, max_gap: float) -> Bools:
+    """Lone fixes far from both neighbours, which lie together, at a speed of nothing on land."""
+    step, interval = lengths(np.diff(position, axis=0)), np.diff(time)
+    fast = (step > np.maximum(500, _JUMP_M_PER_S * interval / SECOND)) & (interval <= max_gap)
+    jump = np.zeros(len(time), dtype=bool)
+    jump[1:-1] = fast[:-1] & fast[1:] & (lengths(position[2:] - position[:-2]) < step[1:] / 2)
+    return jump
+
+
+def unusable(fixes: pd.DataFrame, settings: Settings) -> Iterator[tuple[str, Bools]]:
+    north, east = fixes["latitude"].to_numpy(), fixes["longitude"].to_numpy()
+    stated = fixes["accuracy"].to_numpy(float) if "accuracy" in fixes else np.zeros(len(fixes))
+    faults = {
+        "position out of range": ~((np.abs(north) <= 90) & (np.abs(east) <= 180)),
+        "position is (0, 0)": (north == 0) & (east == 0),
+        "marked invalid by a negative accuracy": stated < 0,
+        "too inaccurate": stated > settings.max_accuracy_m,
+    }
+    yield from faults.items()
+    usable = ~np.any(list(faults.values()), axis=0)
+    time, max_gap = fixes["time"].to_numpy(), settings.max_gap_minutes * MINUTE
+    old, repeated, jump = np.zeros((3, len(fixes)), dtype=bool)
+    device = fixes["device"].to_numpy()
+    old[usable], repeated[usable] = _superseded(
+        time[usable], device[usable], accuracies(fixes)[usable], max_gap
+    )
+    usable &= ~old & ~repeated
+    jump[usable] = _jumps(time[usable], positions(fixes)[usable], max_gap)
+    yield "a newer phone was reporting", old
+    yield "another fix at the same instant", repeated
+    yield "impossible jump", jump
+
+
+def _variance(group: Ints, groups: int, position: Floats, held: Ints) -> Floats:
+    time = np.bincount(group, held, groups)
+    centre = np.column_stack(
+        [ratio(np.bincount(group, held * axis, groups), time, 0) for axis in position.T]
+    )
+    return ratio(np.bincount(group, held * lengths(position - centre[group]) ** 2, groups), time)
+
+
+def _log_variance(variance: Floats) -> Floats:
+    return np.log(np.maximum(variance, LEAST_VARIANCE_M2))
+
+
+def _place_features(track: Track, stays: Stays, calendar: Calendar, settings: Settings) -> Columns:
+    at = stays.place != NO_PLACE
+    day, place, minutes = track.day[at], stays.place[at], track.held[at] / MINUTE
+    place_day, place_minutes = totals_by_kind(day, place, minutes)
+    count, nats, normalized = entropy(calendar, place_day, place_minutes)
+    moved = run_starts(place) & ~run_starts(day)
+    at_night = calendar.slot(track.time[at]) % 24 < 6
+    candidates, candidate = np.unique(place[at_night], return_inverse=True)
+    nights = np.zeros((len(calendar), len(candidates) + 1))
+    np.add.at(nights, (day[at_night], candidate + 1), minutes[at_night])
+    home = np.append(NO_PLACE, candidates)[trailing_sum(nights, settings.home_days).argmax(axis=1)]
+    home_minutes = per_day(calendar, day, minutes * (place == home[day]))
+    return {
+        "location_place_count": count,
+        "location_entropy": nats,
+        "location_normalized_entropy": normalized,
+        "location_home_minutes": np.where(home == NO_PLACE, np.nan, home_minutes),
+        "location_transition_count": per_day(calendar, day, moved),
+        **{
+            f"location_stay_{name}_minutes": values
+            for name, values in summary(calendar, place_day, place_minutes).items()
+        },
+    }
+
+
+def _motion_features(track: Track, stays: Stays, steps: Steps, calendar: Calendar) -> Columns:
+    staying = stays.place != NO_PLACE
+    resting = staying | (stays.duration >= _PAUSE)
+    rest = per_day(calendar, track.day, track.held * resting)
+    km, hours = steps.metres / 1000, steps.duration / HOUR
+    distance, travel_hours = (per_day(calendar, steps.day, amount) for amount in (km, hours))
+    speed = ratio(distance, travel_hours)
+    squares = per_day(calendar, steps.day, hours * (km / hours - speed[steps.day]) ** 2)
+    return {
+        "location_distance_km": distance,
+        "location_speed_mean_kmh": speed,
+        "location_speed_sd_kmh": np.sqrt(ratio(squares, travel_hours)),
+        "location_outlier_time_share": ratio(
+            per_day(calendar, track.day, track.held * (resting & ~staying)), rest
+        ),
+        "location_moving_to_static_ratio": ratio(
+            per_day(calendar, track.day, track.held * ~resting), rest
+        ),
+    }
+
+
+def _rhythm_features(
+    track: Track, stays: Stays, calendar: Calendar, sensed_enough: Bools
+) -> Columns:
+    """From where the person was at each quarter of an hour."""
+    point = np.searchsorted(track.time, calendar.quarters, side="right") - 1
+    known = (point >= 0) & (calendar.quarters < track.time[point] + track.held[point])
+    point = point[known]
+    cell = track.day[point], calendar.minute_of_day(calendar.quarters[known]) // 15
+    sampled, place = (
+        np.zeros((len(calendar), 96), dtype=bool),
+        np.full((len(calendar), 96), NO_PLACE),
+    )
+    position = np.zeros((len(calendar), 96, 3))
+    sampled[cell], place[cell], position[cell] = True, stays.place[point], stays.position[point]
+    sampled &= sensed_enough[:, None]
+    same, compared = np.zeros((2, len(calendar)))
+    for lag in range(1, min(RHYTHM_DAYS + 1, len(calendar))):
+        both = sampled[lag:] & sampled[:-lag]
+        compared[lag:] += both.sum(axis=1)
+        same[lag:] += (both & (place[lag:] == place[:-lag]) & (place[lag:] != NO_PLACE)).sum(axis=1)
+    return {
+        "location_routine_index": ratio(same, compared),
+        "location_circadian_movement": _log_variance(
+            daily_rhythm(position, sampled, min_days=3)[0]
+        ),
+    }
+
+
+def _follow(fixes: pd.DataFrame, calendar: Calendar, settings: Settings) -> tuple[Track, Stays]:
+    track = build_track(fixes, calendar, settings.max_gap_minutes * MINUTE)
+    return track, find_stays(track, settings.place_radius_m, settings.min_stay_minutes * MINUTE)
+
+
+def compute(fixes: pd.DataFrame, calendar: Calendar, settings: Settings) -> Columns:
+    track, stays = _follow(fixes, calendar, settings)
+    sensed_enough = per_day(calendar, track.day, track.held) >= max(settings.min_hours * HOUR, 1)
+    variance = _variance(track.day, len(calendar), stays.position, track.held)
+    columns = {
+        "location_log_variance": _log_variance(variance),
+        "location_variance_km2": variance / 1e6,
+        "location_radius_of_gyration_km": np.sqrt(variance) / 1000,
+        **_place_features(track, stays, calendar, settings),
+        **_motion_features(track, stays, find_steps(track, stays), calendar),
+        **_rhythm_features(track, stays, calendar, sensed_enough),
+    }
+    return {name: np.where(sensed_enough, values, np.nan) for name, values in columns.items()}
+
+
+SENSOR = Sensor(FEATURES, compute, Settings, unusable)
+
+
+def overall_log_variance(fixes: pd.DataFrame, clock: Clock) -> float:
+    """`location_log_variance` of all the fixes at once, which is not the mean of its days."""
+    fixes = SENSOR.screen_rows(fixes, Settings())[0]
+    track, stays = _follow(fixes, Calendar(clock, fixes["time"].to_numpy()), Settings())
+    return float(
+        _log_variance(_variance(np.zeros_like(track.day), 1, stays.position, track.held))[0]
+    )

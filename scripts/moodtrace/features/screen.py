@@ -1,0 +1,174 @@
+"""Screen use: unlock sessions, and the pattern of the lit and dark screen."""
+
+import numpy as np
+import pandas as pd
+from pydantic import Field
+
+from moodtrace.arrays import Array, Bools, Floats, Ints, merge_spans, ratio
+from moodtrace.features.measures import (
+    ASARE_2022,
+    daily_rhythm,
+    extreme,
+    per_day,
+    regularity,
+    rescaled,
+    summary,
+)
+from moodtrace.features.sensor import Columns, Feature, Sensor, levels
+from moodtrace.features.states import measure_states, state_features
+from moodtrace.localtime import HOUR, MINUTE, SECOND, Calendar
+from moodtrace.options import Options
+from moodtrace.streams import SCREEN_STATES
+
+OFF, SHUTDOWN, BOOT, ON, LOCKED, UNLOCKED, SEEN_OFF, SEEN_ON = range(len(SCREEN_STATES))
+_BATTERY_EVENTS = {-1: SHUTDOWN, -2: SHUTDOWN, -3: BOOT}
+_DAY_KINDS = {"": "days", "_weekday": "weekdays", "_weekend": "weekend days"}
+_STATE_FEATURES = state_features("screen", "on", "off")
+
+FEATURES = (
+    Feature("screen_unlock_count", "count", "Unlock sessions that start on the day."),
+    Feature("screen_unlock_minutes", "minutes", "Time unlocked; a session is split at midnight."),
+    *(
+        Feature(
+            f"screen_unlock_{name}_minutes",
+            "minutes",
+            f"{word} length of the closed sessions that start on the day.",
+            ASARE_2022,
+            "pooled_sd" if name == "sd" else "mean",
+        )
+        for name, word in {
+            "mean": "Mean",
+            "sd": "SD of the",
+            "min": "Least",
+            "max": "Greatest",
+        }.items()
+    ),
+    Feature("screen_first_unlock_minute", "minute of day", "Time of the first unlock.", ASARE_2022),
+    *(
+        Feature(
+            f"screen_use_regularity{kind}",
+            "-0.25 to 0.25",
+            f"Likeness of the hourly minutes unlocked to those of the {days} among the six before.",
+            ASARE_2022,
+        )
+        for kind, days in _DAY_KINDS.items()
+    ),
+    *(
+        Feature(
+            f"screen_circadian_rhythm{kind}",
+            "0 to 1",
+            f"Share of the variance in hourly minutes unlocked that a 24-hour sinusoid explains, "
+            f"over the {days} among the last seven.",
+            ASARE_2022,
+        )
+        for kind, days in _DAY_KINDS.items()
+    ),
+    *_STATE_FEATURES,
+)
+
+
+class Settings(Options):
+    max_session_hours: float = Field(
+        6, gt=0, description="A longer session counts with no minutes."
+    )
+
+
+def _without_echoes(time: Ints, state: Array) -> Bools:
+    """Android may log "on" just after the unlock, and logs "locked" just after "on"."""
+    previous = np.concatenate([[OFF], state[:-1]])
+    prompt = np.diff(time, prepend=time[:1]) < SECOND
+    echo = (state == ON) & (previous == UNLOCKED) | (state == LOCKED) & (previous == ON)
+    kept: Bools = ~(echo & prompt)
+    return kept
+
+
+def _sessions(time: Ints, state: Array, longest: float) -> tuple[Ints, Ints]:
+    """One phone's sessions. One that is not closed in time ends where it starts."""
+    following = np.append(state[1:], BOOT)
+    length = np.diff(time, append=time[-1:])
+    closed = np.isin(following, (OFF, LOCKED, SHUTDOWN)) & (length <= longest)
+    unlock = state == UNLOCKED
+    return time[unlock], (time + length * closed)[unlock]
+
+
+def _use_patterns(calendar: Calendar, minutes: Floats, has_rows: Bools) -> Columns:
+    weekend = (calendar.days + 3) % 7 >= 5
+    scaled = rescaled(minutes, np.ones(minutes.shape, dtype=bool))
+    columns = {}
+    for kind, chosen in zip(
+        _DAY_KINDS, (has_rows, has_rows & ~weekend, has_rows & weekend), strict=True
+    ):
+        columns[f"screen_use_regularity{kind}"] = regularity(scaled, chosen)
+        sampled = np.broadcast_to(chosen[:, None], minutes.shape)
+        explained, variance = daily_rhythm(minutes[..., None], sampled, min_days=1 if kind else 2)
+        columns[f"screen_circadian_rhythm{kind}"] = ratio(explained, variance.round(9))
+    return columns
+
+
+def _from_events(
+    events: pd.DataFrame,
+    state: Array,
+    calendar: Calendar,
+    longest: float,
+    battery: pd.DataFrame | None,
+) -> Columns:
+    time, device = events["time"].to_numpy(), events["device"].to_numpy()
+    has_rows = calendar.count(time).any(axis=1)
+    if battery is not None:
+        power = battery[battery["status"].isin(_BATTERY_EVENTS) & (battery["time"] > time[0])]
+        # The phone last in use is the one that went off.
+        at = np.searchsorted(time, power["time"], side="right")
+        device = np.insert(device, at, device[at - 1])
+        state = np.insert(state, at, power["status"].map(_BATTERY_EVENTS))
+        time = np.insert(time, at, power["time"])
+    kept = np.zeros(len(time), dtype=bool)
+    spans = []
+    for phone in np.unique(device):
+        own = np.flatnonzero(device == phone)
+        own = own[_without_echoes(time[own], state[own])]
+        kept[own] = True
+        spans.append(_sessions(time[own], state[own], longest))
+    start, end = merge_spans(*np.concatenate(spans, axis=1))
+    day, closed = calendar.day(start), end > start
+    minutes = calendar.minutes(start, end)
+    lengths = summary(calendar, day[closed], (end - start)[closed] / MINUTE)
+    kept &= time <= events["time"].iloc[-1] + longest
+    is_lit = np.isin(state[kept], (ON, UNLOCKED))
+    columns = {
+        "screen_unlock_count": per_day(calendar, day),
+        "screen_unlock_minutes": minutes.sum(axis=1),
+        **{f"screen_unlock_{name}_minutes": values for name, values in lengths.items()},
+        "screen_first_unlock_minute": extreme(
+            calendar, day, calendar.minute_of_day(start), np.fmin
+        ),
+        **_use_patterns(calendar, minutes, has_rows),
+        **measure_states(
+            _STATE_FEATURES, calendar, time[kept], is_lit, snapshots=False, longest_on=longest
+        ),
+    }
+    return {name: np.where(has_rows, values, np.nan) for name, values in columns.items()}
+
+
+def compute(
+    events: pd.DataFrame,
+    calendar: Calendar,
+    settings: Settings,
+    battery: pd.DataFrame | None = None,
+) -> Columns:
+    state = levels(events["state"], SCREEN_STATES)
+    seen = state >= SEEN_OFF
+    columns = {}
+    if not seen.all():
+        longest = settings.max_session_hours * HOUR
+        columns = _from_events(
+            events[~seen] if seen.any() else events, state[~seen], calendar, longest, battery
+        )
+    if seen.any():
+        time = events["time"].to_numpy()[seen]
+        columns |= measure_states(
+            _STATE_FEATURES, calendar, time, state[seen] == SEEN_ON, snapshots=True
+        )
+    return columns
+
+
+SENSOR = Sensor(FEATURES, compute, Settings, also_reads=("battery",))

@@ -1,0 +1,88 @@
+"""Features of something that is on or off, from snapshots of it or from its changes."""
+
+import numpy as np
+
+from moodtrace.arrays import Bools, Ints, run_starts
+from moodtrace.features.measures import ASARE_2021, day_part_sd, entropy, regularity
+from moodtrace.features.sensor import Columns, Feature
+from moodtrace.localtime import DAY, Calendar
+
+
+def state_features(stream: str, on: str, off: str) -> tuple[Feature, ...]:
+    counts = [
+        (
+            Feature(
+                f"{stream}_{state}_count",
+                "count",
+                f"Snapshots in the state '{state}'; from events, changes into it.",
+                ASARE_2021,
+            ),
+            Feature(
+                f"{stream}_{state}_count_sd",
+                "count",
+                f"SD of {stream}_{state}_count over the four six-hour parts of the day.",
+                ASARE_2021,
+                "pooled_sd",
+            ),
+        )
+        for state in (on, off)
+    ]
+    return (
+        *counts[0],
+        *counts[1],
+        Feature(
+            f"{stream}_entropy",
+            "nats",
+            f"Entropy of the shares of snapshots '{on}' and '{off}'; from events, of the shares "
+            "of time in the states that they imply.",
+            ASARE_2021,
+        ),
+        Feature(
+            f"{stream}_normalized_entropy",
+            "0 to 1",
+            f"{stream}_entropy over ln 2; 0 on a day with one state.",
+            ASARE_2021,
+        ),
+        Feature(
+            f"{stream}_regularity",
+            "-0.25 to 0.25",
+            "Likeness of each hour's commonest state to that on the six days before; from "
+            "events, of the state that they imply for most of the hour.",
+            ASARE_2021,
+        ),
+    )
+
+
+def measure_states(
+    features: tuple[Feature, ...],
+    calendar: Calendar,
+    time: Ints,
+    is_on: Bools,
+    *,
+    snapshots: bool,
+    longest_on: float = DAY,
+) -> Columns:
+    """An event's state holds until the next event, for a day at most."""
+    if snapshots:
+        counts = amounts = [calendar.count(time[state]) for state in (is_on, ~is_on)]
+    else:
+        changed = run_starts(is_on)
+        counts = [calendar.count(time[state & changed]) for state in (is_on, ~is_on)]
+        held = np.diff(time, append=time[-1] + DAY + 1)
+        # Past a shorter limit, the event that ended the state was lost.
+        lost = is_on & (held > longest_on) & (longest_on < DAY)
+        end = time + np.where(lost, 0, np.minimum(held, DAY))
+        amounts = [calendar.minutes(time[state], end[state]) for state in (is_on, ~is_on)]
+    has_rows = calendar.count(time).any(axis=1)
+    day = np.tile(np.arange(len(calendar)), 2)
+    _, nats, normalized = entropy(calendar, day, np.concatenate(amounts).sum(axis=1))
+    values = [
+        *(measure for count in counts for measure in (count.sum(axis=1), day_part_sd(count))),
+        nats,
+        normalized,
+        regularity(np.sign(amounts[0] - amounts[1]) / 2, has_rows),
+    ]
+    return {
+        feature.name: np.where(has_rows, value, np.nan)
+        for feature, value in zip(features, values, strict=True)
+    }

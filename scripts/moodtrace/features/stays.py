@@ -1,0 +1,132 @@
+"""Stays, the places that they add up to, and the travel between them. All in time order."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from moodtrace.arrays import Bools, Floats, Ints, run_starts
+from moodtrace.features.track import EARTH_RADIUS_M, Track, weighted_means
+
+NO_PLACE = -1
+# A fix further off than this many times its accuracy has moved.
+_ERRORS = 3
+_ONES = np.ones(3)
+
+
+@dataclass(frozen=True)
+class Stays:
+    """For each point of a track."""
+
+    first: Bools
+    """It starts a run of points that keep together."""
+    duration: Ints
+    """The length of its run."""
+    position: Floats
+    """The centre of its stay; outside a stay, its own position."""
+    error: Floats
+    place: Ints
+
+
+@dataclass(frozen=True)
+class Steps:
+    day: Ints
+    metres: Floats
+    duration: Ints
+
+
+def _runs(track: Track, radius: float) -> Bools:
+    """A run goes on while points stay near its centre, and forgives a single stray."""
+    joined = np.append(False, track.held[:-1] > 0) & ~run_starts(track.day)
+    # A negative reach ends the run.
+    reaches = np.where(joined, np.maximum(radius, _ERRORS * track.accuracy) ** 2, -1).tolist()
+    xs, ys, zs = (axis.tolist() for axis in track.position.T)
+    starts, last = [], len(xs) - 1
+    cx, cy, cz, count = 0.0, 0.0, 0.0, 1.0
+    for index, (x, y, z, reach) in enumerate(zip(xs, ys, zs, reaches, strict=True)):
+        dx, dy, dz = x - cx, y - cy, z - cz
+        away = dx * dx + dy * dy + dz * dz
+        # The centre of a short run is itself uncertain.
+        if (away - reach) * count <= reach:
+            count += 1
+            cx, cy, cz = cx + dx / count, cy + dy / count, cz + dz / count
+        elif not (
+            away <= 4 * reach
+            and index < last
+            and (xs[index + 1] - cx) ** 2 + (ys[index + 1] - cy) ** 2 + (zs[index + 1] - cz) ** 2
+            <= reaches[index + 1]
+        ):
+            starts.append(index)
+            cx, cy, cz, count = x, y, z, 1.0
+    first = np.zeros(len(xs), dtype=bool)
+    first[starts] = True
+    return first
+
+
+def _grow_places(centres: Floats, reaches: Floats, weights: Ints) -> list[int]:
+    """Each stay joins the nearest place within reach, or founds one."""
+    places = np.empty_like(centres)
+    totals: list[int] = []
+    labels = []
+    for centre, reach, weight in zip(centres, reaches.tolist(), weights.tolist(), strict=True):
+        offsets = centre - places[: len(totals)]
+        squares = (offsets * offsets) @ _ONES
+        nearest = int(squares.argmin()) if totals else NO_PLACE
+        if totals and squares[nearest] <= reach * reach:
+            totals[nearest] += weight
+            places[nearest] += offsets[nearest] * (weight / totals[nearest])
+        else:
+            nearest = len(totals)
+            places[nearest] = centre
+            totals.append(weight)
+        labels.append(nearest)
+    return labels
+
+
+def find_stays(track: Track, radius: float, min_stay: float) -> Stays:
+    first = _runs(track, radius)
+    run = np.cumsum(first) - 1
+    duration = track.time[np.roll(first, -1)] - track.time[first]
+    precision = track.accuracy**-2.0
+    centre = weighted_means(track.position, precision * np.maximum(track.held, 1), first)
+    error = np.bincount(run, precision) ** -0.5
+    is_stay = duration >= min_stay
+    place = np.full(len(duration), NO_PLACE)
+    reach = np.maximum(radius, (_ERRORS + 1) * error)
+    place[is_stay] = _grow_places(centre[is_stay], reach[is_stay], duration[is_stay])
+    staying = is_stay[run]
+    return Stays(
+        first,
+        duration[run],
+        np.where(staying[:, None], centre[run], track.position),
+        np.where(staying, error[run], track.accuracy),
+        place[run],
+    )
+
+
+def find_steps(track: Track, stays: Stays) -> Steps:
+    """Moves too long to be error. A stay is one point; nothing is assumed about a gap."""
+    arrive = np.flatnonzero(stays.first | (stays.place == NO_PLACE))
+    leave = np.append(arrive[1:], len(track.time)) - 1
+    after_gap = np.append(True, track.held[leave[:-1]] == 0)
+    points = zip(
+        stays.position[arrive].tolist(),
+        stays.error[arrive].tolist(),
+        stays.place[arrive].tolist(),
+        after_gap.tolist(),
+        strict=True,
+    )
+    steps = []
+    anchor, anchor_error, anchor_place, left = [0.0] * 3, 0.0, NO_PLACE, 0
+    for index, (position, error, place, is_new) in enumerate(points):
+        chord = math.dist(position, anchor)
+        same_place = place == anchor_place != NO_PLACE
+        if not is_new and not same_place and chord > _ERRORS * math.hypot(error, anchor_error):
+            steps.append((left, index, chord))
+        elif not is_new and place == NO_PLACE:
+            continue
+        anchor, anchor_error, anchor_place, left = position, error, place, index
+    source, target, chords = np.array(steps).reshape(-1, 3).T
+    source, target = leave[source.astype(int)], arrive[target.astype(int)]
+    metres = 2 * EARTH_RADIUS_M * np.arcsin(np.minimum(chords / (2 * EARTH_RADIUS_M), 1))
+    return Steps(track.day[target], metres, track.time[target] - track.time[source])

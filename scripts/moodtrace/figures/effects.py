@@ -1,0 +1,82 @@
+"""Each feature's link with the outcome."""
+
+import pandas as pd
+
+from moodtrace.figures.drawing import (
+    PROTOCOL_TITLES,
+    Context,
+    Drawing,
+    caution,
+    first_of,
+    intervals,
+    legend,
+    panels,
+    reference,
+)
+
+_MOST_FEATURES = 40
+
+
+def effect_plot(
+    table: pd.DataFrame,
+    value: str,
+    label: str,
+    what: str,
+    adjusted_p: str,
+    series: str | None = None,
+) -> Drawing | None:
+    """A panel a protocol, with the features in the order of the first."""
+    table = first_of(table, "outcome_name").dropna(subset=value)
+    if table.empty:
+        return None
+    leading = first_of(table, "protocol").drop_duplicates("feature").set_index("feature")[value]
+    features = list(
+        leading[leading.abs().nlargest(_MOST_FEATURES).index].sort_values(ascending=False).index
+    )
+    table = table[table["feature"].isin(features)]
+    names = list(table[series].unique()) if series else [""]
+    protocols = table["protocol"].unique()
+    figure, axes = panels(
+        1,
+        len(protocols),
+        1.2 + len(features) * (0.12 + 0.035 * len(names)),
+        sharex=True,
+        sharey=True,
+    )
+    for panel, protocol in zip(axes[0], protocols, strict=True):
+        own = table[table["protocol"] == protocol]
+        own = own.assign(filled=own[adjusted_p] < 0.05, series=own[series] if series else "")
+        handles = intervals(panel, own, "feature", value, features, names)
+        reference(panel, 0)
+        panel.set(xlabel=label, title=PROTOCOL_TITLES[protocol])
+    legend(figure, handles)
+    chosen = (
+        f" The {len(features)} largest of {len(leading)} are shown, so they overstate."
+        if len(leading) > len(features)
+        else ""
+    )
+    caption = f"{what}, with 95% intervals. A filled marker has an adjusted p under 0.05; the intervals are not adjusted.{chosen}"
+    return Drawing(figure, table, caption + caution(table))
+
+
+def correlations(table: pd.DataFrame, context: Context) -> Drawing | None:
+    outcome = table["outcome_name"].iloc[0]
+    return effect_plot(
+        table,
+        "r",
+        f"Correlation with {outcome} (r)",
+        f"Correlation of each feature with {outcome}",
+        "p_holm",
+        "method",
+    )
+
+
+def group_differences(table: pd.DataFrame, context: Context) -> Drawing | None:
+    what = "Difference in each feature between the positive class and the rest, in pooled SDs"
+    return effect_plot(table, "d", "Positive minus negative (Cohen's d)", what, "p_holm")
+
+
+def mixed_models(table: pd.DataFrame, context: Context) -> Drawing | None:
+    label = f"Points of {table['outcome_name'].iloc[0]} for one SD"
+    what = "Each feature's slope in a model with a random intercept a person"
+    return effect_plot(table, "estimate", label, what, "p_bh", "effect")

@@ -1,0 +1,147 @@
+"""What the models lean on: permutation importance and SHAP."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from moodtrace.arrays import Floats
+from moodtrace.figures.drawing import (
+    PROTOCOL_TITLES,
+    Context,
+    Drawing,
+    caution,
+    first_of,
+    intervals,
+    panels,
+    reference,
+    shortened,
+)
+
+_MOST_FEATURES = 25
+_MOST_IN_SWARM = 20
+_SHADES = "cividis"
+_NOT_CAUSES = " This shows what the model uses, not what causes depression, and means little if the model is at chance."
+
+
+def importance(table: pd.DataFrame, context: Context) -> Drawing:
+    table = first_of(first_of(table, "outcome_name"), "feature_set")
+    features = list(first_of(table, "protocol")["feature"][:_MOST_FEATURES])
+    protocols = table["protocol"].unique()
+    figure, axes = panels(1, len(protocols), 1 + 0.15 * len(features), sharey=True)
+    label = "Loss of AUC" if context.classes else "Added absolute error (points)"
+    for panel, protocol in zip(axes[0], protocols, strict=True):
+        intervals(panel, table[table["protocol"] == protocol], "feature", "importance", features)
+        reference(panel, 0)
+        panel.set(xlabel=f"{label} when shuffled", title=PROTOCOL_TITLES[protocol])
+    caption = f"Permutation importance for {context.subject} on the outer test folds: the mean over folds, with its 95% interval."
+    return Drawing(
+        figure, table[table["feature"].isin(features)], caption + _NOT_CAUSES + caution(table)
+    )
+
+
+def _swarm(values: Floats, span: float) -> Floats:
+    """Heights that spread the points which share a stretch of the axis."""
+    stretch = pd.Series(np.round(80 * values / (span or 1)))
+    place = stretch.groupby(stretch).cumcount().to_numpy()
+    heights: Floats = (place + 1) // 2 * (-1.0) ** place
+    return 0.38 * heights / max(np.abs(heights).max(), 3)
+
+
+def _by_importance(rows: pd.DataFrame) -> list[str]:
+    return list(
+        rows["shap"]
+        .abs()
+        .groupby(rows["feature"])
+        .sum()
+        .sort_values(ascending=False, kind="stable")
+        .index
+    )
+
+
+def _dots(count: int) -> dict[str, Any]:
+    return {"s": 5 if count > 300 else 10, "cmap": _SHADES, "linewidths": 0, "rasterized": True}
+
+
+def shap_swarm(table: pd.DataFrame, context: Context) -> Drawing:
+    table = first_of(table, "feature_set")
+    outcomes, protocols = table["outcome_name"].unique(), table["protocol"].unique()
+    most = min(_MOST_IN_SWARM if len(outcomes) == 1 else 10, table["feature"].nunique())
+    figure, axes = panels(len(outcomes), len(protocols), 0.7 + len(outcomes) * (0.6 + 0.19 * most))
+    drawn = []
+    for (outcome, protocol), rows in table.groupby(["outcome_name", "protocol"], sort=False):
+        panel = axes[list(outcomes).index(outcome), list(protocols).index(protocol)]
+        features = _by_importance(rows)[:most]
+        for line, feature in enumerate(features):
+            drawn.append(own := rows[rows["feature"] == feature])
+            heights = line + _swarm(own["shap"].to_numpy(), np.ptp(rows["shap"]))
+            dots = panel.scatter(
+                own["shap"],
+                heights,
+                c=100 * own["value"].rank(pct=True),
+                vmin=0,
+                vmax=100,
+                **_dots(len(own)),
+            )
+        panel.set_yticks(
+            range(len(features)), [shortened(name, 34) for name in features], fontsize=6.5
+        )
+        reference(panel, 0)
+        scale = " or ".join(rows["scale"].unique())
+        panel.set(
+            ylim=(len(features) - 0.4, -0.6),
+            xlabel=f"SHAP value ({scale})",
+            title=f"{outcome}, {protocol}",
+        )
+    figure.colorbar(
+        dots,
+        ax=axes,
+        location="bottom",
+        shrink=0.4,
+        aspect=30,
+        pad=0.02,
+        label="The feature's value (percentile)",
+    )
+    caption = f"SHAP values of {context.subject} on held-out rows, for the feature set '{table['feature_set'].iloc[0]}': a dot a row, the most influential features first."
+    return Drawing(
+        figure,
+        pd.concat(drawn)[["protocol", "outcome_name", "row", "feature", "value", "shap"]],
+        caption + _NOT_CAUSES + caution(table),
+    )
+
+
+def shap_dependence(table: pd.DataFrame, context: Context) -> Drawing:
+    table = first_of(first_of(table, "outcome_name"), "feature_set")
+    protocols, count = table["protocol"].unique(), min(3, table["feature"].nunique())
+    figure, axes = panels(count, len(protocols), 0.3 + 2.2 * count)
+    drawn = []
+    for column, protocol in zip(axes.T, protocols, strict=True):
+        rows = table[table["protocol"] == protocol]
+        for panel, feature in zip(column, _by_importance(rows), strict=False):
+            own = rows[rows["feature"] == feature]
+            partner = own["interacts_with"].iloc[0]
+            other = rows[rows["feature"] == partner].set_index("row")["value"]
+            drawn.append(
+                own := own.assign(other_value=own["row"].map(other).fillna(other.median()))
+            )
+            low, high = own["other_value"].quantile([0.02, 0.98])
+            dots = panel.scatter(
+                own["value"],
+                own["shap"],
+                c=own["other_value"],
+                vmin=low,
+                vmax=high,
+                **_dots(len(own)),
+            )
+            figure.colorbar(dots, ax=panel, aspect=25).set_label(
+                shortened(partner, 36), fontsize=6.5
+            )
+            panel.axhline(0, color="0.35", linewidth=0.7, linestyle="--")
+            panel.set(
+                xlabel=shortened(feature),
+                ylabel=f"SHAP value ({' or '.join(own['scale'].unique())})",
+            )
+        column[0].set_title(PROTOCOL_TITLES[protocol])
+    caption = f"How the most influential features move the output of {context.subject}, shaded by the feature that each seems to interact with most."
+    kept = ["protocol", "feature", "value", "shap", "interacts_with", "other_value"]
+    return Drawing(figure, pd.concat(drawn)[kept], caption + _NOT_CAUSES + caution(table))

@@ -1,0 +1,112 @@
+"""Held-out predictions against what was observed."""
+
+import numpy as np
+import pandas as pd
+
+from moodtrace.arrays import Floats
+from moodtrace.figures.drawing import (
+    COLOURS,
+    DASHES,
+    PROTOCOL_TITLES,
+    WIDTH,
+    Context,
+    Drawing,
+    caution,
+    first_of,
+    legend,
+    panels,
+)
+
+_RATES = np.linspace(0, 1, 201)
+
+
+def _curve(rows: pd.DataFrame) -> Floats:
+    """The true positive rate at each of _RATES; tied predictions make a slope."""
+    by_threshold = rows.groupby("predicted")["observed"].agg(["sum", "size"]).iloc[::-1].cumsum()
+    hits = np.append(0, by_threshold["sum"])
+    alarms = np.append(0, by_threshold["size"]) - hits
+    curve: Floats = np.interp(_RATES, alarms / alarms[-1], hits / hits[-1])
+    return curve
+
+
+def roc(table: pd.DataFrame, context: Context) -> Drawing:
+    table = first_of(table, "outcome_name")
+    feature_set = table["feature_set"].iloc[0]
+    table = table[
+        (table["feature_set"] == feature_set) | (table["model"] == "baseline_demographics")
+    ]
+    protocols, models = table["protocol"].unique(), list(table["model"].unique())
+    figure, axes = panels(1, len(protocols), 4.1, min(WIDTH, 4.2 * len(protocols)), sharey=True)
+    curves, handles = [], {}
+    for panel, protocol in zip(axes[0], protocols, strict=True):
+        panel.plot([0, 1], [0, 1], color="0.75", linewidth=0.7)
+        for model, rows in table[table["protocol"] == protocol].groupby("model", sort=False):
+            folds = (
+                [rows]
+                if protocol in context.in_time
+                else [fold for _, fold in rows.groupby("fold")]
+            )
+            if not (scored := [_curve(fold) for fold in folds if fold["observed"].nunique() == 2]):
+                continue
+            rates = {
+                "false_positive_rate": np.append(0, _RATES),
+                "true_positive_rate": np.append(0, np.mean(scored, axis=0)),
+            }
+            curves.append(pd.DataFrame({"protocol": protocol, "model": model, **rates}))
+            index = models.index(model)
+            style = {
+                "color": COLOURS[index % len(COLOURS)],
+                "linestyle": DASHES[(index + 1) % len(DASHES)],
+                "linewidth": 1.1,
+            }
+            if model == "selected":
+                style = {"color": "black", "linestyle": "-", "linewidth": 1.7}
+            (handles[model],) = panel.plot(*rates.values(), label=model, clip_on=False, **style)
+        panel.set(
+            xlabel="False positive rate",
+            xlim=(0, 1),
+            ylim=(0, 1),
+            aspect=1,
+            title=PROTOCOL_TITLES[protocol],
+        )
+    axes[0, 0].set_ylabel("True positive rate")
+    legend(figure, list(handles.values()), 2 * len(protocols))
+    pooled = (
+        " Where folds are dates, their rows are pooled."
+        if set(context.in_time) & set(protocols)
+        else ""
+    )
+    caption = f"ROC curves of the feature set '{feature_set}', averaged over the held-out folds. The grey diagonal is chance.{pooled}"
+    return Drawing(
+        figure, pd.concat(curves) if curves else table.iloc[:0], caption + caution(table)
+    )
+
+
+def observed_predicted(table: pd.DataFrame, context: Context) -> Drawing:
+    table = first_of(first_of(table[table["model"] == "selected"], "outcome_name"), "feature_set")
+    protocols, outcome = table["protocol"].unique(), table["outcome_name"].iloc[0]
+    figure, axes = panels(
+        1, len(protocols), 3.7, min(WIDTH, 3.8 * len(protocols)), sharex=True, sharey=True
+    )
+    for panel, protocol in zip(axes[0], protocols, strict=True):
+        own = table[table["protocol"] == protocol]
+        panel.scatter(
+            own["predicted"],
+            own["observed"],
+            12,
+            color=COLOURS[0],
+            alpha=min(0.8, 12 / len(own) ** 0.5),
+            linewidths=0,
+            rasterized=len(own) > 5000,
+        )
+        ends = (
+            table[["observed", "predicted"]].min(axis=None),
+            table[["observed", "predicted"]].max(axis=None),
+        )
+        panel.plot(ends, ends, color="0.35", linewidth=0.7, linestyle="--")
+        panel.set(xlabel=f"Predicted {outcome} (points)", aspect=1, title=PROTOCOL_TITLES[protocol])
+    axes[0, 0].set_ylabel(f"Observed {outcome} (points)")
+    caption = "Held-out predictions of the selected model against the observed scores. Perfect ones would lie on the dashed line."
+    return Drawing(
+        figure, table[["protocol", "fold", "observed", "predicted"]], caption + caution(table)
+    )

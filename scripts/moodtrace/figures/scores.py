@@ -1,0 +1,68 @@
+"""The models' scores beside the baselines."""
+
+import pandas as pd
+
+from moodtrace.figures.drawing import (
+    Context,
+    Drawing,
+    caution,
+    intervals,
+    legend,
+    panels,
+    reference,
+)
+
+_METRICS = {
+    "auc": ("AUC (0.5 is chance)", 0.5),
+    "f1_macro": ("Macro F1", None),
+    "mae": ("Mean absolute error (points)", None),
+    "pearson": ("Pearson's r within folds", 0),
+}
+
+
+def model_scores(table: pd.DataFrame, context: Context) -> Drawing:
+    table = table[table["metric"].isin(_METRICS)]
+    outcomes, metrics = (
+        table["outcome_name"].unique(),
+        [name for name in _METRICS if name in set(table["metric"])],
+    )
+    is_baseline = table["model"].str.startswith("baseline_")
+    sets = table.loc[~is_baseline, "feature_set"].unique()
+    # With many outcomes, the other sets have a figure of their own.
+    table = table[is_baseline | table["feature_set"].isin(sets[: 1 if len(outcomes) > 1 else None])]
+    is_baseline = table["model"].str.startswith("baseline_")
+    several = table.loc[~is_baseline, "feature_set"].nunique() > 1
+    labels = table["model"].where(
+        is_baseline | (not several), table["feature_set"] + ": " + table["model"]
+    )
+    table = table.assign(label=labels, series=table["protocol"])
+    ordered = table.assign(
+        last=is_baseline, place=pd.factorize(table["feature_set"])[0]
+    ).sort_values(["last", "place"], kind="stable")
+    rows, protocols = list(ordered["label"].unique()), list(table["protocol"].unique())
+    figure, axes = panels(
+        len(outcomes), len(metrics), 0.4 + len(outcomes) * (0.7 + 0.17 * len(rows)), sharey=True
+    )
+    for line, outcome in zip(axes, outcomes, strict=True):
+        for panel, metric in zip(line, metrics, strict=True):
+            own = table[(table["outcome_name"] == outcome) & (table["metric"] == metric)]
+            handles = intervals(panel, own, "label", "estimate", rows, protocols)
+            label, chance = _METRICS[metric]
+            panel.set(
+                xlabel=label,
+                title=f"{outcome}, under {protocols[0]}" if len(protocols) == 1 else outcome,
+            )
+            panel.axhline(
+                ordered.loc[~ordered["last"], "label"].nunique() - 0.5, color="0.6", linewidth=0.6
+            )
+            if metric in ("auc", "f1_macro"):
+                panel.set_xlim(0, 1)
+            if chance is not None:
+                reference(panel, chance)
+    legend(figure, handles)
+    caption = (
+        "Scores on held-out folds, with 95% intervals that allow for the folds' shared training "
+        "data. `selected` is the model that the inner folds chose. The baselines, below the line, "
+        "use no sensor: a model is of use only as far as it beats them."
+    )
+    return Drawing(figure, table.drop(columns=["label", "series"]), caption + caution(table))

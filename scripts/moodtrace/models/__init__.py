@@ -1,0 +1,26 @@
+"""Nested cross-validation. Each model is one module, and one line here."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Task = Literal["classification", "regression"]
+_CLASSES: tuple[Task, ...] = ("classification",)
+_SCORES: tuple[Task, ...] = ("regression",)
+DEMOGRAPHICS_BASELINE = "baseline_demographics"
+
+
+@dataclass(frozen=True)
+class Entry:
+    learner: str
+    tasks: tuple[Task, ...]
+
+
+MODELS = {
+    "logistic": Entry("moodtrace.models.learners.linear:LOGISTIC", _CLASSES),
+    "linear": Entry("moodtrace.models.learners.linear:RIDGE", _SCORES),
+    "random_forest": Entry("moodtrace.models.learners.forest:FOREST", _CLASSES + _SCORES),
+    "xgboost": Entry("moodtrace.models.learners.boosting:XGBOOST", _CLASSES + _SCORES),
+    "svm": Entry("moodtrace.models.learners.svm:SVM", _CLASSES + _SCORES),
+    "knn": Entry("moodtrace.models.learners.neighbours:KNN", _CLASSES + _SCORES),
+    "decision_tree": Entry("moodtrace.models.learners.forest:TREE", _CLASSES + _SCORES),
+}

@@ -1,0 +1,128 @@
+"""The folds of one outcome under one protocol, prepared once for all models."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pandas as pd
+
+from moodtrace.arrays import Floats, Ints
+from moodtrace.config.analysis import Folds, Preprocessing, Published
+from moodtrace.localtime import as_days
+from moodtrace.models.folds import DEMOGRAPHICS, OuterFold
+from moodtrace.models.learner import Split
+from moodtrace.models.preprocessing import prepare
+from moodtrace.models.splits import Fold, Splitter
+from moodtrace.windows.sample import Sample
+
+
+@dataclass(frozen=True)
+class Procedure:
+    protocol: str = "participant"
+    folds: Folds = field(default_factory=Folds)
+    preprocessing: Preprocessing = field(default_factory=Preprocessing)
+    published: Published = field(default_factory=Published)
+    max_feature_missing: float = 1
+    seed: int = 1
+
+    @property
+    def split(self) -> str:
+        return self.published.split if self.protocol == "published" else "people"
+
+    @property
+    def in_time(self) -> bool:
+        return self.split in ("dates", "row_by_row")
+
+
+def stacked(sample: Sample, imputations: Floats) -> Sample:
+    """Every imputed copy of every row, less the copies that are the same."""
+    copies = [
+        sample.rows.assign(**dict(zip(sample.usable, copy.T, strict=True))) for copy in imputations
+    ]
+    rows = pd.concat(copies).drop_duplicates(["participant", "date", *sample.usable])
+    return replace(
+        sample, rows=rows.sort_values(["participant", "date"], kind="stable", ignore_index=True)
+    )
+
+
+class Design:
+    """`feature_sets` gives each set's features, and its columns of the participant table."""
+
+    def __init__(
+        self,
+        sample: Sample,
+        feature_sets: Mapping[str, tuple[list[str], list[str]]],
+        procedure: Procedure,
+    ) -> None:
+        self.sample, self.feature_sets, self.procedure = sample, feature_sets, procedure
+        self.notes: list[str] = []
+        self.y = sample.values(["label" if sample.has_classes else "outcome"])[:, 0]
+        self._day = as_days(sample.rows["date"].to_numpy())
+        self._splitter = Splitter(
+            procedure.split, self.y, sample.person, self._day, sample.has_classes, procedure.seed
+        )
+        self.outer = self._splitter.outer(procedure.folds.outer, procedure.folds.inner, self.notes)
+        sample.require_rows(1)
+
+    def _predictors(self, name: str) -> pd.DataFrame:
+        features, attributes = self.feature_sets[name]
+        if self.procedure.protocol == "published":
+            features = [feature for feature in features if feature not in self.sample.unusable]
+        return pd.concat([self.sample.rows[features], self.sample.attributes(attributes)], axis=1)
+
+    def _prepared(self, x: Floats, columns: list[str], fold: Fold, name: str) -> Split:
+        (train, test), person, procedure = fold, self._splitter.person, self.procedure
+        raw = Split(
+            x[train], self.y[train], x[test], self.y[test], person[train], person[test], columns
+        )
+        # The published procedure has chosen its columns on all rows already.
+        chosen = procedure.protocol == "published" or name == DEMOGRAPHICS
+        max_missing = 1 if chosen else procedure.max_feature_missing
+        return prepare(
+            raw, procedure.preprocessing, max_missing, self.sample.has_classes, procedure.seed
+        )
+
+    def prepared_folds(self, part: int = 0, parts: int = 1) -> Iterator[OuterFold]:
+        for name in self.feature_sets:
+            predictors = self._predictors(name)
+            x, columns = predictors.to_numpy(float), list(predictors.columns)
+            for number, (train, test) in list(enumerate(self.outer, start=1))[part::parts]:
+                inner = self._splitter.inner(train, self.procedure.folds.inner)
+                splits = [
+                    self._prepared(x, columns, fold, name) for fold in [(train, test), *inner]
+                ]
+                yield OuterFold(name, number, test, splits[0], splits[1:])
+
+    def _earlier_mean(self, train: Ints, test: Ints) -> Floats:
+        """The person's mean over the training rows dated before; else everyone's mean."""
+        person, y = self._splitter.person, self.y
+        key = person.astype(np.int64) * 2**20 + self._day
+        order = train[np.argsort(key[train], kind="stable")]
+        first, end = (
+            np.searchsorted(key[order], edge) for edge in (key[test] - self._day[test], key[test])
+        )
+        running = np.append(0, y[order].cumsum())
+        return np.where(
+            end > first,
+            (running[end] - running[first]) / np.maximum(end - first, 1),
+            y[train].mean(),
+        )
+
+    def test_rows(self) -> pd.DataFrame:
+        """Each scored row, with the predictions of the baselines that need no fitting."""
+        parts = []
+        for number, (train, test) in enumerate(self.outer, start=1):
+            mean, person = self.y[train].mean(), self._splitter.person
+            rows = self.sample.rows.iloc[test][["participant", "date"]].assign(
+                row=test, fold=number, observed=self.y[test]
+            )
+            rows["baseline_prevalence" if self.sample.has_classes else "baseline_mean"] = mean
+            if self.sample.has_classes:
+                rows["baseline_majority"] = float(mean > 0.5)
+            if self.procedure.split != "people":
+                rows["baseline_own_earlier"] = self._earlier_mean(train, test)
+            if self.procedure.split == "rows":
+                own = pd.Series(self.y[train]).groupby(person[train]).mean()
+                rows["baseline_own_mean"] = own.reindex(person[test]).fillna(mean).to_numpy()
+            parts.append(rows)
+        return pd.concat(parts, ignore_index=True)

@@ -1,0 +1,137 @@
+"""What a fitted model leans on, judged on the rows that it was not trained on."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from moodtrace.arrays import Floats
+from moodtrace.models.folds import OuterFold, Tuned
+from moodtrace.models.metrics import TUNING
+from moodtrace.models.performance import Score
+
+_BACKGROUND_ROWS = 10
+
+
+def permutation_importance(tuned: Tuned, fold: OuterFold, shuffles: int, seed: int) -> pd.DataFrame:
+    """The mean loss of AUC, or gain in absolute error, when a column of the test rows is shuffled."""
+    split, random = fold.split, np.random.default_rng([seed, fold.number])
+    score = TUNING["auc" if tuned.task == "classification" else "mae"]
+    whole = score(split.test_y, tuned.predict(split.test_x, split.test_person))
+    losses = []
+    for column in range(len(split.columns)):
+        copies = np.tile(split.test_x, (shuffles, 1, 1))
+        copies[..., column] = random.permuted(copies[..., column], axis=1)
+        predicted = tuned.predict(np.concatenate(copies), np.tile(split.test_person, shuffles))
+        losses.append(whole - score(split.test_y, predicted.reshape(shuffles, -1)).mean())
+    return pd.DataFrame({"feature": split.columns, "importance": np.array(losses, float)})
+
+
+def over_folds(importances: pd.DataFrame) -> pd.DataFrame:
+    """A column that a fold did not use has no importance in it."""
+    by_fold = (
+        importances.dropna(subset="importance")
+        .pivot(index="fold", columns="feature", values="importance")
+        .fillna(0)
+    )
+    rows = []
+    for feature, values in by_fold.items():
+        each = values.to_numpy()
+        half = Score(each.mean(), each, (each.sum() - each) / max(len(each) - 1, 1)).half_width()
+        rows.append((feature, each.mean(), each.mean() - half, each.mean() + half, values.std()))
+    table = pd.DataFrame(rows, columns=["feature", "importance", "low", "high", "fold_sd"])
+    return table.sort_values("importance", ascending=False, kind="stable")
+
+
+def _attributions(
+    tuned: Tuned, train: Floats, test: Floats, seed: int
+) -> tuple[Floats, float, Floats, str]:
+    """SHAP values, their base, the model's output that they add up to, and that output's scale."""
+    import shap
+
+    estimator: Any = tuned.estimator
+    classes = tuned.task == "classification"
+    if hasattr(estimator, "get_booster"):
+        found = shap.TreeExplainer(estimator)(test)
+        return (
+            found.values,
+            found.base_values[0],
+            estimator.predict(test, output_margin=True),
+            "log-odds" if classes else "points",
+        )
+    scale = "probability" if classes else "points"
+    # Of a mixed model, the part that the features decide.
+    trees = getattr(estimator, "forest_", estimator)
+    if hasattr(trees, "estimators_") or hasattr(trees, "tree_"):
+        explainer = shap.TreeExplainer(trees)
+        values = explainer.shap_values(test, check_additivity=False)
+        return (
+            values[..., 1] if classes else values,
+            np.ravel(explainer.expected_value)[-1],
+            tuned.predict(test),
+            scale,
+        )
+    if hasattr(estimator, "coef_"):
+        explainer = shap.LinearExplainer(estimator, shap.maskers.Independent(train, len(train)))
+        output = estimator.decision_function(test) if classes else estimator.predict(test)
+        return (
+            explainer.shap_values(test),
+            explainer.expected_value,
+            output,
+            "log-odds" if classes else "points",
+        )
+    np.random.seed(seed)  # noqa: NPY002 (shap draws from the global generator)
+    explainer = shap.KernelExplainer(
+        tuned.predict, shap.kmeans(train, min(_BACKGROUND_ROWS, len(np.unique(train, axis=0))))
+    )
+    values = explainer.shap_values(test, nsamples=6 * test.shape[1] + 20, l1_reg=False, silent=True)
+    return values, explainer.expected_value, tuned.predict(test), scale
+
+
+def shap_values(tuned: Tuned, fold: OuterFold, most_rows: int, seed: int) -> pd.DataFrame:
+    """A row for each test row and column; `value` is the feature in its own unit."""
+    split = fold.split
+    rows = np.sort(
+        np.random.default_rng([seed, fold.number]).permutation(len(split.test_x))[:most_rows]
+    )
+    values, base, output, scale = _attributions(tuned, split.train_x, split.test_x[rows], seed)
+    width = len(split.columns)
+    return pd.DataFrame(
+        {
+            "row": fold.rows[rows].repeat(width),
+            "feature": np.tile(split.columns, len(rows)),
+            "value": (split.test_x[rows] * split.unit + split.origin).ravel(),
+            "shap": values.ravel(),
+            "base": float(base),
+            "output": np.repeat(output, width),
+            "scale": scale,
+        }
+    )
+
+
+def with_interactions(explained: pd.DataFrame) -> pd.DataFrame:
+    """Adds, for each feature, the one that seems to change its effect the most."""
+    from shap.utils import approximate_interactions
+
+    values, shap = (
+        explained.pivot(index="row", columns="feature", values=name) for name in ("value", "shap")
+    )
+    values = values.fillna(values.median())
+    np.random.seed(0)  # noqa: NPY002
+    partners = {
+        name: values.columns[
+            next(
+                (
+                    other
+                    for other in approximate_interactions(
+                        at, shap.fillna(0).to_numpy(), values.to_numpy()
+                    )
+                    if other != at
+                ),
+                at,
+            )
+        ]
+        for at, name in enumerate(values.columns)
+        if name in shap.abs().sum().nlargest(10)
+    }
+    return explained.assign(interacts_with=explained["feature"].map(partners))

@@ -1,0 +1,73 @@
+"""A prepared outer fold, and the tuning and fitting of one model in it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy.special import expit, logit
+
+from moodtrace.arrays import Floats, Ints
+from moodtrace.models import Task
+from moodtrace.models.learner import Learner, Parameters, Split
+from moodtrace.models.metrics import TUNING
+
+DEMOGRAPHICS = "demographics only"
+"""The feature set of the baseline that uses no sensor."""
+_SLOPES = np.geomspace(0.05, 50, 61)
+
+
+@dataclass(frozen=True)
+class OuterFold:
+    feature_set: str
+    number: int
+    rows: Ints
+    """The positions of its test rows in the sample."""
+    split: Split
+    inner: list[Split]
+
+
+@dataclass(frozen=True)
+class Tuned:
+    learner: Learner
+    task: Task
+    estimator: Any
+    parameters: Parameters
+    inner_score: float
+    slope: float | None
+
+    def predict(self, x: Floats, person: Ints | None = None) -> Floats:
+        predicted = self.learner.predict(self.task, self.estimator, x, person)
+        return predicted if self.slope is None else expit(self.slope * logit(predicted))
+
+
+def _margin_slope(observed: Floats, predicted: Floats) -> float:
+    """Platt's scaling with no intercept, so that 0.5 stays on the boundary; classes weigh alike."""
+    signed = logit(np.clip(predicted, 1e-15, 1 - 1e-15)) * (2 * observed - 1)
+    loss = np.logaddexp(0, -np.outer(_SLOPES, signed))
+    return float(_SLOPES[sum(loss[:, observed == label].mean(axis=1) for label in (0, 1)).argmin()])
+
+
+def tune(
+    learner: Learner,
+    task: Task,
+    fold: OuterFold,
+    candidates: list[Parameters],
+    metric: str,
+    seed: int,
+) -> Tuned:
+    """Choose by the mean inner score, the first of equals, and refit on all training rows."""
+    predictions = [learner.sweep(task, split, candidates, seed) for split in fold.inner]
+    scores = np.mean(
+        [
+            TUNING[metric](split.test_y, each)
+            for split, each in zip(fold.inner, predictions, strict=True)
+        ],
+        axis=0,
+    )
+    best = int(np.argmax(np.nan_to_num(scores, nan=-np.inf)))
+    slope = None
+    if learner.by_margin and task == "classification":
+        observed = np.concatenate([split.test_y for split in fold.inner])
+        slope = _margin_slope(observed, np.concatenate([each[best] for each in predictions]))
+    estimator = learner.fit(task, fold.split, candidates[best], seed)
+    return Tuned(learner, task, estimator, candidates[best], float(scores[best]), slope)

@@ -1,0 +1,79 @@
+"""Everything that is learned from a fold's training rows before a model sees them."""
+
+import numpy as np
+from imblearn.over_sampling import SMOTE
+from sklearn.feature_selection import mutual_info_classif, mutual_info_regression
+
+from moodtrace.arrays import Floats, Ints
+from moodtrace.config.analysis import Preprocessing
+from moodtrace.models.imputer import impute_by_person
+from moodtrace.models.learner import Split
+
+_SMOTE_NEIGHBOURS = 5
+_INFORMATION_NEIGHBOURS = 3
+
+
+def _impute(
+    train: Floats, test: Floats, person: Ints, names: list[str], how: str
+) -> tuple[Floats, Floats, list[str]]:
+    if how == "zero_with_indicator":
+        gappy = np.isnan(train).any(axis=0)
+        names = names + [
+            f"{name} is missing" for name, gap in zip(names, gappy, strict=True) if gap
+        ]
+        train, test = (
+            np.column_stack([np.nan_to_num(x), np.isnan(x[:, gappy])]) for x in (train, test)
+        )
+        return train, test, names
+    usual = np.nanmedian(train, axis=0) if how == "median" else np.nanmean(train, axis=0)
+    if how == "iterative_per_person":
+        train = impute_by_person(train, person)
+    return np.where(np.isnan(train), usual, train), np.where(np.isnan(test), usual, test), names
+
+
+def _oversample(x: Floats, y: Floats, person: Ints, seed: int) -> tuple[Floats, Floats, Ints]:
+    rarer = int(min(y.sum(), (1 - y).sum()))
+    if rarer < 2 or 2 * rarer == len(y):
+        return x, y, person
+    x, y = SMOTE(k_neighbors=min(_SMOTE_NEIGHBOURS, rarer - 1), random_state=seed).fit_resample(
+        x, y
+    )
+    return x, y, np.append(person, np.full(len(y) - len(person), -1))
+
+
+def _most_informative(x: Floats, y: Floats, count: int | None, classes: bool, seed: int) -> Ints:
+    if count is None or count >= x.shape[1] or len(y) <= _INFORMATION_NEIGHBOURS + 1:
+        return np.arange(x.shape[1])
+    information = mutual_info_classif if classes else mutual_info_regression
+    scores = information(x, y, n_neighbors=_INFORMATION_NEIGHBOURS, random_state=seed)
+    return np.sort(np.argsort(scores, kind="stable")[-count:])
+
+
+def prepare(
+    raw: Split, settings: Preprocessing, max_missing: float, classes: bool, seed: int
+) -> Split:
+    train = raw.train_x
+    varies = np.fmax.reduce(train) - np.fmin.reduce(train) > 1e-12 * np.fmax.reduce(np.abs(train))
+    kept = varies & (np.isnan(train).mean(axis=0) <= max_missing)
+    names = [name for name, keep in zip(raw.columns, kept, strict=True) if keep]
+    train, test, names = _impute(
+        train[:, kept], raw.test_x[:, kept], raw.train_person, names, settings.impute
+    )
+    if not names:
+        # Models need a column; with this one they give the mean.
+        train, test, names = np.zeros((len(train), 1)), np.zeros((len(test), 1)), ["nothing"]
+    if settings.scale == "standard":
+        origin, unit = train.mean(axis=0), train.std(axis=0)
+    else:
+        origin, unit = train.min(axis=0), np.ptp(train, axis=0)
+    unit[unit == 0] = 1
+    train, test = (train - origin) / unit, (test - origin) / unit
+    y, person = raw.train_y, raw.train_person
+    if classes and settings.smote:
+        train, y, person = _oversample(train, y, person, seed)
+    best = _most_informative(train, y, settings.select, classes, seed)
+    train, test = (np.ascontiguousarray(x[:, best]) for x in (train, test))
+    names = [names[index] for index in best]
+    return Split(
+        train, y, test, raw.test_y, person, raw.test_person, names, origin[best], unit[best]
+    )

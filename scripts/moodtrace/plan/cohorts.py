@@ -1,0 +1,175 @@
+"""The jobs that read a cohort's files and make its daily features."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from moodtrace.config.load import checked
+from moodtrace.config.sources import Source
+from moodtrace.config.study import Study
+from moodtrace.errors import InputError, suggestion
+from moodtrace.features import SENSORS, load_sensor
+from moodtrace.features.sensing import FEATURES as SENSING
+from moodtrace.plan.specs import Specs
+from moodtrace.readers.buckets import bucket_count, bucket_of, readings
+from moodtrace.readers.formats import FORMATS, load_format
+from moodtrace.readers.inventory import Inventory, Key, take_inventory
+from moodtrace.readers.mapping import Scales
+from moodtrace.readers.parsing import RawFile
+from moodtrace.simulate.layouts import participant_ids, written_sources, written_tables
+from moodtrace.surveys.scales import SCALES, Scale
+
+
+def study_scales(study: Study) -> Scales:
+    scales = dict(SCALES)
+    for source in (source for sources in study.sources.values() for source in sources):
+        scales |= {} if source.synthetic else load_format(source.format).scales
+    for name, given in study.surveys.items():
+        base = scales[name].model_dump() if name in scales else {}
+        scales[name] = checked(Scale, base | given, f"surveys.{name}")
+    return scales
+
+
+def sensor_settings(study: Study) -> dict[str, dict[str, Any]]:
+    for name in study.features:
+        if name not in SENSORS:
+            raise InputError(f"features: unknown sensor '{name}'.{suggestion(name, SENSORS)}")
+    return {
+        name: checked(
+            load_sensor(name).settings, study.features.get(name, {}), f"features.{name}"
+        ).model_dump()
+        for name in SENSORS
+    }
+
+
+@dataclass
+class CohortPlan:
+    name: str
+    folder: str
+    inventory: Inventory | None = None
+    """None for a synthetic cohort, whose files a job writes."""
+    buckets: dict[Key, list[int]] = field(default_factory=dict)
+    files_by_spec: dict[str, list[tuple[Key, RawFile]]] = field(default_factory=dict)
+
+    @property
+    def synthetic(self) -> bool:
+        return self.inventory is None
+
+    @property
+    def raw(self) -> list[str]:
+        return [f"{self.folder}/raw"] if self.synthetic else []
+
+    def names(self, kind: str) -> list[str]:
+        return [name for of_kind, name in self.buckets if of_kind == kind]
+
+    @property
+    def sensors(self) -> list[str]:
+        return [name for name in SENSORS if name in self.names("stream")]
+
+    @property
+    def feature_keys(self) -> list[Key]:
+        return [("stream", name) for name in self.sensors] + [
+            ("daily", name) for name in self.names("daily")
+        ]
+
+    def parts(self, keys: list[Key], suffix: str = "") -> list[str]:
+        return [
+            f"{self.folder}/{kind}/{name}/{bucket}{suffix}.parquet"
+            for kind, name in keys
+            for bucket in self.buckets[kind, name]
+        ]
+
+    def declared(self) -> Iterator[dict[str, Any]]:
+        for stream, features in [
+            *((name, load_sensor(name).features) for name in self.sensors),
+            ("sensing", SENSING),
+        ]:
+            yield from ({"stream": stream, **asdict(feature)} for feature in features)
+
+
+def _add_reading(
+    plan: CohortPlan,
+    specs: Specs,
+    key: Key,
+    bucket: int,
+    reading: dict[str, Any],
+    settings: dict[str, Any],
+    uses: list[str],
+) -> str:
+    kind, name = key
+    plan.buckets.setdefault(key, []).append(bucket)
+    if kind == "stream" and name in SENSORS:
+        return specs.add(
+            "sensor",
+            (plan.name, name, bucket),
+            {"key": key, "settings": settings[name], **reading},
+            SENSORS[name],
+            *uses,
+        )
+    return specs.add("table", (plan.name, kind, name, bucket), {"key": key, **reading}, *uses)
+
+
+def _also_reads(key: Key) -> tuple[str, ...]:
+    return load_sensor(key[1]).also_reads if key[0] == "stream" and key[1] in SENSORS else ()
+
+
+def _plan_real(
+    plan: CohortPlan, specs: Specs, study: Study, scales: Scales, settings: dict[str, Any]
+) -> None:
+    plan.inventory = inventory = take_inventory(study.sources[plan.name], scales)
+    for key in sorted(key for key, files in inventory.files.items() if files):
+        for bucket, reading in readings(inventory, key, _also_reads(key), study.buckets).items():
+            sets = {key: reading["own"]} | {
+                ("stream", name): each for name, each in reading["beside"].items()
+            }
+            loaders = sorted(
+                {table.loader for each in sets for table in inventory.tables[each] if table.loader}
+            )
+            path = _add_reading(plan, specs, key, bucket, {"reading": reading}, settings, loaders)
+            plan.files_by_spec[path] = [
+                (each, raw) for each, found in sets.items() for raw in found["files"]
+            ]
+    specs.add("people", (plan.name,), {"enrolment": inventory.enrolment()})
+
+
+def _plan_synthetic(
+    plan: CohortPlan, specs: Specs, study: Study, scales: Scales, settings: dict[str, Any]
+) -> None:
+    source = study.sources[plan.name][0]
+    simulation = source.simulate
+    # Cohorts of one study must not be the same people.
+    seed = [study.seed, *plan.name.encode()]
+    specs.add(
+        "simulate",
+        (plan.name,),
+        {
+            "simulation": simulation.model_dump(mode="json"),
+            "seed": seed,
+            "timezone": source.timezone,
+        },
+    )
+    sources: list[Source] = written_sources(simulation, plan.raw[0])
+    found = {
+        "sources": [each.model_dump(mode="json", exclude_defaults=True) for each in sources],
+        "scales": {name: scales[name].model_dump(mode="json") for name in scales if name in SCALES},
+    }
+    formats = [FORMATS[each.format] for each in sources]
+    count = study.buckets or bucket_count(simulation.people)
+    for key in sorted(written_tables(simulation)):
+        for bucket in sorted({bucket_of(name, count) for name in participant_ids(simulation)}):
+            job = {"found_in": found, "also": _also_reads(key), "bucket": bucket, "buckets": count}
+            _add_reading(plan, specs, key, bucket, job, settings, formats)
+    specs.add("people", (plan.name,), {"found_in": found}, *formats)
+
+
+def plan_cohorts(study: Study, scales: Scales, specs: Specs, work: str) -> dict[str, CohortPlan]:
+    settings = sensor_settings(study)
+    plans = {}
+    for name, sources in study.sources.items():
+        plans[name] = plan = CohortPlan(name, f"{work}/cohorts/{name}")
+        (_plan_synthetic if sources[0].synthetic else _plan_real)(
+            plan, specs, study, scales, settings
+        )
+        streams = [stream for kind, stream in plan.feature_keys for _ in plan.buckets[kind, stream]]
+        specs.add("daily", (name,), {"streams": streams, "declared": list(plan.declared())})
+    return plans

@@ -1,0 +1,230 @@
+"""Everything that the Snakefile asks: which jobs there are, and what each takes."""
+
+import os
+import sys
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from moodtrace.config.load import load_study
+from moodtrace.config.study import Study
+from moodtrace.errors import InputError
+from moodtrace.figures import FIGURES
+from moodtrace.plan.analyses import AnalysisPlan, plan_analysis
+from moodtrace.plan.cohorts import plan_cohorts, study_scales
+from moodtrace.plan.specs import Specs
+from moodtrace.resources import WORKFLOW
+from moodtrace.statistics import STATISTICS
+
+QUALITY_FIGURES = ("coverage", "coverage_by_person")
+FIGURE_FILES = ("png", "pdf", "csv", "txt")
+
+
+def _command(wildcards: Any, input: Any, output: Any) -> list[str]:  # noqa: A002
+    """Snakemake passes a rule's files by these names."""
+    words = [sys.executable, "-P", "-m", "moodtrace.steps"]
+    for side, files in (("input", input), ("output", output)):
+        for name, paths in files.items():
+            words += [
+                f"{side}:{name}={path}" for path in ([paths] if isinstance(paths, str) else paths)
+            ]
+    return words
+
+
+class Plan:
+    command = staticmethod(_command)
+
+    def __init__(self, study: Study) -> None:
+        self.study = study
+        self.results, self.work = f"results/{study.name}", f"work/{study.name}"
+        self.specs = Specs(f"{self.work}/specs")
+        scales = study_scales(study)
+        self.cohorts = plan_cohorts(study, scales, self.specs, self.work)
+        self.analyses = {
+            name: plan_analysis(
+                AnalysisPlan(
+                    name,
+                    settings,
+                    self.cohorts[study.cohort_of(name)],
+                    f"{self.results}/{name}",
+                    f"{self.work}/analyses/{name}",
+                ),
+                scales,
+                self.specs,
+                study.seed,
+            )
+            for name, settings in study.analyses.items()
+        }
+        self._plan_summaries()
+        self._refuse_to_write_among_raw_files()
+
+    def _plan_summaries(self) -> None:
+        named = {"cohorts": list(self.cohorts), "named": bool(self.study.cohorts)}
+        synthetic = [name for name, cohort in self.cohorts.items() if cohort.synthetic]
+        self.specs.add("features", ("all",), named)
+        owners = [
+            name
+            for name, cohort in self.cohorts.items()
+            for _ in cohort.parts(list(cohort.buckets))
+        ]
+        self.specs.add("quality", ("all",), named | {"rows_of": owners})
+        surveys = [
+            [name, key[1]]
+            for name, cohort in self.cohorts.items()
+            for key in self._surveys(name)
+            for _ in cohort.buckets[key]
+        ]
+        self.specs.add("surveys", ("all",), named | {"answers_of": surveys})
+        for figure in QUALITY_FIGURES:
+            self.specs.add(
+                "figure",
+                ("quality", figure),
+                {"figure": figure, "synthetic": bool(synthetic)},
+                FIGURES[figure],
+            )
+        analyses = {
+            name: {
+                "cohort": plan.cohort.name,
+                "settings": plan.settings.model_dump(mode="json"),
+                "tables": plan.tables,
+                "figures": list(plan.figures),
+                "notes": plan.notes,
+            }
+            for name, plan in self.analyses.items()
+        }
+        self.specs.add(
+            "report",
+            ("all",),
+            {
+                "name": self.study.name,
+                "seed": self.study.seed,
+                "synthetic": synthetic,
+                "analyses": analyses,
+            },
+        )
+
+    def _refuse_to_write_among_raw_files(self) -> None:
+        ours = [Path(self.results).resolve(), Path(self.work).resolve()]
+        for source in (source for sources in self.study.sources.values() for source in sources):
+            if source.path and any(
+                Path(source.path).resolve().is_relative_to(folder) for folder in ours
+            ):
+                raise InputError(
+                    f"{source.path}: raw data cannot lie in {self.results} or {self.work}. Change name, or move them."
+                )
+
+    def _surveys(self, cohort: str) -> list[tuple[str, str]]:
+        return [("survey", name) for name in self.cohorts[cohort].names("survey")]
+
+    def over_cohorts(self, file: str) -> list[str]:
+        return [f"{cohort.folder}/{file}" for cohort in self.cohorts.values()]
+
+    def parts(
+        self, kind: str | None = None, name: str | None = None, suffix: str = ""
+    ) -> list[str]:
+        """What the reading jobs write, over all cohorts."""
+        return [
+            path
+            for cohort in self.cohorts.values()
+            for path in cohort.parts(
+                [
+                    key
+                    for key in cohort.buckets
+                    if kind in (None, key[0]) and name in (None, key[1])
+                ],
+                suffix,
+            )
+        ]
+
+    def over_analyses(self, files: Callable[[AnalysisPlan], Iterable[str]]) -> list[str]:
+        return [path for plan in self.analyses.values() for path in files(plan)]
+
+    def raw(self, wildcards: Any) -> list[str]:
+        return self.cohorts[wildcards.cohort].raw
+
+    def feature_parts(self, wildcards: Any) -> list[str]:
+        cohort = self.cohorts[wildcards.cohort]
+        return cohort.parts(cohort.feature_keys)
+
+    def window_inputs(self, wildcards: Any) -> dict[str, Any]:
+        plan = self.analyses[wildcards.analysis]
+        survey, folder = plan.settings.outcome.survey, plan.cohort.folder
+        return {
+            "daily": f"{folder}/daily.parquet",
+            "dictionary": f"{folder}/dictionary.parquet",
+            "people": f"{folder}/people.json",
+            "answers": plan.cohort.parts([("survey", survey)] if survey else []),
+        }
+
+    def imputations(self, wildcards: Any) -> list[str]:
+        plan = self.analyses[wildcards.analysis]
+        if table := wildcards.get("table"):
+            needed = STATISTICS[plan.statistics[table]].needs_imputations
+        else:
+            needed = wildcards.protocol == "published" and plan.settings.published.stack_imputations
+        return [f"{plan.work}/imputations.pickle"] if needed else []
+
+    def fits(self, wildcards: Any) -> list[str]:
+        return self.analyses[wildcards.analysis].fit_files()
+
+    def test_rows(self, wildcards: Any) -> list[str]:
+        return self.analyses[wildcards.analysis].fold_files(".rows")
+
+    def folds(self, wildcards: Any) -> list[str]:
+        return self.analyses[wildcards.analysis].fold_files()
+
+    def paper_tables(self, wildcards: Any) -> list[str]:
+        plan = self.analyses[wildcards.analysis]
+        return [plan.table(name) for name in plan.paper]
+
+    def figure_tables(self, wildcards: Any) -> list[str]:
+        if wildcards.section == "quality":
+            return [f"{self.work}/coverage.parquet"]
+        plan = self.analyses[wildcards.section]
+        return [plan.table(name) for name in plan.figures[wildcards.figure]]
+
+    @property
+    def figures(self) -> list[str]:
+        stems = [f"{self.results}/quality/figures/{name}" for name in QUALITY_FIGURES]
+        stems += self.over_analyses(
+            lambda plan: (f"{plan.results}/figures/{name}" for name in plan.figures)
+        )
+        return [f"{stem}.{suffix}" for stem in stems for suffix in FIGURE_FILES]
+
+    @property
+    def windows(self) -> list[str]:
+        return self.over_analyses(lambda plan: [f"{plan.results}/windows.csv"])
+
+    @property
+    def statistics(self) -> list[str]:
+        return self.over_analyses(lambda plan: map(plan.table, plan.statistics))
+
+    @property
+    def performance(self) -> list[str]:
+        return self.over_analyses(lambda plan: [plan.table("performance")] if plan.fits else [])
+
+    @property
+    def tables(self) -> list[str]:
+        return self.over_analyses(lambda plan: map(plan.table, plan.tables))
+
+    @property
+    def notes(self) -> list[str]:
+        return self.over_analyses(lambda plan: plan.notes)
+
+    def fits_of(self, model: str) -> list[str]:
+        return self.over_analyses(lambda plan: plan.fit_files(model))
+
+
+def plan_workflow(configfiles: Sequence[Path], overrides: Mapping[str, Any]) -> Plan:
+    """The plan of the given config or, with none, of the demo. Exits with a plain message."""
+    try:
+        plan = Plan(load_study(configfiles or [WORKFLOW / "config" / "config.yaml"], overrides))
+        plan.specs.write()
+    except (InputError, OSError) as error:
+        sys.exit(f"moodtrace: {error}")
+    # Jobs then run the code that was planned with, whatever else is installed.
+    if (scripts := WORKFLOW / "scripts").is_dir():
+        os.environ["PYTHONPATH"] = os.pathsep.join(
+            [str(scripts), *filter(None, [os.environ.get("PYTHONPATH")])]
+        )
+    return plan

@@ -1,0 +1,124 @@
+"""A questionnaire file's answers, checked against the scale and scored."""
+
+import numpy as np
+
+from moodtrace.arrays import Array, Floats
+from moodtrace.errors import InputError
+from moodtrace.readers.cells import Cells
+from moodtrace.readers.numbers import distinct, is_blank, map_distinct
+from moodtrace.readers.requirements import item_columns
+from moodtrace.readers.table import IGNORE, Table, plain, plain_value
+from moodtrace.surveys.scales import Scale
+
+SCORE = "score:"
+
+
+def _value(word: str, words: dict[str, str], shift: float) -> float:
+    """NaN for no answer; ValueError for an answer that is not known."""
+    key = plain_value(word)
+    if key in words:
+        return np.nan if words[key] == IGNORE else float(words[key])
+    if is_blank(word):
+        return np.nan
+    # Forms export labels such as "1 - Several days" and "Several days (1)".
+    label = plain(word).strip("0123456789")
+    if label in words and words[label] != IGNORE and not _is_number(key):
+        return float(words[label])
+    if not np.isfinite(number := float(key if _is_number(key) else word)):
+        raise ValueError(word)
+    return number + shift
+
+
+def _is_number(word: str) -> bool:
+    try:
+        float(word)
+    except ValueError:
+        return False
+    return True
+
+
+def _column(
+    cells: Cells,
+    name: str,
+    words: dict[str, str],
+    shift: float,
+    bounds: tuple[float, float],
+    whole: bool,
+) -> Floats:
+    if name not in cells.columns:
+        return np.full(len(cells), np.nan)
+    written, which = distinct(cells.columns[name])
+    values = np.full(len(written), np.nan)
+    for index, word in enumerate(written):
+        problem = None
+        try:
+            values[index] = value = _value(word, words, shift)
+            if value < bounds[0] or value > bounds[1]:
+                problem = f"is outside {bounds[0] - shift:g} to {bounds[1] - shift:g}"
+            elif whole and value % 1 > 0:
+                problem = "is not a whole number"
+        except ValueError:
+            problem = "is not an answer of this questionnaire"
+        if problem:
+            raise cells.error(
+                int(np.argmax(which == index)),
+                name,
+                f"'{word[:60]}' {problem}. If that is how the file is coded, say so under "
+                "`tables`, with `missing`, `first_code` or `values`.",
+            )
+    return values[which]
+
+
+def _total(
+    cells: Cells, table: Table, scale: Scale, no_answer: dict[str, str], shift: float
+) -> Floats:
+    """The default score as the `total` column gives it."""
+    items = len(next(iter(scale.parts.values())))
+    if scale.multiplier != 1 and scale.total_is is None:
+        raise InputError(
+            f"{cells.path}: is 'total' the sum of the {next(iter(scale.parts))} items, or that "
+            f"sum times {scale.multiplier:g}? Add `surveys: {{{table.name}: {{total_is: sum}}}}` "
+            "or `total_is: score` to the config."
+        )
+    applied = scale.multiplier if scale.total_is == "score" else 1
+    low, high = (edge * items * applied for edge in scale.range)
+    # 7 and 9 may mean no answer to an item, and are still real totals.
+    words = {
+        word: value
+        for word, value in no_answer.items()
+        if items == scale.items == 1 or not (_is_number(word) and low <= float(word) <= high)
+    }
+    total = _column(cells, "total", words, shift * items * applied, (low, high), whole=False)
+    return total * (scale.multiplier / applied)
+
+
+def read_answers(cells: Cells, table: Table) -> dict[str, Array]:
+    """The items, the wave and each score, with NaN where too many items were skipped."""
+    scale = table.scale
+    assert scale is not None
+    no_answer = {plain_value(code): IGNORE for code in table.missing}
+    given = {**scale.answers, **table.values}
+    words = {plain_value(word): str(value) for word, value in given.items()} | no_answer
+    shift = 0 if table.first_code is None else scale.range[0] - table.first_code
+    columns: dict[str, Array] = {
+        name: _column(cells, name, words, shift, scale.range, scale.whole_numbers)
+        for name in item_columns(table)
+    }
+    answers = np.column_stack(list(columns.values()))
+    scores = scale.score(answers)
+    default = next(iter(scores))
+    unanswered = np.isnan(answers).all(axis=1)
+    plain_sum = scale.multiplier == 1 and not scale.subscales and not scale.reversed
+    if "total" in cells.columns and (plain_sum or unanswered.all() or scale.total_is):
+        total = _total(cells, table, scale, no_answer, shift)
+        differs = np.isfinite(answers).all(axis=1) & (np.abs(total - scores[default]) > 0.01)
+        if differs.any():
+            at = int(np.argmax(differs))
+            problem = f"the total is {total[at]:g}, but the items give {scores[default][at]:g}."
+            raise cells.error(at, "total", problem)
+        scores[default] = np.where(unanswered, total, scores[default])
+    has_waves = "wave" in cells.columns
+    columns["wave"] = (
+        map_distinct(cells.columns["wave"], str) if has_waves else np.full(len(cells), "", object)
+    )
+    return columns | {SCORE + name: score for name, score in scores.items()}

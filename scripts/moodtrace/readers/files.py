@@ -1,0 +1,156 @@
+"""Opening a raw file of any supported type."""
+
+import bz2
+import csv
+import gzip
+import io
+import json
+import lzma
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import datetime, time
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import webencodings
+
+from moodtrace.errors import InputError, suggestion
+from moodtrace.readers.cells import Cells, choose_columns
+from moodtrace.readers.delimited import find_header, split_cells
+from moodtrace.readers.table import Table
+
+MOST_BYTES = 16 << 30
+MOST_WORKBOOK_BYTES = 1 << 30
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+_CHUNK = 64 << 20
+_HEAD = 1 << 18
+
+
+def _only_member(path: Path) -> Any:
+    archive = zipfile.ZipFile(path)
+    names = [name for name in archive.namelist() if not name.startswith("__MACOSX")]
+    if len(names) != 1:
+        raise InputError(f"{path}: the archive holds {len(names)} files, not one. Unpack it.")
+    return archive.open(names[0])
+
+
+DECOMPRESSORS: dict[str, Callable[[Path], Any]] = {
+    ".gz": gzip.open,
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+    ".zst": lambda path: pa.input_stream(str(path), compression="zstd"),
+    ".zip": _only_member,
+}
+
+
+@contextmanager
+def opening(path: Path, *others: type[BaseException]) -> Iterator[None]:
+    """Turn the ways in which a file can be damaged into a message."""
+    damage = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, pa.ArrowException)
+    try:
+        yield
+    except (*damage, NotImplementedError, *others) as error:
+        # Libraries may quote the data, which must not reach a log.
+        cause = getattr(error, "strerror", None) or "it is damaged, cut short or of another type"
+        raise InputError(f"{path}: cannot be read: {cause}.") from None
+
+
+def check_size(path: Path, size: int, most: int = MOST_BYTES) -> None:
+    if size > most:
+        raise InputError(f"{path}: over the limit of {most >> 30} GB for a file. Split it.")
+
+
+def read_text(path: Path, encoding: str, *, head_only: bool = False) -> str:
+    chunks: list[bytes] = []
+    with opening(path):
+        check_size(path, path.stat().st_size)
+        with DECOMPRESSORS.get(path.suffix.lower(), io.FileIO)(path) as stream:
+            if head_only:
+                chunks.append(stream.read(_HEAD))
+            while not head_only and (chunk := stream.read(_CHUNK)):
+                chunks.append(chunk)
+                check_size(path, sum(map(len, chunks)))
+    text: str = webencodings.decode(b"".join(chunks), encoding)[0]
+    return text
+
+
+def parse_json(path: Path, text: str) -> list[Any]:
+    """The values in a JSON file: one, or one a line."""
+    values, decoder, position = [], json.JSONDecoder(), 0
+    try:
+        while (position := json.decoder.WHITESPACE.match(text, position).end()) < len(text):  # type: ignore[attr-defined]
+            value, position = decoder.raw_decode(text, position)
+            values.append(value)
+    except json.JSONDecodeError as error:
+        raise InputError(f"{path}, line {error.lineno}: not valid JSON: {error.msg}.") from None
+    except (RecursionError, ValueError):
+        raise InputError(f"{path}: the JSON is nested too deeply, or is not data.") from None
+    return values
+
+
+def _cell_text(value: Any) -> Any:
+    if isinstance(value, datetime):
+        return value.date() if value.time() == time() else value.isoformat()
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def _workbook_text(path: Path, table: Table) -> str:
+    """The sheet that best fits the table, as CSV."""
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    sheets = []
+    with opening(path, CalamineError):
+        check_size(path, path.stat().st_size, MOST_WORKBOOK_BYTES)
+        book = CalamineWorkbook.from_path(path)
+        if table.sheet and table.sheet not in book.sheet_names:
+            hint = suggestion(table.sheet, book.sheet_names)
+            raise InputError(f"{path}: there is no sheet '{table.sheet}'.{hint}")
+        for name in [table.sheet] if table.sheet else book.sheet_names:
+            text = io.StringIO()
+            rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            csv.writer(text).writerows(map(_cell_text, row) for row in rows)
+            sheets.append(text.getvalue())
+    return max(sheets, key=lambda sheet: find_header(sheet, table).matches, default="")
+
+
+def _parquet_cells(path: Path, table: Table) -> Cells:
+    import pyarrow.parquet as pq
+
+    with opening(path, ValueError):
+        check_size(path, path.stat().st_size)
+        file = pq.ParquetFile(path)
+        header = file.schema_arrow.names
+        titles = {name: header[at] for name, at in choose_columns(path, header, table).items()}
+        data = file.read(list(set(titles.values())))
+        columns = {
+            name: data[title].cast(pa.large_string()).fill_null("").combine_chunks()
+            for name, title in titles.items()
+        }
+    return Cells(path, header, columns, titles, np.arange(1, file.metadata.num_rows + 1))
+
+
+def read_plain(path: Path, table: Table, *, sample: bool = False) -> Cells:
+    """The cells of a CSV, Excel or Parquet file; with `sample`, the first rows may do."""
+    if path.suffix.lower() == ".parquet":
+        return _parquet_cells(path, table)
+    if path.suffix.lower() in WORKBOOKS:
+        return split_cells(path, _workbook_text(path, table), table, sample=sample)
+    return split_cells(path, read_text(path, table.encoding), table, sample=sample)
+
+
+def read_cells(path: Path, table: Table, *, sample: bool = False) -> Cells:
+    if table.loader:
+        cells: Cells = resolve_name(table.loader)(path, table)
+        return cells
+    return read_plain(path, table, sample=sample)
+
+
+def read_header(path: Path, table: Table) -> list[str]:
+    if path.suffix.lower() in (".parquet", *WORKBOOKS):
+        return read_plain(path, table, sample=True).header
+    return find_header(read_text(path, table.encoding, head_only=True), table).titles

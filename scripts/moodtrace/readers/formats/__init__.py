@@ -1,0 +1,26 @@
+"""One module a format, each describing its files as tables."""
+
+from pkgutil import resolve_name
+
+from moodtrace.errors import InputError, suggestion
+from moodtrace.readers.mapping import Format
+
+FORMATS = {
+    "aware": "moodtrace.readers.formats.aware:FORMAT",
+    "beiwe": "moodtrace.readers.formats.beiwe:FORMAT",
+    "carat": "moodtrace.readers.formats.carat:FORMAT",
+    "globem": "moodtrace.readers.formats.globem:FORMAT",
+    "mindlamp": "moodtrace.readers.formats.mindlamp:FORMAT",
+    "oura": "moodtrace.readers.formats.oura:FORMAT",
+    "qualtrics": "moodtrace.readers.formats.qualtrics:FORMAT",
+    "redcap": "moodtrace.readers.formats.redcap:FORMAT",
+    "studentlife": "moodtrace.readers.formats.studentlife:FORMAT",
+    "table": "moodtrace.readers.formats.table:FORMAT",
+}
+
+
+def load_format(name: str) -> Format:
+    if name not in FORMATS:
+        raise InputError(f"unknown format '{name}'.{suggestion(name, [*FORMATS, 'synthetic'])}")
+    found: Format = resolve_name(FORMATS[name])
+    return found

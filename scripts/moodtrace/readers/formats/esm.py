@@ -1,0 +1,64 @@
+"""Mood ratings from AWARE's table of questions, or from a plain table with a column a rating."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from moodtrace.errors import InputError
+from moodtrace.readers.cells import Cells, text_array
+from moodtrace.readers.files import read_header, read_plain
+from moodtrace.readers.numbers import map_distinct, parse_numbers
+from moodtrace.readers.table import Table, plain, plain_value
+
+_ESM = {
+    "answer": ["esm_user_answer"],
+    "answered_at": ["double_esm_user_answer_timestamp"],
+    "status": ["esm_status"],
+    "trigger": ["esm_trigger"],
+    "question": ["esm_json"],
+}
+
+
+def _rating(text: str, table: Table) -> str:
+    """The one rating that a trigger or a question names."""
+    named = [
+        column.name
+        for column in table.schema_columns
+        if any(plain(title) in plain(text) for title in table.columns[column.name])
+    ]
+    return named[0] if len(named) == 1 else ""
+
+
+def ratings(path: Path, table: Table) -> Cells:
+    layout = table.model_copy(update={"columns": table.columns | _ESM})
+    if "esmuseranswer" not in map(plain, read_header(path, layout)):
+        return read_plain(path, table)
+    cells = read_plain(path, layout)
+    blank = text_array([""] * len(cells))
+    trigger, question = (
+        map_distinct(cells.columns.get(name, blank), lambda text: _rating(text, table))
+        for name in ("trigger", "question")
+    )
+    rating = np.where(trigger != "", trigger, question)
+    if table.named and len(cells) and not (rating != "").any():
+        raise InputError(
+            f"{path}: no esm_trigger or esm_json holds the words given under `columns`."
+        )
+    answer = cells.columns["answer"].to_numpy(False)
+    columns = {
+        column.name: text_array(np.where(rating == column.name, answer, ""))
+        for column in table.schema_columns
+    }
+    if {"answered_at", "time"} <= set(cells.columns):
+        known = parse_numbers(cells, "answered_at", "point")[0] > 0
+        columns["time"] = text_array(
+            np.where(
+                known, *(cells.columns[name].to_numpy(False) for name in ("answered_at", "time"))
+            )
+        )
+    answered = map_distinct(
+        cells.columns.get("status", blank), lambda word: plain_value(word) in ("2", ""), bool
+    )
+    unused = {"not a mood question": rating == "", "question not answered": ~answered}
+    return replace(cells, columns=cells.columns | columns, broken=cells.broken | unused)

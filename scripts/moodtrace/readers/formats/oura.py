@@ -1,0 +1,169 @@
+"""Oura: the trends CSV, old or new; the account export, zipped or not; and JSON, v2 or v1."""
+
+import csv
+import io
+import zipfile
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import webencodings
+
+from moodtrace.config.sources import Source
+from moodtrace.errors import InputError
+from moodtrace.readers.cells import Cells, from_records, text_array
+from moodtrace.readers.delimited import CUT_SHORT, find_header
+from moodtrace.readers.files import check_size, opening, parse_json, read_plain, read_text
+from moodtrace.readers.mapping import Format, Scales, stream_table
+from moodtrace.readers.numbers import is_blank, map_distinct, parse_numbers
+from moodtrace.readers.table import Table, plain
+
+_COLUMNS = {
+    "sleep": {
+        "total_seconds": ["Total Sleep Duration", "Total Sleep Time"],
+        "in_bed_seconds": ["Total Bedtime", "time_in_bed"],
+        "rem_seconds": ["REM Sleep Duration", "REM Sleep Time"],
+        "latency_seconds": ["Sleep Latency", "latency"],
+        "efficiency": ["Sleep Efficiency", "efficiency"],
+        "hrv": ["Average HRV"],
+        "ends": ["Bedtime End"],
+        "type": ["type"],
+    },
+    "activity": {"steps": ["Steps"], "met": ["Average MET", "average_met_minutes"]},
+}
+_ACCOUNT_FILES = {"sleep": "sleepmodel.csv", "activity": "dailyactivity.csv"}
+_JSON_LISTS = {"sleep": ("data", "sleep"), "activity": ("data", "daily_activity", "activity")}
+_V1_NAMES = {
+    "summary_date": "day",
+    "total": "total_sleep_duration",
+    "duration": "time_in_bed",
+    "rem": "rem_sleep_duration",
+    "onset_latency": "latency",
+    "rmssd": "average_hrv",
+}
+
+
+def _json_cells(path: Path, table: Table) -> Cells:
+    records: list[Any] = []
+    for value in parse_json(path, read_text(path, table.encoding)):
+        lists = (
+            [value[key] for key in _JSON_LISTS[table.name] if key in value]
+            if isinstance(value, dict)
+            else [value]
+        )
+        for listed in lists or [[value]]:
+            listed = listed.get("data") if isinstance(listed, dict) else listed
+            records += listed if isinstance(listed, list) else []
+    # A folder may hold each of the API's lists in a file of its own.
+    mark = "total_sleep_duration" if table.name == "sleep" else "steps"
+    renamed = (
+        {_V1_NAMES.get(key, key): value for key, value in each.items()}
+        for each in records
+        if isinstance(each, dict)
+    )
+    return from_records(
+        path, {number: each for number, each in enumerate(renamed, start=1) if mark in each}, table
+    )
+
+
+def _account_cells(path: Path, text: str, table: Table) -> Cells:
+    """Some exports wrap whole lines in quotes, and leave out a row's leading empty cells."""
+    try:
+        lines = list(
+            csv.reader(io.StringIO(text, newline=""), delimiter=find_header(text, table).separator)
+        )
+        lines = [
+            next(csv.reader(line, delimiter=";")) if len(line) == 1 else line for line in lines
+        ]
+    except csv.Error:
+        raise InputError(f"{path}: {_ACCOUNT_FILES[table.name]} is not a readable table.") from None
+    header, *rows = lines or [[]]
+    records = {
+        number: dict(zip(header, [""] * (len(header) - len(row)) + row, strict=False))
+        for number, row in enumerate(rows, start=2)
+        if any(row)
+    }
+    cells = from_records(path, records, table)
+    if "date" not in cells.columns:
+        return cells
+    # If the day is not in its place, neither is the rest.
+    short = np.array([len(rows[number - 2]) != len(header) for number in records], dtype=bool)
+    in_place = map_distinct(
+        cells.columns["date"], lambda word: len(word) == 10 and word[4::3] == "--", bool
+    )
+    return replace(cells, broken={CUT_SHORT: short & ~in_place})
+
+
+def _zipped_text(path: Path, table: Table) -> str:
+    with opening(path, RuntimeError), zipfile.ZipFile(path) as archive:
+        for member in archive.infolist():
+            if member.filename.lower().rpartition("/")[2] == _ACCOUNT_FILES[table.name]:
+                check_size(path, member.file_size)
+                text: str = webencodings.decode(archive.read(member), table.encoding)[0]
+                return text
+    return ""
+
+
+def _main_sleeps(cells: Cells, table: Table) -> Cells:
+    """A night belongs to the day on which it ends; of several, the longest."""
+    if not {"date", "total_seconds"} <= set(cells.columns):
+        return cells
+    blank = text_array([""] * len(cells))
+    ends = map_distinct(
+        cells.columns.get("ends", blank), lambda word: word[:10] if word[4:5] == "-" else ""
+    )
+    date = np.where(ends != "", ends, cells.columns["date"].to_numpy(False))
+    nap = map_distinct(
+        cells.columns.get("type", blank),
+        lambda word: not is_blank(word) and plain(word) != "longsleep",
+        bool,
+    )
+    seconds = pd.Series(parse_numbers(cells, "total_seconds", table.decimal)[0]).mask(nap)
+    shorter = (seconds < seconds.groupby(date).transform("max")).to_numpy()
+    return replace(
+        cells,
+        columns=cells.columns | {"date": text_array(date)},
+        broken=cells.broken | {"not the night's main sleep": nap | shorter},
+    )
+
+
+def export(path: Path, table: Table) -> Cells:
+    name = path.name.lower()
+    if ".json" in name:
+        cells = _json_cells(path, table)
+    elif name.endswith(".zip") and not name.endswith(".csv.zip"):
+        cells = _account_cells(path, _zipped_text(path, table), table)
+    elif name.startswith(_ACCOUNT_FILES[table.name]):
+        cells = _account_cells(path, read_text(path, table.encoding), table)
+    else:
+        cells = read_plain(path, table)
+    return _main_sleeps(cells, table) if table.name == "sleep" else cells
+
+
+def _tables(source: Source, scales: Scales) -> list[Table]:
+    tables = []
+    for stream, columns in _COLUMNS.items():
+        account = [
+            f"{{participant}}/{folders}{_ACCOUNT_FILES[stream]}" for folders in ("", "*/", "*/*/")
+        ]
+        named = [
+            "{participant}/*.json",
+            "{participant}.json",
+            "{participant}/*.zip",
+            "{participant}.zip",
+            *account,
+        ]
+        for files, by_columns in (
+            (["{participant}/*.{table}", "{participant}.{table}"], True),
+            (named, False),
+        ):
+            loader = "moodtrace.readers.formats.oura:export"
+            tables.append(
+                stream_table(stream, *files, columns=columns, loader=loader, by_columns=by_columns)
+            )
+    return tables
+
+
+FORMAT = Format(_tables)

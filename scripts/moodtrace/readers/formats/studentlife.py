@@ -1,0 +1,114 @@
+"""The StudentLife release (Wang et al., UbiComp 2014)."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from moodtrace.config.sources import Source
+from moodtrace.localtime import DAY
+from moodtrace.readers.cells import Cells, text_array
+from moodtrace.readers.files import read_plain
+from moodtrace.readers.mapping import Format, Scales, stream_table, survey_table
+from moodtrace.readers.numbers import tidy
+from moodtrace.readers.patterns import Finder
+from moodtrace.readers.requirements import require_columns
+from moodtrace.readers.table import IGNORE, Table
+from moodtrace.readers.times import parse_times
+
+_GPS = stream_table("location", "sensing/gps/gps_{participant}.csv")
+# The opening words of each item's column.
+_ITEMS = [
+    "Little",
+    "Feeling down",
+    "Trouble falling",
+    "Feeling tired",
+    "Poor",
+    "Feeling bad",
+    "Trouble concentrating",
+    "Moving",
+    "Thoughts",
+]
+
+
+def _sensed_span(path: str) -> tuple[float, float] | None:
+    cells = read_plain(Path(path), _GPS)
+    if not len(cells):
+        return None
+    require_columns(cells, _GPS)
+    times = parse_times(cells, "time", None).wall
+    return (np.nanmin(times), np.nanmax(times)) if np.isfinite(times).any() else None
+
+
+def dated_phq9(path: Path, table: Table) -> Cells:
+    """The file has no dates: `pre` goes on the first day of GPS, `post` the day after the last."""
+    header = read_plain(path, table).header
+    items = {
+        f"item_{n}": [title for title in header if title.strip().startswith(opening)] or [opening]
+        for n, opening in enumerate(_ITEMS, start=1)
+    }
+    cells = read_plain(path, table.model_copy(update={"columns": table.columns | items}))
+    if not {"participant", "wave"} <= set(cells.columns):
+        return cells
+    spans = {
+        name: _sensed_span(gps) for gps, name in Finder().find(str(path.parents[1]), _GPS.files[0])
+    }
+    times = []
+    for name, wave in zip(
+        *(cells.columns[key].to_pylist() for key in ("participant", "wave")), strict=True
+    ):
+        span = spans.get(tidy(name))
+        times.append(span and int(span[0] if tidy(wave).lower() == "pre" else span[1] + DAY))
+    return replace(cells, columns=cells.columns | {"time": text_array(times)})
+
+
+def _tables(source: Source, scales: Scales) -> list[Table]:
+    # Logs are polled, so most rows are empty; people who gave no access lack the columns.
+    # Lock spells and running apps are left unread: they are not unlocks or launches.
+    return [
+        _GPS,
+        stream_table(
+            "conversation",
+            "sensing/conversation/conversation_{participant}.csv",
+            columns={
+                "time": ["start_timestamp"],
+                "start": ["start_timestamp"],
+                "end": ["end_timestamp"],
+            },
+        ),
+        stream_table(
+            "calls",
+            "call_log/call_log_{participant}.csv",
+            columns={
+                "time": ["CALLS_date"],
+                "kind": ["CALLS_type"],
+                "seconds": ["CALLS_duration"],
+                "contact": ["CALLS_number"],
+            },
+            values={"1": "incoming", "2": "outgoing", "3": "missed", "*": IGNORE},
+            by_columns=True,
+        ),
+        stream_table(
+            "messages",
+            "sms/sms_{participant}.csv",
+            columns={
+                "time": ["MESSAGES_date"],
+                "kind": ["MESSAGES_type"],
+                "contact": ["MESSAGES_address"],
+            },
+            values={"1": "received", "2": "sent", "*": IGNORE},
+            by_columns=True,
+        ),
+        survey_table(
+            "phq9",
+            scales["phq9"],
+            "survey/PHQ-9.csv",
+            columns={"wave": ["type"]},
+            loader="moodtrace.readers.formats.studentlife:dated_phq9",
+            companions=_GPS.files,
+            named=["wave"],
+        ),
+    ]
+
+
+FORMAT = Format(_tables, start="2013-03-27", timezone="America/New_York")

@@ -1,0 +1,171 @@
+"""Building tables: the names and codes that formats share, and the user's own `tables`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from moodtrace.config.sources import Source, Spelling, TableSettings
+from moodtrace.errors import InputError, suggestion
+from moodtrace.readers.table import IGNORE, Kind, Table
+from moodtrace.streams import STREAMS
+from moodtrace.surveys.scales import Scale
+
+IDENTITY = {
+    "participant": ["participant", "participant_id", "pid", "user", "user_id", "uid"],
+    "device": ["device_id", "device"],
+}
+WHEN = {"time": ["timestamp", "time", "datetime"], "date": ["date", "day"]}
+PERSON = {
+    "participant": [*IDENTITY["participant"], "id"],
+    "device": ["device_id", "device_ids", "devices", "uuid"],
+    "timezone": ["timezone", "tz", "tzcode"],
+    "platform": ["platform"],
+    "start": ["start", "start_date"],
+    "end": ["end", "end_date"],
+    "exclude": ["exclude", "excluded", "withdrawn"],
+}
+# AWARE's name first: it is the one that a message asks for.
+STREAM_COLUMNS = {
+    "screen": {"state": ["screen_status", "state"]},
+    "location": {
+        "latitude": ["double_latitude", "latitude", "lat"],
+        "longitude": ["double_longitude", "longitude", "lon", "lng"],
+        "accuracy": ["accuracy"],
+    },
+    "calls": {
+        "kind": ["call_type", "kind"],
+        "seconds": ["call_duration", "seconds"],
+        "contact": ["trace", "contact"],
+    },
+    "messages": {"kind": ["message_type", "kind"], "contact": ["trace", "contact"]},
+    "apps": {"app": ["package_name", "application_name", "app"]},
+    "conversation": {
+        "time": [*WHEN["time"], "start"],
+        "start": ["double_convo_start", "start"],
+        "end": ["double_convo_end", "end"],
+    },
+    "network": {"state": ["network_state", "state"], "link": ["network_type", "link"]},
+    "battery": {"level": ["battery_level", "level"], "status": ["battery_status", "status"]},
+    "timezone": {"zone": ["timezone", "tzcode", "zone"]},
+}
+AWARE_CODES = {
+    "screen": {"0": "off", "1": "on", "2": "locked", "3": "unlocked"},
+    "calls": {str(code): f"code_{code}" for code in range(1, 5)},
+    "messages": {"1": "received", "2": "sent", "incoming": "received", "outgoing": "sent"},
+    "network": {"0": "disconnected", "1": "connected"},
+}
+
+Scales = dict[str, Scale]
+
+
+def stream_table(
+    name: str, *files: str, columns: dict[str, list[str]] | None = None, **more: Any
+) -> Table:
+    own = {column.name: [column.name] for column in STREAMS[name].columns}
+    names = IDENTITY | WHEN | own | STREAM_COLUMNS.get(name, {}) | (columns or {})
+    return Table(kind="stream", name=name, files=list(files), columns=names, **more)
+
+
+def survey_table(
+    name: str, scale: Scale, *files: str, columns: dict[str, list[str]] | None = None, **more: Any
+) -> Table:
+    stems = ("item_", f"{name}_", f"{name}_q", f"{name.rstrip('0123456789')}_")
+    items = {f"item_{n}": [f"{stem}{n}" for stem in stems] for n in range(1, scale.items + 1)}
+    totals = ["total", f"{name}_total", f"{name}_score", f"{name}_sum", "score", name]
+    names = IDENTITY | WHEN | items | {"total": totals, "wave": ["wave"]} | (columns or {})
+    return Table(kind="survey", name=name, files=list(files), columns=names, scale=scale, **more)
+
+
+def daily_table(name: str, *files: str, **more: Any) -> Table:
+    return Table(kind="daily", name=name, files=list(files), columns=IDENTITY | WHEN, **more)
+
+
+def _no_tables(source: Source, scales: Scales) -> list[Table]:
+    return []
+
+
+def _any_survey(name: str, scale: Scale, form: str | None) -> Table:
+    return survey_table(name, scale)
+
+
+@dataclass(frozen=True)
+class Format:
+    tables: Callable[[Source, Scales], list[Table]] = _no_tables
+    """The tables that need no settings."""
+    survey: Callable[[str, Scale, str | None], Table] = _any_survey
+    """What a survey under `tables` starts from, given its name, scale and `form`."""
+    participants: str = "participants.{table}"
+    scales: Scales = field(default_factory=dict)
+    start: str | None = None
+    timezone: str | None = None
+    """Where a study of this format took place, for `moodtrace init` to suggest."""
+
+
+def spelled(table: Table, *layers: Spelling) -> Table:
+    """The table with the spelling that the user set, the last layer winning."""
+    given = {
+        name: getattr(layer, name)
+        for layer in layers
+        for name, default in Spelling.model_fields.items()
+        if getattr(layer, name) != default.default
+    }
+    return table.model_copy(update=given)
+
+
+def renamed(table: Table, columns: dict[str, str]) -> Table:
+    for name in columns:
+        if name not in table.columns:
+            hint = suggestion(name, table.columns)
+            raise InputError(f"columns: {table.name} has no column '{name}'.{hint}")
+    # A column that the user gave one meaning loses any other.
+    usual = {
+        name: [title for title in titles if title not in columns.values()] or titles[:1]
+        for name, titles in table.columns.items()
+    }
+    names = usual | {name: [title] for name, title in columns.items()}
+    return table.model_copy(update={"columns": names, "named": list(columns)})
+
+
+def _check_values(table: Table) -> None:
+    levels = [level for column in table.schema_columns for level in column.levels]
+    for value in set(table.values.values()) - {IGNORE, *levels}:
+        if table.kind != "survey" or not value.lstrip("-").replace(".", "", 1).isdecimal():
+            hint = suggestion(value, [*levels, IGNORE]) if levels else ""
+            raise InputError(f"values: '{value}' is not a value of {table.name}.{hint}")
+
+
+def user_table(entry: TableSettings, form: Format, built_in: list[Table], scales: Scales) -> Table:
+    """An entry of `tables`, laid over the format's own table of that name."""
+    kind: Kind = "stream" if entry.stream else "survey" if entry.survey else "daily"
+    name = entry.stream or entry.survey or entry.daily or ""
+    same = [table for table in built_in if (table.kind, table.name) == (kind, name)]
+    if kind == "survey" and name not in scales:
+        hint = suggestion(name, scales)
+        raise InputError(f"tables: unknown survey '{name}'. Define it under `surveys`.{hint}")
+    if same and not entry.form:
+        base = same[0]
+    elif kind == "survey":
+        base = form.survey(name, scales[name], entry.form)
+    elif kind == "daily":
+        base = daily_table(name)
+    else:
+        # Numbers mean what they do in AWARE only under AWARE's column names.
+        own_codes = {"state", "kind"} & set(entry.columns)
+        base = stream_table(name, values={} if own_codes else AWARE_CODES.get(name, {}))
+    if entry.items and (base.scale is None or len(entry.items) != base.scale.items):
+        count = base.scale.items if base.scale else "no"
+        raise InputError(f"items: {name} has {count} items, and {len(entry.items)} are listed.")
+    items = {f"item_{n}": title for n, title in enumerate(entry.items, start=1)}
+    given = entry.model_dump(
+        include={"files", "first_code", "missing", "where", "unless", "sheet"},
+        exclude_defaults=True,
+    )
+    if kind == "daily" and (not same or entry.features != ["*"]):
+        given["features"] = entry.features
+    given |= {
+        "values": base.values | entry.values,
+        "by_columns": base.by_columns and not entry.files and not items,
+    }
+    table = renamed(base.model_copy(update=given), entry.columns | items)
+    _check_values(table)
+    return table

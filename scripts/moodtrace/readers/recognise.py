@@ -1,0 +1,128 @@
+"""Telling a folder's format from its files, for `moodtrace init`."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from moodtrace.config.sources import Source
+from moodtrace.errors import InputError
+from moodtrace.readers.cells import match_columns, snake_case
+from moodtrace.readers.files import read_header
+from moodtrace.readers.formats import FORMATS, load_format
+from moodtrace.readers.inventory import take_inventory
+from moodtrace.readers.mapping import STREAM_COLUMNS, daily_table, stream_table, survey_table
+from moodtrace.readers.patterns import Finder
+from moodtrace.readers.requirements import lacking_columns
+from moodtrace.readers.table import Table, plain
+from moodtrace.surveys.scales import SCALES
+
+_ANY = ("*.{table}", "{participant}/*.{table}")
+# These formats take any file name, so a column of their own must vouch for them.
+_MARKS = {
+    "redcap": ("redcap", "complete"),
+    "qualtrics": ("responseid",),
+    "carat": ("uuid", "screenon"),
+}
+_IDS, _DATES = ("id", "subject", "subjectid", "recordid"), ("date", "day")
+
+
+def _header(path: str, table: Table) -> list[str]:
+    try:
+        return [title.strip() for title in read_header(Path(path), table)]
+    except InputError:
+        return []
+
+
+def _examples(path: Path) -> dict[str, tuple[str, str | None]]:
+    """For each pattern of table files, one of them and its participant."""
+    if path.is_file():
+        return {path.name: (str(path), None)}
+    found = (each for pattern in _ANY for each in Finder().find(str(path), pattern))
+    return {
+        "{participant}/" * bool(owner) + os.path.basename(file): (file, owner)
+        for file, owner in found
+    }
+
+
+def _score(name: str, path: Path, titles: set[str]) -> int:
+    """How many of the format's tables are there."""
+    if name in _MARKS and not any(mark in title for mark in _MARKS[name] for title in titles):
+        return 0
+    try:
+        inventory = take_inventory(
+            [Source(format=name, path=str(path), participants="none")],
+            SCALES | load_format(name).scales,
+        )
+    except InputError:
+        return 0
+    return sum(map(bool, inventory.files.values()))
+
+
+def _entries(pattern: str, file: str, owner: str | None) -> Iterator[dict[str, Any]]:
+    """What a file could be, by its name and columns, the likeliest first."""
+    stem = os.path.basename(file).partition(".")[0]
+    candidates = [
+        ({"survey": name}, survey_table(name, scale))
+        for name, scale in SCALES.items()
+        if name in plain(stem)
+    ]
+    candidates += [
+        ({"stream": name}, stream_table(name))
+        for name in STREAM_COLUMNS
+        if name not in ("timezone", "battery")
+    ]
+    for entry, table in [*candidates, ({"daily": snake_case(stem) or "daily"}, daily_table(stem))]:
+        header = _header(file, table)
+        found, columns = set(match_columns(header, table)), {}
+        if not owner and not found & {"participant", "device"}:
+            columns["participant"] = next((t for t in header if plain(t) in _IDS), "")
+        if table.kind != "stream" and not found & {"date", "time"}:
+            columns["date"] = next((t for t in header if plain(t).endswith(_DATES)), "")
+        columns = {name: title for name, title in columns.items() if title}
+        found |= set(columns)
+        has_owner = owner or found & {"participant", "device"}
+        if (
+            has_owner
+            and not lacking_columns(found, table)
+            and (table.kind != "daily" or "date" in found)
+        ):
+            yield {"files": pattern, **entry, **({"columns": columns} if columns else {})}
+
+
+def recognise(path: Path) -> dict[str, Any]:
+    """The settings of a source for the folder or file."""
+    if not path.exists():
+        raise InputError(f"{path}: there is no such folder or file.")
+    examples = _examples(path)
+    titles = {
+        plain(title)
+        for file, _ in list(examples.values())[:50]
+        for title in _header(file, daily_table("any"))
+    }
+    scores = {name: _score(name, path, titles) for name in FORMATS}
+    best = max(scores, key=scores.__getitem__)
+    source: dict[str, Any] = {
+        "format": best,
+        "path": str(path),
+        "timezone": load_format(best).timezone,
+    }
+    if best == "aware" and not any(
+        pattern.lower().startswith("participants.") for pattern in examples
+    ):
+        source["participants"] = "none"
+    entries = [
+        entry
+        for pattern, (file, owner) in examples.items()
+        if not pattern.lower().startswith("participants.")
+        and (entry := next(_entries(pattern, file, owner), None))
+    ]
+    # A few files with AWARE's names may lie among others that only `table` would read.
+    kinds = {entry.get("stream") or entry.get("survey") for entry in entries} - {None}
+    if scores[best] and (best != "aware" or scores[best] >= len(kinds)):
+        return source
+    if not entries:
+        raise InputError(
+            f"{path}: no known format fits. Describe the files with `format: table` (docs/formats.md)."
+        )
+    return {"format": "table", "path": str(path), "tables": entries}

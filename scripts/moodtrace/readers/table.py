@@ -1,0 +1,62 @@
+"""The description of a set of raw files, to which every format reduces."""
+
+import re
+import unicodedata
+from functools import cache
+from typing import Literal
+
+from moodtrace.config.sources import Spelling
+from moodtrace.streams import STREAMS, Column
+from moodtrace.surveys.scales import Scale
+
+Kind = Literal["stream", "survey", "daily", "participants", "other"]
+IGNORE = "ignore"
+ANY_OTHER = "*"
+
+
+@cache
+def plain(name: str) -> str:
+    """A header or a word without case, spaces or punctuation, for comparing."""
+    folded = unicodedata.normalize("NFKC", name).casefold()
+    return re.sub(r"[\W_]+", "", folded) or folded.strip()
+
+
+@cache
+def plain_value(value: str) -> str:
+    """Like `plain`, but a number keeps its sign, and 3.0 is 3."""
+    try:
+        return f"{float(value.replace(',', '.')) + 0:.15g}"
+    except ValueError:
+        return plain(value)
+
+
+class Table(Spelling):
+    kind: Kind
+    name: str
+    files: list[str]
+    columns: dict[str, list[str]] = {}
+    """For each of our columns, the names that it may have in a file; the first found is read."""
+    values: dict[str, str] = {}
+    features: dict[str, str] | list[str] = []
+    scale: Scale | None = None
+    first_code: float | None = None
+    missing: list[str] = []
+    where: dict[str, list[str]] = {}
+    unless: dict[str, list[str]] = {}
+    sheet: str | None = None
+    loader: str | None = None
+    """`module:function` that yields the cells, for files that are not plain tables."""
+    companions: list[str] = []
+    """Patterns of other files that the loader opens."""
+    by_columns: bool = False
+    """A file belongs to the table only if it has the columns."""
+    named: list[str] = []
+    """Our columns that the user mapped, which must therefore be there."""
+
+    @property
+    def schema_columns(self) -> tuple[Column, ...]:
+        return STREAMS[self.name].columns if self.kind == "stream" else ()
+
+    @property
+    def dated(self) -> bool:
+        return self.kind == "daily" or (self.kind == "stream" and STREAMS[self.name].dated)

@@ -1,0 +1,52 @@
+"""What a simulation will write, which planning must know before it has run."""
+
+from moodtrace.config.sources import Simulation, Source
+from moodtrace.errors import InputError, suggestion
+from moodtrace.surveys.scales import SCALES
+
+RING = ("sleep", "activity")
+_USUAL_STREAMS = {
+    "aware": ["screen", "location", "calls", "messages", "apps", "conversation"],
+    "carat": ["screen", "network", "apps"],
+}
+_OTHER_STREAMS = {"aware": ["network", "mood", *RING], "carat": []}
+
+
+def streams_of(simulation: Simulation) -> list[str]:
+    usual = _USUAL_STREAMS[simulation.layout]
+    possible = usual + _OTHER_STREAMS[simulation.layout]
+    for setting, names, known in (
+        ("streams", simulation.streams or [], possible),
+        ("effects", simulation.effects, possible),
+        ("surveys", simulation.surveys, SCALES),
+    ):
+        for name in names:
+            if name not in known:
+                raise InputError(
+                    f"simulate.{setting}: cannot simulate '{name}'.{suggestion(name, known)}"
+                )
+    return simulation.streams or usual
+
+
+def participant_ids(simulation: Simulation) -> list[str]:
+    return [f"SYN{number:04}" for number in range(1, simulation.people + 1)]
+
+
+def written_tables(simulation: Simulation) -> list[tuple[str, str]]:
+    streams = [
+        *streams_of(simulation),
+        "timezone",
+        *(["battery"] if simulation.layout == "carat" else []),
+    ]
+    return [("stream", name) for name in streams] + [
+        ("survey", name) for name in simulation.surveys
+    ]
+
+
+def written_sources(simulation: Simulation, folder: str) -> list[Source]:
+    ring = (
+        [Source(format="oura", path=f"{folder}/ring")]
+        if set(RING) & set(streams_of(simulation))
+        else []
+    )
+    return [Source(format=simulation.layout, path=folder), *ring]

@@ -1,0 +1,94 @@
+"""Partial correlation of many features with one outcome, tested by permutation."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from moodtrace.arrays import Bools, Floats, Ints, ratio
+
+_CELLS_AT_ONCE = 1 << 21
+
+
+def ranks(values: Floats) -> Floats:
+    # Means that differ only by rounding are ties.
+    scale = np.maximum(np.abs(values).max(axis=0), np.finfo(float).tiny)
+    ranked: Floats = (
+        pd.DataFrame(np.round(values / scale, 12)).rank().to_numpy().reshape(values.shape)
+    )
+    return ranked
+
+
+def by_missing_pattern(values: Floats, usable: Bools) -> Iterator[tuple[Bools, Ints]]:
+    """The rows and columns of each block of features that are known for the same rows."""
+    patterns, which = np.unique(np.isfinite(values.T) & usable, axis=0, return_inverse=True)
+    for index, rows in enumerate(patterns):
+        yield rows, np.flatnonzero(which == index)
+
+
+def basis_of(design: Floats) -> Floats:
+    """Orthonormal columns with the design's span, which may have redundant columns."""
+    vectors, sizes, _ = np.linalg.svd(
+        ratio(design, np.abs(design).max(axis=0), 0), full_matrices=False
+    )
+    basis: Floats = vectors[:, sizes > 1e-9 * sizes[0]]
+    return basis
+
+
+def _unit_residuals(values: Floats, basis: Floats) -> Floats:
+    """NaN for a column that the covariates explain in full."""
+    residuals = values - basis @ (basis.T @ values)
+    size = np.linalg.norm(residuals, axis=0)
+    return ratio(residuals, size * (size > 1e-10 * np.linalg.norm(values, axis=0)))
+
+
+@dataclass(frozen=True)
+class Association:
+    x: Floats
+    y: Floats
+    basis: Floats
+
+    @classmethod
+    def of(cls, features: Floats, outcome: Floats, design: Floats) -> "Association":
+        basis = basis_of(design)
+        return cls(
+            _unit_residuals(features, basis), _unit_residuals(outcome[:, None], basis)[:, 0], basis
+        )
+
+    @property
+    def r(self) -> Floats:
+        correlation: Floats = np.clip(self.y @ self.x, -1, 1)
+        return correlation
+
+    @property
+    def df(self) -> int:
+        return len(self.y) - self.basis.shape[1] - 1
+
+    def permutation_p(self, permutations: int, seed: int) -> Floats:
+        """Two-sided, from shuffles of the outcome's residuals (Freedman and Lane)."""
+        random = np.random.default_rng(seed)
+        as_extreme = np.ones(self.x.shape[1])
+        batch = max(1, _CELLS_AT_ONCE // len(self.y))
+        for done in range(0, permutations, batch):
+            shuffled = random.permuted(
+                np.tile(self.y, (min(batch, permutations - done), 1)), axis=1
+            )
+            left = np.sqrt(np.maximum(1 - ((shuffled @ self.basis) ** 2).sum(axis=1), 1e-12))
+            as_extreme += (
+                np.abs(shuffled @ self.x) >= (np.abs(self.r) - 1e-10) * left[:, None]
+            ).sum(axis=0)
+        return np.where(np.isnan(self.r), np.nan, as_extreme / (permutations + 1))
+
+    def jackknife_error(self) -> Floats:
+        """The standard error of Fisher's z, with no assumption of normality."""
+        x, y, count = self.x, self.y[:, None], len(self.y)
+        weight = 1 / np.maximum(1 - (self.basis**2).sum(axis=1, keepdims=True), 1e-9)
+        spread = np.sqrt(np.maximum((1 - weight * x * x) * (1 - weight * y * y), 0))
+        z = np.arctanh(
+            np.clip(
+                ratio(self.r - weight * x * y, spread * (spread > 1e-6), 0), -0.999999, 0.999999
+            )
+        )
+        error: Floats = z.std(axis=0) * np.sqrt(count - 1)
+        return error

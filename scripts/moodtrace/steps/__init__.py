@@ -1,0 +1,1 @@
+"""The entry points that rules call; they do the reading and writing."""

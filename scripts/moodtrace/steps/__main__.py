@@ -1,0 +1,44 @@
+"""Runs one job: `python -m moodtrace.steps input:spec=FILE input:NAME=FILE ... output:NAME=FILE ...`."""
+
+import gc
+import json
+import sys
+import time
+import traceback
+from importlib import import_module
+from pathlib import Path
+
+
+def main(arguments: list[str]) -> int:
+    # Collecting garbage while the libraries load costs a fifth of a short job.
+    gc.disable()
+    from moodtrace.errors import InputError
+    from moodtrace.steps.job import Job
+
+    files: dict[str, list[Path]] = {}
+    for name, _, path in (argument.partition("=") for argument in arguments):
+        files.setdefault(name, []).append(Path(path))
+    spec = files["input:spec"][0].read_bytes()
+    job = Job(json.loads(spec), files)
+    step = import_module(f"moodtrace.steps.{job.settings['step']}")
+    gc.freeze()
+    gc.enable()
+    job.output("log").write_text("")
+    started = time.monotonic()
+    try:
+        step.run(job)
+        if job.input("spec").read_bytes() != spec:
+            raise InputError("The config or the data changed while this job ran. Run again.")
+    except InputError as error:
+        job.log([str(error)])
+        print(f"moodtrace: {error}", file=sys.stderr)
+        return 1
+    except Exception:
+        job.log([traceback.format_exc()])
+        raise
+    job.log([f"Done in {time.monotonic() - started:.1f} s."])
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

@@ -1,0 +1,75 @@
+"""Writing files so that a killed job leaves no half of one, and text stays text."""
+
+import json
+import os
+import pickle
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from pyarrow.parquet import ParquetFile
+
+# Spreadsheets run a cell that starts with one of these.
+_FORMULA = r"^(?=[=+\-@\t\r])"
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A scratch path that becomes `path` when the block ends well."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = path.with_name(f".{path.name}.{os.getpid()}.part")
+    try:
+        yield scratch
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def write_text(text: str, path: Path) -> None:
+    with replacing(path) as scratch:
+        scratch.write_text(text, encoding="utf-8")
+
+
+def write_json(content: Any, path: Path) -> None:
+    write_text(json.dumps(content), path)
+
+
+def read_json(path: Path) -> Any:
+    return json.loads(path.read_bytes())
+
+
+def write_pickles(items: Iterable[Any], path: Path) -> None:
+    """For intermediates that only our own next step reads; one at a time, to spare memory."""
+    with replacing(path) as scratch, scratch.open("wb") as file:
+        for item in items:
+            pickle.dump(item, file)
+
+
+def read_pickles(path: Path) -> Iterator[Any]:
+    with path.open("rb") as file:
+        while file.peek(1):
+            yield pickle.load(file)
+
+
+def read_parquet(path: Path) -> pd.DataFrame:
+    # pandas' own reader would load Arrow's dataset layer, a fifth of a short job.
+    table: pd.DataFrame = ParquetFile(path).read(use_threads=False).to_pandas()
+    return table
+
+
+def write_parquet(table: pd.DataFrame, path: Path) -> None:
+    with replacing(path) as scratch:
+        table.to_parquet(scratch, index=False)
+
+
+def write_csv(table: pd.DataFrame, path: Path) -> None:
+    """Write a result. Text that a spreadsheet would run gets a leading apostrophe."""
+    text = table.select_dtypes(["object", "str"]).astype("str")
+    safe = table.assign(
+        **{name: text[name].str.replace(_FORMULA, "'", regex=True) for name in text}
+    )
+    safe.columns = table.columns.astype("str").str.replace(_FORMULA, "'", regex=True)
+    with replacing(path) as scratch:
+        safe.to_csv(scratch, index=False, float_format="%.12g", lineterminator="\n")

@@ -1,0 +1,1 @@
+"""Questionnaire scales and their scoring."""

@@ -1,0 +1,1 @@
+"""Daily features joined to outcomes."""

@@ -1,0 +1,89 @@
+"""An analysis's rows, as statistics and models take them."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pandas as pd
+
+from moodtrace.arrays import Floats, Ints
+from moodtrace.errors import NotPossible
+
+
+@dataclass(frozen=True)
+class Sample:
+    rows: pd.DataFrame
+    """`participant`, `date`, `outcome`, `label` where there are classes, and the features."""
+    features: list[str]
+    people: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """The participant table's other columns, by participant."""
+    unusable: list[str] = field(default_factory=list)
+    """Features that, over all rows, do not vary or are too often missing."""
+    streams: dict[str, str] = field(default_factory=dict)
+    outcomes: dict[str, str] = field(default_factory=lambda: {"outcome": "outcome"})
+    """By name, the column of each outcome; the first is `outcome`."""
+
+    @property
+    def has_classes(self) -> bool:
+        return "label" in self.rows
+
+    @property
+    def usable(self) -> list[str]:
+        return [name for name in self.features if name not in self.unusable]
+
+    @property
+    def person(self) -> Ints:
+        codes: Ints = pd.factorize(self.rows["participant"], sort=True)[0]
+        return codes
+
+    @property
+    def positions(self) -> Ints:
+        """Where the rows stood before `with_outcome` left any out."""
+        positions: Ints = self.rows.index.to_numpy()
+        return positions
+
+    def with_outcome(self, name: str) -> "Sample":
+        rows = self.rows.assign(outcome=self.rows[self.outcomes[name]])
+        return replace(self, rows=rows[rows["outcome"].notna()])
+
+    def by_person(self) -> "Sample":
+        """Each person's means, and their commonest class; a tie goes to their first."""
+        groups = self.rows.groupby("participant", sort=True)
+        rows = groups[["outcome", *self.features]].mean().copy()
+        rows["date"] = groups["date"].last()
+        if self.has_classes:
+            share = groups["label"].mean()
+            rows["label"] = (share > 0.5).where(share != 0.5, groups["label"].first()).astype(int)
+        return replace(self, rows=rows.reset_index())
+
+    def units(self, protocol: str) -> "Sample":
+        """What a protocol counts as independent: people, or for `published` rows."""
+        return self if protocol == "published" else self.by_person()
+
+    def attributes(self, names: list[str]) -> pd.DataFrame:
+        """For each row, numbers as they are and a 0/1 column for each category."""
+        columns = {}
+        for name in names:
+            values = self.people[name].reindex(self.rows["participant"]).set_axis(self.rows.index)
+            if pd.api.types.is_numeric_dtype(values):
+                columns[name] = values
+            else:
+                for level in sorted(values.dropna().unique()):
+                    columns[f"{name}: {level}"] = (
+                        (values == level).astype(float).where(values.notna())
+                    )
+        return pd.DataFrame(columns, index=self.rows.index, dtype=float)
+
+    def values(self, names: list[str]) -> Floats:
+        array: Floats = self.rows[names].to_numpy(float)
+        return array
+
+    def require_rows(self, least_people: int) -> None:
+        people = self.rows["participant"].nunique()
+        if people < least_people:
+            raise NotPossible(
+                f"it needs {least_people} people with a window, and there are {people}"
+            )
+        if not self.usable:
+            raise NotPossible("no feature varies")
+        if np.ptp(self.values(["outcome"])) == 0:
+            raise NotPossible("every outcome is the same")
