@@ -36,18 +36,28 @@ def main() -> None:
 
     started = time.process_time()
     tails = np.full((4, FEATURES), 0.025)
-    ours = bootstrap_groups(values, positive, np.ones((len(values), 1)), tails, options.resamples, 1)
+    ours = bootstrap_groups(
+        values, positive, np.ones((len(values), 1)), tails, options.resamples, 1
+    )
     seconds = time.process_time() - started
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    print(f"{len(values)} rows, {options.resamples:,} resamples: ours {seconds:.1f} s, peak {megabytes:.0f} MB")
+    print(
+        f"{len(values)} rows, {options.resamples:,} resamples: ours {seconds:.1f} s, peak {megabytes:.0f} MB"
+    )
 
     started, apart = time.process_time(), 0.0
     for feature in range(options.peer_features):
         groups = values[positive, feature], values[~positive, feature]
-        found = stats.bootstrap(groups, quantities, n_resamples=options.resamples, batch=200, method="percentile", rng=1)
-        apart = max(apart, np.abs(np.array(found.confidence_interval)[:, 3] - ours[1:, 3, feature]).max())
+        found = stats.bootstrap(
+            groups, quantities, n_resamples=options.resamples, batch=200, method="percentile", rng=1
+        )
+        apart = max(
+            apart, np.abs(np.array(found.confidence_interval)[:, 3] - ours[1:, 3, feature]).max()
+        )
     peer = (time.process_time() - started) * FEATURES / options.peer_features
-    print(f"scipy {peer:.1f} s for {FEATURES} features, from {options.peer_features}; ratio {peer / seconds:.1f}x")
+    print(
+        f"scipy {peer:.1f} s for {FEATURES} features, from {options.peer_features}; ratio {peer / seconds:.1f}x"
+    )
     print(f"The limits for d differ by at most {apart:.4f}.")
 
 

@@ -41,10 +41,21 @@ class ByPersonImputer(SimpleImputer):
 def peer_steps(paper: str) -> list:
     without_person = FunctionTransformer(lambda x: x[:, 1:])
     if paper == "asare2021":
-        steps = [without_person, SimpleImputer(strategy="median"), StandardScaler(), SMOTE(random_state=SEED)]
+        steps = [
+            without_person,
+            SimpleImputer(strategy="median"),
+            StandardScaler(),
+            SMOTE(random_state=SEED),
+        ]
     else:
         select = SelectKBest(lambda x, y: mutual_info_classif(x, y, random_state=SEED), k=45)
-        steps = [ByPersonImputer(), without_person, MinMaxScaler(), SMOTE(random_state=SEED), select]
+        steps = [
+            ByPersonImputer(),
+            without_person,
+            MinMaxScaler(),
+            SMOTE(random_state=SEED),
+            select,
+        ]
     return [(f"step{number}", step) for number, step in enumerate(steps)]
 
 
@@ -61,34 +72,54 @@ def main() -> None:
         sample = draw_sample(options.people or 54, 29, 52, 1, seed=7)
         preprocessing = Preprocessing(impute="iterative_per_person", scale="minmax", select=45)
     values = sample.rows[sample.features]
-    sample.rows[sample.features] = values.mask(np.random.default_rng(SEED).random(values.shape) < 0.05)
+    sample.rows[sample.features] = values.mask(
+        np.random.default_rng(SEED).random(values.shape) < 0.05
+    )
 
     started = time.process_time()
-    design = Design(sample, {"sensors": (sample.features, [])}, Procedure(preprocessing=preprocessing, seed=SEED))
+    design = Design(
+        sample,
+        {"sensors": (sample.features, [])},
+        Procedure(preprocessing=preprocessing, seed=SEED),
+    )
     design.outer = design.outer[: options.outer_folds]
     folds = list(design.prepared_folds())
     ours_total, peer_total = time.process_time() - started, 0.0
-    print(f"{len(sample.rows)} rows, {len(folds)} outer folds; preparing them took {ours_total:.1f} s")
+    print(
+        f"{len(sample.rows)} rows, {len(folds)} outer folds; preparing them took {ours_total:.1f} s"
+    )
 
-    x, y, person = np.column_stack([sample.person, sample.values(sample.features)]), design.y, sample.person
+    x, y, person = (
+        np.column_stack([sample.person, sample.values(sample.features)]),
+        design.y,
+        sample.person,
+    )
     warnings.simplefilter("ignore")
     for model in MODELS:
         learner = load_learner(model)
         started = time.process_time()
-        predicted = run_model(Search(model, "classification", "f1_macro", seed=SEED), folds, model)["predicted"]
+        predicted = run_model(Search(model, "classification", "f1_macro", seed=SEED), folds, model)[
+            "predicted"
+        ]
         ours = time.process_time() - started
         labels = []
         for train, test in design.outer:
-            pipeline = Pipeline([*peer_steps(options.paper), ("model", learner.build("classification", SEED))])
+            pipeline = Pipeline(
+                [*peer_steps(options.paper), ("model", learner.build("classification", SEED))]
+            )
             grid = {f"model__{name}": list(tried) for name, tried in learner.grid.items()}
             inner = stratified(y[train], person[train], 3, True, SEED)
             search = GridSearchCV(pipeline, grid, scoring="f1_macro", cv=inner, error_score="raise")
             labels.append(search.fit(x[train], y[train]).predict(x[test]))
         peer = time.process_time() - started - ours
         same = np.mean((predicted["predicted"] > 0.5) == np.concatenate(labels))
-        print(f"{model:14} ours {ours:6.1f} s  peer {peer:6.1f} s  {peer / ours:5.1f}x  same predictions {same:.1%}")
+        print(
+            f"{model:14} ours {ours:6.1f} s  peer {peer:6.1f} s  {peer / ours:5.1f}x  same predictions {same:.1%}"
+        )
         ours_total, peer_total = ours_total + ours, peer_total + peer
-    print(f"{'all':14} ours {ours_total:6.1f} s  peer {peer_total:6.1f} s  {peer_total / ours_total:5.1f}x")
+    print(
+        f"{'all':14} ours {ours_total:6.1f} s  peer {peer_total:6.1f} s  {peer_total / ours_total:5.1f}x"
+    )
 
 
 if __name__ == "__main__":

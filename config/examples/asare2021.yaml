@@ -7,7 +7,7 @@ data:
     layout: carat
     people: 629
     days: 98
-    dropout: 0.44          # about 1,374 answers
+    dropout: 0.465         # about 1,374 answers
     prevalence: 0.17
     effect: 0.2
     streams: [screen, apps, network]

@@ -1,16 +1,36 @@
 """What a fitted model leans on, judged on the rows that it was not trained on."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from moodtrace.arrays import Floats
-from moodtrace.models.folds import OuterFold, Tuned
+from moodtrace.arrays import Floats, Ints
+from moodtrace.models import Task
+from moodtrace.models.folds import Choice, OuterFold
+from moodtrace.models.learner import Learner
 from moodtrace.models.metrics import TUNING
 from moodtrace.models.performance import Score
 
 _BACKGROUND_ROWS = 10
+
+
+@dataclass(frozen=True)
+class Tuned:
+    learner: Learner
+    task: Task
+    choice: Choice
+    estimator: Any
+
+    @classmethod
+    def refit(
+        cls, learner: Learner, task: Task, choice: Choice, fold: OuterFold, seed: int
+    ) -> "Tuned":
+        return cls(learner, task, choice, learner.fit(task, fold.split, choice.parameters, seed))
+
+    def predict(self, x: Floats, person: Ints | None = None) -> Floats:
+        return self.choice.calibrated(self.learner.predict(self.task, self.estimator, x, person))
 
 
 def permutation_importance(tuned: Tuned, fold: OuterFold, shuffles: int, seed: int) -> pd.DataFrame:

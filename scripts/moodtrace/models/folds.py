@@ -1,7 +1,6 @@
-"""A prepared outer fold, and the tuning and fitting of one model in it."""
+"""A prepared outer fold, and the tuning of one model in it."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from scipy.special import expit, logit
@@ -27,17 +26,18 @@ class OuterFold:
 
 
 @dataclass(frozen=True)
-class Tuned:
-    learner: Learner
-    task: Task
-    estimator: Any
+class Choice:
     parameters: Parameters
     inner_score: float
-    slope: float | None
+    margin_slope: float
+    """For a classifier that gives margins; otherwise NaN."""
 
-    def predict(self, x: Floats, person: Ints | None = None) -> Floats:
-        predicted = self.learner.predict(self.task, self.estimator, x, person)
-        return predicted if self.slope is None else expit(self.slope * logit(predicted))
+    def calibrated(self, predicted: Floats) -> Floats:
+        return (
+            predicted
+            if np.isnan(self.margin_slope)
+            else expit(self.margin_slope * logit(predicted))
+        )
 
 
 def _margin_slope(observed: Floats, predicted: Floats) -> float:
@@ -54,8 +54,8 @@ def tune(
     candidates: list[Parameters],
     metric: str,
     seed: int,
-) -> Tuned:
-    """Choose by the mean inner score, the first of equals, and refit on all training rows."""
+) -> Choice:
+    """Choose by the mean inner score; of equals, the first."""
     predictions = [learner.sweep(task, split, candidates, seed) for split in fold.inner]
     scores = np.mean(
         [
@@ -65,9 +65,8 @@ def tune(
         axis=0,
     )
     best = int(np.argmax(np.nan_to_num(scores, nan=-np.inf)))
-    slope = None
+    slope = np.nan
     if learner.by_margin and task == "classification":
         observed = np.concatenate([split.test_y for split in fold.inner])
         slope = _margin_slope(observed, np.concatenate([each[best] for each in predictions]))
-    estimator = learner.fit(task, fold.split, candidates[best], seed)
-    return Tuned(learner, task, estimator, candidates[best], float(scores[best]), slope)
+    return Choice(candidates[best], float(scores[best]), slope)

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from sklearn import config_context
 
@@ -48,16 +47,18 @@ def run_model(search: Search, folds: Iterable[OuterFold], name: str) -> dict[str
         # A weakly penalised candidate may not converge; it then loses on its inner score.
         warnings.filterwarnings("ignore", module="sklearn|scipy")
         for fold in folds:
-            tuned = tune(learner, search.task, fold, candidates, search.metric, search.seed)
+            choice = tune(learner, search.task, fold, candidates, search.metric, search.seed)
             keys = {"feature_set": fold.feature_set, "model": name, "fold": fold.number}
-            predicted = tuned.predict(fold.split.test_x, fold.split.test_person)
+            predicted = choice.calibrated(
+                learner.sweep(search.task, fold.split, [choice.parameters], search.seed)[0]
+            )
             predictions.append(pd.DataFrame({**keys, "row": fold.rows, "predicted": predicted}))
             tuning.append(
                 keys
                 | {
-                    "inner_score": tuned.inner_score,
-                    "hyperparameters": json.dumps(tuned.parameters),
-                    "margin_slope": np.nan if tuned.slope is None else tuned.slope,
+                    "inner_score": choice.inner_score,
+                    "hyperparameters": json.dumps(choice.parameters),
+                    "margin_slope": choice.margin_slope,
                     "columns": len(fold.split.columns),
                 }
             )

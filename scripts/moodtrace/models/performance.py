@@ -11,7 +11,8 @@ from moodtrace.models.metrics import auc, co_moments, confusion, correlation, fr
 
 RANDOM_DRAWS = 10_000
 _BLOCKS_OF_PEOPLE = 10
-_RANGES = {"kappa": (-1, 1),
+_RANGES = {
+    "kappa": (-1, 1),
     "mae": (0, np.inf),
     "mse": (0, np.inf),
 }

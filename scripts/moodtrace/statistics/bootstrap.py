@@ -19,16 +19,15 @@ Estimator = Callable[[Floats, Floats], Floats]
 
 
 def _counts(random: np.random.Generator, resamples: int, rows: int) -> Floats:
-    drawn = random.integers(0, rows, (resamples, rows), dtype=np.uint32)
     counts = np.empty((resamples, rows), dtype=np.float32)
-    # A few rows at a time stay in the processor's cache.
-    step = max(1, (1 << 14) // rows)
-    offsets = np.arange(step)[:, None] * rows
+    # A few resamples at a time stay in the processor's cache.
+    step = max(1, (1 << 15) // rows)
+    offsets = np.repeat(np.arange(step) * rows, rows)
     for start in range(0, resamples, step):
-        block = drawn[start : start + step]
-        counts[start : start + step].flat = np.bincount(
-            (block + offsets[: len(block)]).ravel(), minlength=block.size
-        )
+        block = counts[start : start + step].reshape(-1)
+        drawn = random.integers(0, rows, len(block))
+        drawn += offsets[: len(block)]
+        block[:] = np.bincount(drawn, minlength=len(block))
     return counts
 
 

@@ -8,12 +8,13 @@ from typing import Any
 import pandas as pd
 
 from moodtrace.models.explain import (
+    Tuned,
     over_folds,
     permutation_importance,
     shap_values,
     with_interactions,
 )
-from moodtrace.models.folds import OuterFold, Tuned
+from moodtrace.models.folds import Choice, OuterFold
 from moodtrace.models.learner import load_learner
 from moodtrace.progress import progress
 from moodtrace.steps.job import Job
@@ -46,12 +47,10 @@ def _refitted(job: Job, chosen: pd.DataFrame) -> Iterator[tuple[dict[str, Any], 
                 learner = load_learner(
                     row["chosen_model"] if row["model"] == "selected" else row["model"]
                 )
-                parameters = json.loads(row["hyperparameters"])
-                estimator = learner.fit(settings["task"], fold.split, parameters, settings["seed"])
-                slope = None if pd.isna(row["margin_slope"]) else row["margin_slope"]
-                tuned = Tuned(
-                    learner, settings["task"], estimator, parameters, row["inner_score"], slope
+                choice = Choice(
+                    json.loads(row["hyperparameters"]), row["inner_score"], row["margin_slope"]
                 )
+                tuned = Tuned.refit(learner, settings["task"], choice, fold, settings["seed"])
                 yield dict(zip([*_KEYS, "fold"], key, strict=True)), tuned, fold
 
 

@@ -9,17 +9,20 @@ from moodtrace.arrays import Floats
 from moodtrace.models import Task
 from moodtrace.models.learner import Learner, Parameters, Split, sharing_all_but
 
+# The usual 256 bins take twice the time, and a study has too few rows to fill them.
+_BINS = 64
+
 
 def _xgboost(task: Task, seed: int) -> Any:
     model = xgboost.XGBClassifier if task == "classification" else xgboost.XGBRegressor
-    return model(n_jobs=1, random_state=seed)
+    return model(max_bin=_BINS, n_jobs=1, random_state=seed)
 
 
 def _shared_rounds(
     learner: Learner, task: Task, split: Split, candidates: list[Parameters], seed: int
 ) -> Floats:
     """Fewer rounds are the start of more, and the rows are binned once."""
-    train = xgboost.QuantileDMatrix(split.train_x, split.train_y, nthread=1)
+    train = xgboost.QuantileDMatrix(split.train_x, split.train_y, max_bin=_BINS, nthread=1)
     test = xgboost.DMatrix(split.test_x, nthread=1)
     usual = {
         name: value

@@ -1,0 +1,27 @@
+import os
+import tarfile
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def outside_data(tmp_path_factory):
+    """Unpacks an archive of public data, which is not part of the project, and gives its folder."""
+    folder = tmp_path_factory.mktemp("outside")
+
+    def unpack(name):
+        archive = Path(os.environ.get("MOODTRACE_TEST_DATA", "none"), f"{name}.tar.xz")
+        if not archive.is_file():
+            pytest.skip(f"MOODTRACE_TEST_DATA does not name a folder with {archive.name}")
+        target = folder / name
+        if not target.exists():
+            with tarfile.open(archive) as packed:
+                packed.extractall(target, filter="data")
+        return target / name if (target / name).is_dir() else target
+
+    return unpack
