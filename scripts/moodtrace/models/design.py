@@ -119,6 +119,9 @@ class Design:
             rows["baseline_prevalence" if self.sample.has_classes else "baseline_mean"] = mean
             if self.sample.has_classes:
                 rows["baseline_majority"] = float(mean > 0.5)
+            else:
+                # With skewed scores the median has the smaller absolute error, with no signal.
+                rows["baseline_median"] = np.median(self.y[train])
             if self.procedure.split != "people":
                 rows["baseline_own_earlier"] = self._earlier_mean(train, test)
             if self.procedure.split == "rows":

@@ -120,8 +120,8 @@ def gather(
         guesses = random_weighted(test_rows["observed"].to_numpy(), seed)
         performance.append(guesses.assign(feature_set=NO_FEATURES, model="baseline_random"))
     return Results(
-        pd.concat(predictions).drop(columns="row"),
-        pd.concat(performance),
+        pd.concat(predictions, ignore_index=True).drop(columns="row"),
+        pd.concat(performance, ignore_index=True),
         pd.concat(by_fold).merge(tuning, "left", [*KEYS, "fold"]),
         _comparisons(scores, "auc" if classes else "mae"),
     )

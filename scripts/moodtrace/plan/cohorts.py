@@ -170,6 +170,6 @@ def plan_cohorts(study: Study, scales: Scales, specs: Specs, work: str) -> dict[
         (_plan_synthetic if sources[0].synthetic else _plan_real)(
             plan, specs, study, scales, settings
         )
-        streams = [stream for kind, stream in plan.feature_keys for _ in plan.buckets[kind, stream]]
-        specs.add("daily", (name,), {"streams": streams, "declared": list(plan.declared())})
+        keys = [key for key in plan.feature_keys for _ in plan.buckets[key]]
+        specs.add("daily", (name,), {"keys": keys, "declared": list(plan.declared())})
     return plans

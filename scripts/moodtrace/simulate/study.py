@@ -12,7 +12,17 @@ from moodtrace.arrays import Array
 from moodtrace.config.sources import Simulation
 from moodtrace.localtime import as_dates
 from moodtrace.progress import progress
-from moodtrace.simulate import phone
+from moodtrace.simulate.phone import (
+    Columns,
+    apps,
+    calls,
+    conversation,
+    messages,
+    network,
+    screen,
+    snapshots,
+    zones,
+)
 from moodtrace.simulate.layouts import RING, participant_ids, streams_of
 from moodtrace.simulate.mobility import plan_itinerary, take_fixes
 from moodtrace.simulate.person import Person, draw_person
@@ -20,13 +30,13 @@ from moodtrace.simulate.questionnaires import questionnaire
 from moodtrace.simulate.ring import mood, mood_as_questions, write_ring
 from moodtrace.storage import write_csv
 
-_AWARE_FILES: dict[str, tuple[str, Callable[[Person], phone.Columns]]] = {
-    "screen": ("screen", phone.screen),
-    "calls": ("calls", phone.calls),
-    "messages": ("messages", phone.messages),
-    "apps": ("applications_foreground", phone.apps),
-    "conversation": ("plugin_studentlife_audio", phone.conversation),
-    "network": ("network", phone.network),
+_AWARE_FILES: dict[str, tuple[str, Callable[[Person], Columns]]] = {
+    "screen": ("screen", screen),
+    "calls": ("calls", calls),
+    "messages": ("messages", messages),
+    "apps": ("applications_foreground", apps),
+    "conversation": ("plugin_studentlife_audio", conversation),
+    "network": ("network", network),
 }
 _RING_LAYOUTS = ("old_trends", "trends", "account", "api")
 _ANDROID_ONLY = ("apps", "messages")
@@ -41,7 +51,7 @@ def _write(columns: Mapping[str, Array], path: Path) -> None:
 
 def _write_aware(person: Person, streams: list[str], folder: Path) -> dict[str, Array]:
     """Returns what the person truly did, by day."""
-    _write(phone.zones(person), folder / "timezone.csv")
+    _write(zones(person), folder / "timezone.csv")
     for stream in set(streams) & set(_AWARE_FILES):
         if person.attributes["platform"] == "android" or stream not in _ANDROID_ONLY:
             name, events = _AWARE_FILES[stream]
@@ -70,7 +80,7 @@ def write_study(
         streams = streams_of(simulation)[: -1 if lacks else None]
         truth = {}
         if simulation.layout == "carat":
-            _write(phone.snapshots(person, streams), folder / name / "samples.csv")
+            _write(snapshots(person, streams), folder / name / "samples.csv")
         else:
             truth = _write_aware(person, streams, folder / name)
         if set(RING) & set(streams):

@@ -10,9 +10,9 @@ from moodtrace.storage import read_parquet, write_parquet
 
 def run(job: Job) -> None:
     buckets: dict[tuple[str, str], list[pd.DataFrame]] = {}
-    for stream, path in zip(job.settings["streams"], job.inputs("parts"), strict=True):
+    for (kind, stream), path in zip(job.settings["keys"], job.inputs("parts"), strict=True):
         if len(part := read_parquet(path)):
-            buckets.setdefault((str(path.parent), stream), []).append(part)
+            buckets.setdefault((kind, stream), []).append(part)
     parts = [(stream, pd.concat(tables)) for (_, stream), tables in buckets.items()]
     stream_of = {entry["name"]: entry.pop("stream") for entry in job.settings["declared"]}
     declared = {entry["name"]: Feature(**entry) for entry in job.settings["declared"]}

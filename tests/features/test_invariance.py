@@ -1,0 +1,94 @@
+"""No feature looks ahead, and neither the order of rows nor their batching leaves a trace."""
+
+import shutil
+
+import numpy as np
+import pandas as pd
+import pytest
+from support import Read
+
+from moodtrace.config.sources import Simulation
+from moodtrace.features import SENSORS, load_sensor
+from moodtrace.simulate.study import write_study
+
+STREAMS = ["screen", "location", "calls", "messages", "apps", "conversation", "network", "mood"]
+
+
+@pytest.fixture(scope="module", params=["aware", "carat"])
+def study(request, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("whole")
+    streams = STREAMS if request.param == "aware" else None
+    simulation = Simulation(
+        people=4,
+        days=16,
+        layout=request.param,
+        streams=streams,
+        travel_share=0.6,
+        gap_rate=0.2,
+        dropout=0,
+        ios_share=0.4,
+        enrolment_days=1,
+    )
+    write_study(simulation, [2], folder / "data")
+    return folder, request.param, Read(folder, format=request.param)
+
+
+def edited(study, folder, edit, **config):
+    shutil.copytree(study[0] / "data", folder / "data")
+    for path in folder.glob("data/*/*.csv"):
+        edit(pd.read_csv(path, dtype=str)).to_csv(path, index=False)
+    return Read(folder, format=study[1], config=config)
+
+
+@pytest.mark.parametrize("moment", ["2024-03-07 11:00", "2024-03-12 04:30", "2024-03-16 20:00"])
+def test_appending_data_changes_no_earlier_day(study, tmp_path, moment):
+    cut = pd.Timestamp(moment, tz="UTC")
+    seconds = 1000 if study[1] == "aware" else 1
+    early = edited(
+        study,
+        tmp_path,
+        lambda rows: rows[rows["timestamp"].astype(int) < cut.timestamp() * seconds],
+    ).daily
+    whole = study[2].daily
+    # In the westernmost town a day ends at 05:00 UTC; then the 6 hours.
+    settled = whole[
+        pd.to_datetime(whole.index.get_level_values("date"), utc=True)
+        + pd.Timedelta(hours=24 + 5 + 6)
+        <= cut
+    ]
+    assert len(settled) >= 8
+    pd.testing.assert_frame_equal(early.reindex_like(settled), settled, rtol=1e-9)
+
+
+def test_order_duplicates_and_buckets_change_nothing(study, tmp_path):
+    def shuffled(rows):
+        return pd.concat([rows, rows.sample(frac=0.3, random_state=1)]).sample(
+            frac=1, random_state=2
+        )
+
+    again = edited(study, tmp_path, shuffled, buckets=3)
+    pd.testing.assert_frame_equal(again.daily, study[2].daily, check_exact=True)
+    kept = [each.rows.xs("kept", level="reason") for each in (again, study[2])]
+    pd.testing.assert_series_equal(*kept)
+
+
+def test_rows_add_up_to_the_rows_read(study):
+    names = {
+        "locations": "location",
+        "applications_foreground": "apps",
+        "plugin_studentlife_audio": "conversation",
+        "plugin_ios_esm": "mood",
+    }
+    counted = study[2].rows.groupby(["participant", "stream"]).sum()
+    for path in study[0].glob("data/*/*.csv"):
+        stream = "apps" if path.stem == "samples" else names.get(path.stem, path.stem)
+        assert counted[path.parent.name, stream] == len(pd.read_csv(path))
+
+
+def test_every_feature_is_declared_under_its_streams_name(study):
+    declared = {
+        feature.name: stream for stream in SENSORS for feature in load_sensor(stream).features
+    }
+    assert all(name.startswith(f"{stream}_") for name, stream in declared.items())
+    assert set(study[2].daily) - set(declared) == {"sensing_hours"}
+    assert not np.isinf(study[2].daily.to_numpy()).any()

@@ -1,0 +1,240 @@
+"""Tuning and scores against scikit-learn, and against studies with known truth."""
+
+import json
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from imblearn.over_sampling import SMOTE
+from imblearn.pipeline import make_pipeline
+from scipy import stats
+from sklearn import metrics
+from sklearn.model_selection import GridSearchCV
+from sklearn.preprocessing import StandardScaler
+
+from moodtrace.config.analysis import Folds
+from moodtrace.errors import InputError
+from moodtrace.models import MODELS
+from moodtrace.models.design import Design, Procedure, stacked
+from moodtrace.models.evaluate import cross_validate
+from moodtrace.models.explain import Tuned, over_folds, permutation_importance, shap_values
+from moodtrace.models.folds import tune
+from moodtrace.models.learner import load_learner
+from moodtrace.models.performance import random_weighted, score_predictions
+from moodtrace.models.splits import stratified
+from moodtrace.simulate.windows import draw_sample
+from moodtrace.statistics.imputation import impute_multilevel
+
+SMALL = {
+    "random_forest": {"n_estimators": [3, 8], "max_depth": [2, 9, None]},
+    "xgboost": {"n_estimators": [3, 8], "learning_rate": [0.1, 1], "max_depth": [2, 4]},
+}
+THREE_FOLDS = Procedure(folds=Folds(outer=3))
+
+
+def first_fold(sample):
+    return next(Design(sample, {"sensors": (sample.features, [])}, THREE_FOLDS).prepared_folds())
+
+
+def estimate(results, model, metric):
+    return results.performance.set_index(["model", "metric"]).loc[model, metric]
+
+
+@pytest.mark.parametrize(
+    ("model", "task"),
+    [
+        (name, task)
+        for name, entry in MODELS.items()
+        for task in entry.tasks
+        if load_learner(name).shared
+    ],
+)
+def test_shared_work_gives_the_librarys_own_predictions(model, task):
+    split = first_fold(
+        draw_sample(60, 2, 5, 1, 1, prevalence=0.3 if task == "classification" else None)
+    ).split
+    learner = load_learner(model)
+    candidates = learner.candidates(task, SMALL.get(model, {}))
+    one_by_one = replace(learner, shared=None).sweep(task, split, candidates, 7)
+    np.testing.assert_allclose(
+        learner.sweep(task, split, candidates, 7), one_by_one, atol=2e-3 if model == "svm" else 1e-6
+    )
+
+
+@pytest.mark.parametrize("model", ["logistic", "knn", "svm", "random_forest", "xgboost"])
+def test_tuning_chooses_as_grid_search_does(model):
+    sample, learner = draw_sample(60, 2, 5, 1, 2, prevalence=0.3), load_learner(model)
+    results = cross_validate(sample, [model], THREE_FOLDS, SMALL, "f1_macro")
+    x, y, person = sample.values(sample.features), sample.rows["label"].to_numpy(), sample.person
+    train, test = stratified(y, person, 3, True, 1)[0]
+    pipeline = make_pipeline(
+        StandardScaler(), SMOTE(random_state=1), learner.build("classification", 1)
+    )
+    grid = {
+        f"{pipeline.steps[-1][0]}__{name}": tried
+        for name, tried in SMALL.get(model, learner.grid).items()
+    }
+    search = GridSearchCV(
+        pipeline, grid, scoring="f1_macro", cv=stratified(y[train], person[train], 3, True, 1)
+    ).fit(x[train], y[train])
+    assert list(json.loads(results.folds["hyperparameters"][0]).values()) == list(
+        search.best_params_.values()
+    )
+    assert results.folds["inner_score"][0] == pytest.approx(search.best_score_)
+    assert list(results.predictions["predicted"][: len(test)] > 0.5) == list(
+        search.predict(x[test])
+    )
+
+
+@given(st.integers(0, 999))
+def test_metrics_agree_with_scikit_learn(seed):
+    random = np.random.default_rng(seed)
+    y, fold = np.tile([1.0, 0, 0], 20), np.repeat(np.arange(4), 15)
+    p = random.random(60).round(1)
+    found = {name: score.estimate for name, score in score_predictions(y, p, fold, True).items()}
+    expected = {
+        "auc": np.mean([metrics.roc_auc_score(y[fold == k], p[fold == k]) for k in range(4)])
+    }
+    expected |= {
+        "accuracy": metrics.accuracy_score(y, p > 0.5),
+        "kappa": metrics.cohen_kappa_score(y, p > 0.5),
+        "f1_macro": metrics.f1_score(y, p > 0.5, average="macro"),
+    }
+    for name, (negative, positive) in zip(
+        ("precision", "recall", "f1"),
+        metrics.precision_recall_fscore_support(y, p > 0.5),
+        strict=False,
+    ):
+        expected |= {name: positive, f"{name}_negative": negative}
+    assert found == pytest.approx(expected)
+    assert score_predictions(y, p, fold, True, within=False)["auc"].estimate == pytest.approx(
+        metrics.roc_auc_score(y, p)
+    )
+
+
+def test_scores_and_the_width_of_their_interval():
+    random, fold = np.random.default_rng(0), np.repeat(np.arange(5), 10)
+    y, p = random.normal(size=(2, 50)) + fold
+    scores = score_predictions(y, p, fold, False)
+    centred = (
+        pd.DataFrame({"y": y, "p": p})
+        .groupby(fold)
+        .transform(lambda values: values - values.mean())
+    )
+    assert scores["pearson"].estimate == pytest.approx(centred["y"].corr(centred["p"]))
+    by_fold = np.abs(y - p).reshape(5, 10).mean(axis=1)
+    # Nadeau and Bengio's corrected t: 1/k, and test rows over training rows.
+    expected = stats.t.interval(
+        0.95, 4, by_fold.mean(), by_fold.std(ddof=1) * np.sqrt(1 / 5 + 1 / 4)
+    )
+    assert scores["mae"].interval("mae", 50) == pytest.approx(expected)
+
+
+def test_a_constant_baseline_scores_chance_and_nothing():
+    classes = cross_validate(draw_sample(38, 1, 2, 0, 1, prevalence=7 / 38), ["knn"])
+    assert (
+        list(estimate(classes, "baseline_prevalence", "auc")[["estimate", "low", "high"]])
+        == [0.5] * 3
+    )
+    scores = cross_validate(draw_sample(38, 1, 2, 0, 1, prevalence=None), ["linear"])
+    assert np.isnan(estimate(scores, "baseline_mean", "pearson")["estimate"])
+
+
+def test_on_skewed_scores_the_median_is_the_baseline_to_beat():
+    results = cross_validate(draw_sample(400, 1, 2, 0, 1, prevalence=None), ["svm"], THREE_FOLDS)
+    assert results.comparisons["baseline"][0] == "baseline_median"
+    assert results.comparisons["low"][0] < 0
+
+
+def test_the_random_baseline_guesses_at_the_right_rates():
+    table = random_weighted(np.repeat([1.0, 0], [231, 1143]), 1).set_index("metric")["estimate"]
+    rate = 231 / 1374
+    assert list(table[["recall", "precision", "accuracy", "auc"]]) == pytest.approx(
+        [rate, rate, rate**2 + (1 - rate) ** 2, 0.5], abs=0.002
+    )
+
+
+def test_with_habits_and_no_signal_auc_is_at_chance_and_intervals_cover():
+    procedure = Procedure(folds=Folds(outer=7, inner=2))
+    runs = [
+        cross_validate(draw_sample(40, 5, 8, 0, seed), ["knn"], procedure) for seed in range(50)
+    ]
+    scores = pd.DataFrame([estimate(results, "selected", "auc") for results in runs])
+    assert scores["estimate"].mean() == pytest.approx(0.5, abs=0.04)
+    assert ((scores["low"] <= 0.5) & (scores["high"] >= 0.5)).mean() >= 0.9
+    assert np.mean([results.comparisons["low"][0] > 0 for results in runs]) <= 0.08
+    by_rows = cross_validate(
+        draw_sample(40, 5, 8, 0, 0), ["knn"], replace(procedure, protocol="published")
+    )
+    assert estimate(by_rows, "selected", "auc")["low"] > 0.7
+
+
+@pytest.mark.parametrize(("model", "prevalence"), [("logistic", 0.3), ("linear", None)])
+def test_a_planted_effect_is_found(model, prevalence):
+    assert (
+        cross_validate(draw_sample(1000, 1, 4, 1.5, 1, prevalence=prevalence), [model]).comparisons[
+            "low"
+        ][0]
+        > 0
+    )
+
+
+def test_selected_is_the_best_in_the_inner_folds():
+    results = cross_validate(draw_sample(40, 2, 5, 0.3, 3), ["logistic", "knn", "decision_tree"])
+    folds, predictions = (
+        results.folds.set_index(["model", "fold"]),
+        results.predictions.set_index(["model", "fold"]).sort_index(kind="stable"),
+    )
+    best = folds["inner_score"].unstack().loc[["logistic", "knn", "decision_tree"]].idxmax()
+    assert best.nunique() > 1
+    for fold, model in best.items():
+        assert list(predictions.loc[("selected", fold), "predicted"]) == list(
+            predictions.loc[(model, fold), "predicted"]
+        )
+
+
+def test_stacked_imputations_inflate_auc_with_no_signal():
+    sample = draw_sample(300, 1, 12, 0, 5, prevalence=0.25)
+    sample.rows.loc[np.random.default_rng(0).random(300) < 0.4, sample.features[-3:]] = np.nan
+    copies = impute_multilevel(
+        sample.values(sample.features), sample.values(["outcome"]), sample.person, 20, 2, 1
+    )
+    published = cross_validate(stacked(sample, copies), ["knn"], Procedure("published"))
+    assert estimate(published, "knn", "auc")["estimate"] > 0.9
+    honest = estimate(cross_validate(sample, ["knn"]), "knn", "auc")
+    assert honest["low"] < 0.5 < honest["high"]
+
+
+@pytest.mark.parametrize("model", ["xgboost", "svm", "random_forest", "logistic"])
+def test_explanations_add_up_and_rank_the_planted_feature_first(model):
+    sample, learner = draw_sample(150, 1, 5, 2.5, 1, prevalence=0.4), load_learner(model)
+    fold = first_fold(sample)
+    choice = tune(
+        learner,
+        "classification",
+        fold,
+        learner.candidates("classification", SMALL.get(model, {})),
+        "auc",
+        1,
+    )
+    tuned = Tuned.refit(learner, "classification", choice, fold, 1)
+    table = shap_values(tuned, fold, 100, 1)
+    rows = table.groupby("row").agg({"shap": "sum", "base": "first"}).sum(axis=1).to_numpy()
+    probability = 1 / (1 + np.exp(-rows)) if table["scale"][0] == "log-odds" else rows
+    np.testing.assert_allclose(probability, tuned.predict(fold.split.test_x), atol=1e-4)
+    np.testing.assert_allclose(table["value"], sample.values(sample.features)[fold.rows].ravel())
+    assert table["shap"].abs().groupby(table["feature"]).mean().idxmax() == "feature_1"
+    importance = over_folds(permutation_importance(tuned, fold, 20, 1).assign(fold=1))
+    assert importance["feature"].iloc[0] == "feature_1"
+    assert importance["importance"].iloc[0] > 0.25
+
+
+@pytest.mark.parametrize(
+    ("grid", "message"), [({"c": [1]}, "Did you mean 'C'"), ({"C": [-1]}, "grids.logistic")]
+)
+def test_a_wrong_grid_is_named(grid, message):
+    with pytest.raises(InputError, match=message):
+        cross_validate(draw_sample(30, 1, 2, 0, 1), ["logistic"], grids={"logistic": grid})
