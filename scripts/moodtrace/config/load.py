@@ -15,6 +15,7 @@ from moodtrace.resources import PRESETS
 
 Settings = TypeVar("Settings", bound=BaseModel)
 MOST_CONFIG_BYTES = 1 << 20
+MOST_CONFIG_VALUES = 200_000
 # Merging these with a preset's would leave no way to be rid of the preset's entries.
 _REPLACED_WHOLE = ("feature_sets", "skip_days_from", "bands")
 
@@ -27,6 +28,16 @@ class _TextLoader(yaml.SafeLoader):
         for first, resolvers in yaml.SafeLoader.yaml_implicit_resolvers.items()
     }
 
+    def construct_scalar(self, node: Any) -> str:
+        text = str(super().construct_scalar(node))
+        # In double quotes, YAML reads the \t of "data\trial" as a tab.
+        if re.search(r"[\0-\t\v-\x1f\ud800-\udfff]", text):
+            raise yaml.MarkedYAMLError(
+                problem="a value holds a control character; write paths with /",
+                problem_mark=node.start_mark,
+            )
+        return text
+
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         seen = set()
         for key, _ in node.value:
@@ -36,6 +47,17 @@ class _TextLoader(yaml.SafeLoader):
                 )
             seen.add(str(key.value))
         return super().construct_mapping(node, deep)
+
+
+def _is_endless(content: Any) -> bool:
+    """With aliases, a few lines can refer to themselves or stand for billions of values."""
+    values = [content]
+    for value in values:
+        if isinstance(value, dict | list | tuple):
+            values += value.values() if isinstance(value, dict) else value
+        if len(values) > MOST_CONFIG_VALUES:
+            return True
+    return False
 
 
 def read_yaml(path: Path) -> dict[str, Any]:
@@ -52,10 +74,15 @@ def read_yaml(path: Path) -> dict[str, Any]:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         tabs = " Indent with spaces, not tabs." if "\\t" in str(error.problem) else ""
         raise InputError(f"{path}{line}: not valid YAML: {error.problem}.{tabs}") from None
-    except (yaml.YAMLError, RecursionError, ValueError):
+    except (yaml.YAMLError, RecursionError, ValueError, LookupError, AttributeError, TypeError):
+        # PyYAML lets these through for a value that does not fit its tag, as in `!!bool x`.
         raise InputError(f"{path}: not valid YAML.") from None
     if not isinstance(content, dict):
         raise InputError(f"{path}: a config is a list of settings such as `name: mystudy`.")
+    if _is_endless(content):
+        raise InputError(
+            f"{path}: a setting refers to itself, or there are over {MOST_CONFIG_VALUES:,} values."
+        )
     return content
 
 
@@ -108,6 +135,8 @@ def _message(error: Any, prefix: str) -> str:
         text = "this setting is needed"
     elif error["type"] in ("model_type", "dict_type"):
         text = "expected settings as `key: value`, indented below it"
+    elif error["type"].startswith("date_"):
+        text = f"write the date as 2024-03-31, not '{str(error['input'])[:60]}'"
     elif error["type"] == "literal_error":
         choices = re.findall("'(.+?)'", error["ctx"]["expected"])
         text = f"'{error['input']}' is not a choice.{suggestion(str(error['input']), choices)}"
@@ -139,4 +168,4 @@ def load_study(paths: Sequence[Path], overrides: Mapping[str, Any] | None = None
     except InputError as error:
         raise InputError(f"{paths[-1]}: {error}") from None
     except RecursionError:
-        raise InputError(f"{paths[-1]}: a setting refers to itself.") from None
+        raise InputError(f"{paths[-1]}: the settings are nested too deeply.") from None

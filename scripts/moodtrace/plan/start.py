@@ -13,6 +13,10 @@ from moodtrace.readers.check import check_files
 from moodtrace.storage import read_json, write_json
 
 
+def _warn(message: str) -> None:
+    print(f"moodtrace: {message}", file=sys.stderr)
+
+
 def _lock(plan: Plan) -> None:
     """Snakemake's own lock outlives a killed run; the system drops this one with the process."""
     descriptor = os.open(f"{plan.work}/lock", os.O_CREAT | os.O_RDWR)
@@ -23,9 +27,7 @@ def _lock(plan: Plan) -> None:
             f"Another run of '{plan.study.name}' is under way in this folder."
         ) from None
     except OSError:
-        print(
-            "moodtrace: this file system has no locks; do not start a second run.", file=sys.stderr
-        )
+        _warn("this file system has no locks; do not start a second run.")
 
 
 def _check(plan: Plan, specs: set[str]) -> None:
@@ -35,12 +37,10 @@ def _check(plan: Plan, specs: set[str]) -> None:
             files = dict.fromkeys(
                 file for spec, own in cohort.files_by_spec.items() if spec in specs for file in own
             )
-            problems += check_files(cohort.inventory, files).problems
-            if unlisted := cohort.inventory.unlisted:
-                print(
-                    f"moodtrace: {len(unlisted)} ids in the data, such as '{min(unlisted)}', are not in the participant table, and are left out.",
-                    file=sys.stderr,
-                )
+            findings = check_files(cohort.inventory, files)
+            problems += findings.problems
+            for warning in findings.warnings:
+                _warn(f"{warning}.")
     raise_all(problems)
 
 
@@ -53,10 +53,7 @@ def _retire_outputs(plan: Plan) -> None:
     for path in retired:
         os.renames(path, Path(plan.work, "retired", os.path.relpath(path, plan.results)))
     if retired:
-        print(
-            f"moodtrace: {len(retired)} results that the config no longer asks for moved to {plan.work}/retired.",
-            file=sys.stderr,
-        )
+        _warn(f"{len(retired)} results that are no longer asked for moved to {plan.work}/retired.")
     write_json(wanted, manifest)
     # Left by a job that was killed while writing.
     for scratch in Path(plan.results).glob("**/.*.part"):

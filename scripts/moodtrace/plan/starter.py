@@ -10,10 +10,10 @@ import yaml
 from moodtrace.config.sources import Source
 from moodtrace.errors import InputError
 from moodtrace.localtime import checked_zone
-from moodtrace.readers.check import check_files
+from moodtrace.readers.check import MOST_LISTED, check_files
 from moodtrace.readers.formats import load_format
 from moodtrace.readers.inventory import Inventory, take_inventory
-from moodtrace.readers.recognise import recognise
+from moodtrace.readers.recognise import beiwe_surveys, recognise
 from moodtrace.surveys.scales import SCALES
 
 _SYNTHETIC = """\
@@ -54,9 +54,7 @@ def _for_data(path: Path, zone: str | None) -> tuple[str, str]:
     inventory = take_inventory(
         [Source.model_validate(source)], SCALES | load_format(source["format"]).scales
     )
-    findings = check_files(
-        inventory, [(key, raw) for key, files in inventory.files.items() for raw in files]
-    )
+    findings = check_files(inventory)
     name = re.sub(r"[^\w-]+", "_", Path(os.path.abspath(path)).stem).strip("_-") or "mystudy"
     config = {"name": name, "seed": 1, "data": source, **_analyses(inventory)}
     text = yaml.safe_dump(config, sort_keys=False, allow_unicode=True)
@@ -65,10 +63,13 @@ def _for_data(path: Path, zone: str | None) -> tuple[str, str]:
         "  timezone:   # such as Europe/Helsinki, for participants with no zone of their own",
     )
     found = ", ".join(sorted({name for _, name in findings.people})) or "nothing readable yet"
-    left = "".join(f"\n- {problem}" for problem in findings.problems[:10])
-    return text, f"The format is {source['format']}; found {found}." + (
-        f"\nStill to settle:{left}" if left else ""
-    )
+    notes = [*findings.problems[:MOST_LISTED], *findings.warnings]
+    if "participant" in source:
+        notes.append("Files with no id are read as one person's; see `participant` in the config.")
+    if source["format"] == "beiwe" and (advice := beiwe_surveys(path)):
+        notes.append(advice)
+    left = "\n- ".join(["\nStill to settle:", *notes]) if notes else ""
+    return text, f"The format is {source['format']}; found {found}.{left}"
 
 
 def write_starter(path: Path | None, zone: str | None, output: Path) -> str:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from moodtrace.arrays import Array, Floats
+from moodtrace.arrays import Array, Bools, Floats
 from moodtrace.errors import InputError
 from moodtrace.readers.cells import Cells
 from moodtrace.readers.numbers import distinct, is_blank, map_distinct
@@ -16,6 +16,9 @@ SCORE = "score:"
 def _value(word: str, words: dict[str, str], shift: float) -> float:
     """NaN for no answer; ValueError for an answer that is not known."""
     key = plain_value(word)
+    # Without its marks, "1-2" or ">10" would pass for a number.
+    if _is_number(key) and not _is_number(word.replace(",", ".")):
+        raise ValueError(word)
     if key in words:
         return np.nan if words[key] == IGNORE else float(words[key])
     if is_blank(word):
@@ -24,7 +27,7 @@ def _value(word: str, words: dict[str, str], shift: float) -> float:
     label = plain(word).strip("0123456789")
     if label in words and words[label] != IGNORE and not _is_number(key):
         return float(words[label])
-    if not np.isfinite(number := float(key if _is_number(key) else word)):
+    if not np.isfinite(number := float(key)):
         raise ValueError(word)
     return number + shift
 
@@ -63,7 +66,7 @@ def _column(
             raise cells.error(
                 int(np.argmax(which == index)),
                 name,
-                f"'{word[:60]}' {problem}. If that is how the file is coded, say so under "
+                f"{word[:60]!r} {problem}. If that is how the file is coded, say so under "
                 "`tables`, with `missing`, `first_code` or `values`.",
             )
     return values[which]
@@ -92,6 +95,11 @@ def _total(
     return total * (scale.multiplier / applied)
 
 
+def _summed_blanks(total: Floats, unanswered: Bools) -> Bools:
+    """A spreadsheet adds up empty items to 0. Among real totals with no items, 0 is real too."""
+    return unanswered & (total == 0) & ~(unanswered & (total > 0)).any()
+
+
 def read_answers(cells: Cells, table: Table) -> dict[str, Array]:
     """The items, the wave and each score, with NaN where too many items were skipped."""
     scale = table.scale
@@ -107,18 +115,18 @@ def read_answers(cells: Cells, table: Table) -> dict[str, Array]:
     answers = np.column_stack(list(columns.values()))
     scores = scale.score(answers)
     default = next(iter(scores))
-    unanswered = np.isnan(answers).all(axis=1)
+    has_items = all(f"item_{n}" in cells.columns for n in scale.parts[default])
+    unanswered = np.isnan(answers).all(axis=1) | (not has_items)
     plain_sum = scale.multiplier == 1 and not scale.subscales and not scale.reversed
     if "total" in cells.columns and (plain_sum or unanswered.all() or scale.total_is):
         total = _total(cells, table, scale, no_answer, shift)
+        if has_items:
+            total[_summed_blanks(total, unanswered)] = np.nan
         differs = np.isfinite(answers).all(axis=1) & (np.abs(total - scores[default]) > 0.01)
         if differs.any():
             at = int(np.argmax(differs))
             problem = f"the total is {total[at]:g}, but the items give {scores[default][at]:g}."
             raise cells.error(at, "total", problem)
         scores[default] = np.where(unanswered, total, scores[default])
-    has_waves = "wave" in cells.columns
-    columns["wave"] = (
-        map_distinct(cells.columns["wave"], str) if has_waves else np.full(len(cells), "", object)
-    )
+    columns["wave"] = map_distinct(cells.text("wave"), str)
     return columns | {SCORE + name: score for name, score in scores.items()}

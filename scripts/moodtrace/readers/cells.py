@@ -18,8 +18,12 @@ FEATURE = "feature:"
 ATTRIBUTE = "attribute:"
 FILTER = "filter:"
 # What a spreadsheet or pandas calls a column that had no name.
-_UNNAMED = re.compile(r"unnamed\d+|^$")
+_UNNAMED = re.compile(r"unnamed\d+|indexlevel\d+|^$")
 _UNIT = re.compile(r"\s*[(\[].*[)\]]\s*$")
+# A coordinate, an address, a phone number or its hash: a message may reach a log.
+_PRIVATE = re.compile(
+    r"(?<![\d.])\d{1,3}[.,]\d{4,}|[^\s']+@[^\s']+|\d(?: ?\d){6,}|\d{3}-\d{3}-\d{4}|\w{32,}"
+)
 
 
 @dataclass(frozen=True)
@@ -51,13 +55,29 @@ class Cells:
             broken={reason: rows[keep] for reason, rows in self.broken.items()},
         )
 
+    def text(self, name: str) -> pa.Array:
+        """The column, or empty cells if the file has none."""
+        found = self.columns.get(name)
+        return blank_cells(len(self)) if found is None else found
+
     def error(self, index: int, column: str, problem: str) -> InputError:
-        title = self.titles.get(column, column)
-        return InputError(f"{self.path}, row {self.rows[index]}, column '{title}': {problem}")
+        title, shown = self.titles.get(column, column), _PRIVATE.sub("...", problem)
+        return InputError(f"{self.path}, row {self.rows[index]}, column '{title}': {shown}")
+
+
+def blank_cells(count: int) -> pa.Array:
+    return pa.repeat(pa.scalar("", pa.large_string()), count)
+
+
+def feature_key(name: str, table: Table) -> str:
+    """A ready-made feature's column. Its name starts with its stream's, once."""
+    return f"{FEATURE}{table.name}_{name.removeprefix(f'{table.name}_')}"
 
 
 def text_array(values: Iterable[Any]) -> pa.Array:
-    return pa.array(["" if value is None else str(value) for value in values], pa.large_string())
+    # JSON can spell half of a character, which UTF-8 cannot hold.
+    cells = [b"" if value is None else str(value).encode(errors="replace") for value in values]
+    return pa.array(cells, pa.large_string())
 
 
 def match_columns(header: Sequence[str], table: Table) -> dict[str, list[int]]:
@@ -68,7 +88,7 @@ def match_columns(header: Sequence[str], table: Table) -> dict[str, list[int]]:
     wanted = dict(table.columns)
     wanted |= {FILTER + title: [title] for title in (*table.where, *table.unless)}
     if isinstance(table.features, dict):
-        wanted |= {FEATURE + name: [title] for name, title in table.features.items()}
+        wanted |= {feature_key(name, table): [title] for name, title in table.features.items()}
     found = {}
     for name, titles in wanted.items():
         for title in titles:
@@ -76,6 +96,11 @@ def match_columns(header: Sequence[str], table: Table) -> dict[str, list[int]]:
             if plain(title) in positions:
                 found[name] = exact or positions[plain(title)]
                 break
+    for name in [name for name in found if name.startswith("item_")]:
+        # "PHQ9" is an item beside PHQ1 to PHQ8, and the total when it stands alone.
+        if found[name] == found.get("total"):
+            is_item = "item_1" in found and "total" not in table.named
+            del found["total" if is_item else name]
     return found
 
 
@@ -90,7 +115,7 @@ def choose_columns(path: Path, header: Sequence[str], table: Table) -> dict[str,
         if table.kind == "participants":
             found.setdefault(ATTRIBUTE + snake_case(_UNIT.sub("", title)), []).append(index)
         elif any(fnmatchcase(title.strip().lower(), pattern.lower()) for pattern in patterns):
-            found.setdefault(FEATURE + snake_case(title), []).append(index)
+            found.setdefault(feature_key(snake_case(title), table), []).append(index)
     for first, *others in found.values():
         if others:
             raise InputError(

@@ -1,41 +1,105 @@
 """A quick look at every file, so that all the unreadable ones are named before work starts."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import combinations
 
 from moodtrace.errors import InputError
 from moodtrace.progress import progress
 from moodtrace.readers.buckets import ZONES
 from moodtrace.readers.inventory import Inventory, Key
-from moodtrace.readers.parsing import DATE, RawFile, parse_file
-from moodtrace.readers.rows import Tally
+from moodtrace.readers.parsing import RawFile, parse_file
+from moodtrace.readers.people import loose_id
+from moodtrace.readers.rows import DATE, Rows, Tally
+from moodtrace.readers.sieve import UNKNOWN_PERSON
 from moodtrace.readers.streams import no_zone_message
+
+MOST_LISTED = 10
 
 
 @dataclass
 class Findings:
     problems: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    """Data that a run would leave out, which may be what the user wants."""
     tally: Tally = field(default_factory=Tally)
     people: dict[Key, set[str]] = field(default_factory=dict)
 
 
-def check_files(inventory: Inventory, files: Iterable[tuple[Key, RawFile]]) -> Findings:
-    """Opens each file whole, and parses the first rows of a sensor's and all rows of any other."""
+def some_of(names: Iterable[str]) -> str:
+    listed = sorted(names)
+    more = f" and {len(listed) - MOST_LISTED} more" if len(listed) > MOST_LISTED else ""
+    return ", ".join(listed[:MOST_LISTED]) + more
+
+
+def _parse(inventory: Inventory, key: Key, raw: RawFile, tally: Tally) -> list[Rows]:
+    """Both ends of a person's sensor file will do if they are sound; all else is parsed whole."""
+    table = inventory.tables[key][raw.table]
+    if table.kind == "stream" and key != ZONES and raw.participant is not None:
+        # Only the whole file can tell the order of its dates, or how common a fault is.
+        with suppress(InputError):
+            trial = Tally()
+            rows = list(parse_file(raw, table, inventory.roster, trial, sample=True))
+            if rows and not trial.places:
+                return rows
+    return list(parse_file(raw, table, inventory.roster, tally))
+
+
+def _split_ids(inventory: Inventory, people: dict[Key, set[str]]) -> Iterator[str]:
+    """Ids such as 007 and 7 that never share a table are likely one person."""
+    tables: dict[str, dict[str, set[Key]]] = defaultdict(lambda: defaultdict(set))
+    for key, files in inventory.files.items():
+        for name in people.get(key, set()) | {raw.participant or "" for raw in files}:
+            tables[loose_id(name)][name].add(key)
+    for alike in tables.values():
+        for one, other in combinations(sorted(alike), 2):
+            if not alike[one] & alike[other]:
+                yield (
+                    f"Is '{one}' in {min(alike[one])[1]} the same person as '{other}' in "
+                    f"{min(alike[other])[1]}? Write the id the same way in both; or, if they are "
+                    "two people, list both in a participant table."
+                )
+
+
+def _warnings(inventory: Inventory, tally: Tally) -> Iterator[str]:
+    if inventory.unlisted:
+        yield f"Not in the participant table, so left out: {some_of(inventory.unlisted)}"
+    if strangers := tally.by_reason()[UNKNOWN_PERSON]:
+        yield f"Left out: {strangers} rows whose id or device is not in the participant table"
+    if inventory.unread:
+        yield f"Not read, as their columns fit no table: {some_of(inventory.unread)}"
+
+
+def check_files(
+    inventory: Inventory, files: Iterable[tuple[Key, RawFile]] | None = None
+) -> Findings:
+    """Of these files or, by default, of all."""
+    if files is None:
+        files = [(key, raw) for key, found in inventory.files.items() for raw in found]
     findings, roster = Findings(), inventory.roster
     with_zones = {raw.participant for raw in inventory.files[ZONES]}
-    zoneless: set[str] = set()
-    for key, raw in progress(list(files), "checking files"):
-        table = inventory.tables[key][raw.table]
-        sample = table.kind == "stream" and raw.participant is not None
+    files = list(files)
+    # Where the zones' own files are among those checked, their rows say who has a zone.
+    zones_checked = any(key == ZONES for key, _ in files)
+    timed: set[str] = set()
+    for key, raw in progress(files, "checking files"):
         try:
-            for rows in parse_file(raw, table, roster, findings.tally, sample=sample):
-                name = rows.participant
-                findings.people.setdefault(key, set()).add(name)
-                has_zone = roster.person(name).timezone or with_zones & {name, None}
-                if not has_zone and (rows["form"] != DATE).any():
-                    zoneless.add(name)
+            for rows in _parse(inventory, key, raw, findings.tally):
+                findings.people.setdefault(key, set()).add(rows.participant)
+                if (rows["form"] != DATE).any():
+                    timed.add(rows.participant)
         except InputError as error:
             findings.problems.append(str(error))
+    if zones_checked and not findings.problems:
+        with_zones = {*findings.people.get(ZONES, ())}
+    zoneless = [
+        name for name in timed if not roster.person(name).timezone and not with_zones & {name, None}
+    ]
     if zoneless:
         findings.problems.append(no_zone_message(sorted(zoneless)))
+    if roster.anyone:
+        findings.problems += _split_ids(inventory, findings.people)
+    findings.warnings += _warnings(inventory, findings.tally)
     return findings

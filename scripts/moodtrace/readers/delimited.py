@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
@@ -15,7 +15,8 @@ from pyarrow import csv as arrow_csv
 
 from moodtrace.arrays import Bools
 from moodtrace.errors import InputError
-from moodtrace.readers.cells import Cells, choose_columns, match_columns, text_array
+from moodtrace.readers.cells import Cells, blank_cells, choose_columns, match_columns, text_array
+from moodtrace.readers.remarks import NOT_DATA, remark_rows
 from moodtrace.readers.table import Table
 
 CUT_SHORT = "row cut short"
@@ -23,6 +24,7 @@ TOO_LONG = "row has more cells than the header"
 MOST_LINE_CHARACTERS = 1 << 20
 _LINES_ABOVE_HEADER = 50
 _SAMPLE_CHARACTERS = 1 << 13
+_FIRST = "first cell"
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n|$)")
 
 csv.field_size_limit(MOST_LINE_CHARACTERS)
@@ -64,6 +66,8 @@ def find_header(text: str, table: Table) -> Header:
         for separator in [mark for mark in ",;\t|" if mark in line[0]] or [","]:
             titles = _split(line[0], separator)
             matches = len(match_columns(titles, table))
+            if not matches and best.matches > 1 and len(titles) >= len(best.titles):
+                return best
             if matches > best.matches or (
                 matches == best.matches > 0 and len(titles) > len(best.titles) == 1
             ):
@@ -99,7 +103,7 @@ def _parse(path: Path, body: str, header: Header, positions: dict[str, int]) -> 
     width, titled = _usual_width(body, header), len(header.titles)
     while titled and not header.titles[titled - 1].strip():
         titled -= 1
-    wanted = {index for index in positions.values() if index < width} | {0}
+    wanted = {index for index in positions.values() if index < width}
     names = [str(index) for index in sorted(wanted | set(range(titled, width)))]
     ragged: dict[int, list[str]] = {}
 
@@ -127,7 +131,7 @@ def _parse(path: Path, body: str, header: Header, positions: dict[str, int]) -> 
         ),
     )
     grid = {int(name): regular[name].combine_chunks() for name in names}
-    blank = pa.repeat(pa.scalar("", pa.large_string()), len(regular))
+    blank = blank_cells(len(regular))
     columns = {name: grid.get(index, blank) for name, index in positions.items()}
     last_needed = max(positions.values(), default=0)
     short = np.full(len(regular), width <= last_needed)
@@ -162,15 +166,26 @@ def _parse(path: Path, body: str, header: Header, positions: dict[str, int]) -> 
     )
 
 
-def _data_rows(cells: Cells) -> Cells:
+def _data_rows(cells: Cells, table: Table) -> Cells:
     """Without blank rows, and without a header that is repeated where files were joined."""
     keep = cells.broken[TOO_LONG].copy()
     for name, text in cells.columns.items():
-        if keep.all():
-            return cells
-        trimmed = pc.utf8_trim(text, " \t\xa0\ufeff\x1a")
-        keep |= _filled(trimmed) & pc.not_equal(trimmed, cells.titles[name]).to_numpy(False)
-    return cells if keep.all() else cells.take(keep)
+        # A participant table's rows may be numbered ahead of use.
+        if not keep.all() and (name != _FIRST or table.kind != "participants"):
+            trimmed = pc.utf8_trim(text, " \t\xa0\ufeff\x1a")
+            keep |= _filled(trimmed) & pc.not_equal(trimmed, cells.titles[name]).to_numpy(False)
+    cells = cells if keep.all() else cells.take(keep)
+    first, _ = cells.columns.pop(_FIRST), cells.titles.pop(_FIRST)
+    remarks = remark_rows(cells, first, table)
+    ragged = {reason: rows & ~remarks for reason, rows in cells.broken.items()}
+    return replace(cells, broken={NOT_DATA: remarks} | ragged)
+
+
+def _both_ends(text: str, start: int) -> str:
+    """The first and last rows, where a wrong layout and a file cut short show."""
+    head = text.find("\n", start + _SAMPLE_CHARACTERS) + 1
+    tail = text.rfind("\n", head, max(head, len(text) - _SAMPLE_CHARACTERS // 4)) + 1
+    return text[start:head] + text[tail:] if head and tail else text[start:]
 
 
 def split_cells(path: Path, text: str, table: Table, *, sample: bool = False) -> Cells:
@@ -179,13 +194,13 @@ def split_cells(path: Path, text: str, table: Table, *, sample: bool = False) ->
         raise InputError(f"{path}: not a text table. Save it as CSV in UTF-8, or set encoding.")
     if header.end >= MOST_LINE_CHARACTERS or (not header.titles and text.strip()):
         raise InputError(f"{path}: there is no header of under a million characters.")
-    positions = choose_columns(path, header.titles, table)
-    end = len(text)
+    if not header.titles:
+        return Cells(path, [], {}, {}, np.arange(0))
+    positions = choose_columns(path, header.titles, table) | {_FIRST: 0}
     quoted = '"' in text
     # An odd number of quotes hints at damage anywhere in the file.
-    if sample and (not quoted or text.count('"') % 2 == 0):
-        end = text.find("\n", header.end + _SAMPLE_CHARACTERS) + 1 or end
-    body = text[header.end : end] or "\n"
+    sample = sample and not (quoted and text.count('"') % 2)
+    body = (_both_ends(text, header.end) if sample else text[header.end :]) or "\n"
     if quoted and f'{header.separator} "' in text[: header.end + _SAMPLE_CHARACTERS]:
         body = re.sub(
             f'(?<={re.escape(header.separator)}) +(?="[^"{re.escape(header.separator)}\r\n])',
@@ -207,4 +222,4 @@ def split_cells(path: Path, text: str, table: Table, *, sample: bool = False) ->
             )
     if cells is None:
         raise InputError(f"{path}: a line is over the limit of a million characters.")
-    return _data_rows(cells)
+    return _data_rows(cells, table)

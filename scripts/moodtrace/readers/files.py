@@ -6,6 +6,7 @@ import gzip
 import io
 import json
 import lzma
+import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -13,7 +14,7 @@ from contextlib import contextmanager
 from datetime import datetime, time
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 import pyarrow as pa
@@ -22,28 +23,32 @@ import webencodings
 from moodtrace.errors import InputError, suggestion
 from moodtrace.readers.cells import Cells, choose_columns
 from moodtrace.readers.delimited import find_header, split_cells
-from moodtrace.readers.table import Table
+from moodtrace.readers.table import Table, plain
 
 MOST_BYTES = 16 << 30
 MOST_WORKBOOK_BYTES = 1 << 30
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+# Real tables shrink some 5 to 50 times; far past that, unpacking would only fill the memory.
+MOST_EXPANSION = 200
 _CHUNK = 64 << 20
 _HEAD = 1 << 18
+_NOT_SPACE = re.compile(r"\S")
 
 
-def _only_member(path: Path) -> Any:
-    archive = zipfile.ZipFile(path)
-    names = [name for name in archive.namelist() if not name.startswith("__MACOSX")]
+def _only_member(file: BinaryIO) -> Any:
+    archive = zipfile.ZipFile(file)
+    names = [name for name in archive.namelist() if not re.search("^__MACOSX|/$", name)]
     if len(names) != 1:
-        raise InputError(f"{path}: the archive holds {len(names)} files, not one. Unpack it.")
+        raise InputError(f"{file.name}: the archive holds {len(names)} files, not one. Unpack it.")
     return archive.open(names[0])
 
 
-DECOMPRESSORS: dict[str, Callable[[Path], Any]] = {
+Unpack = Callable[[BinaryIO], Any]
+DECOMPRESSORS: dict[str, Unpack] = {
     ".gz": gzip.open,
     ".bz2": bz2.open,
     ".xz": lzma.open,
-    ".zst": lambda path: pa.input_stream(str(path), compression="zstd"),
+    ".zst": lambda file: pa.input_stream(file, compression="zstd"),
     ".zip": _only_member,
 }
 
@@ -54,7 +59,7 @@ def opening(path: Path, *others: type[BaseException]) -> Iterator[None]:
     damage = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, pa.ArrowException)
     try:
         yield
-    except (*damage, NotImplementedError, *others) as error:
+    except (*damage, RuntimeError, ValueError, *others) as error:
         # Libraries may quote the data, which must not reach a log.
         cause = getattr(error, "strerror", None) or "it is damaged, cut short or of another type"
         raise InputError(f"{path}: cannot be read: {cause}.") from None
@@ -65,16 +70,22 @@ def check_size(path: Path, size: int, most: int = MOST_BYTES) -> None:
         raise InputError(f"{path}: over the limit of {most >> 30} GB for a file. Split it.")
 
 
-def read_text(path: Path, encoding: str, *, head_only: bool = False) -> str:
-    chunks: list[bytes] = []
-    with opening(path):
+def read_text(
+    path: Path, encoding: str, *, head_only: bool = False, unpack: Unpack | None = None
+) -> str:
+    unpack = unpack or DECOMPRESSORS.get(path.suffix.lower())
+    with opening(path), path.open("rb") as file:
         check_size(path, path.stat().st_size)
-        with DECOMPRESSORS.get(path.suffix.lower(), io.FileIO)(path) as stream:
-            if head_only:
-                chunks.append(stream.read(_HEAD))
-            while not head_only and (chunk := stream.read(_CHUNK)):
-                chunks.append(chunk)
-                check_size(path, sum(map(len, chunks)))
+        stream = unpack(file) if unpack else file
+        chunks = [stream.read(_HEAD)] if head_only else []
+        while not head_only and (chunk := stream.read(_CHUNK)):
+            chunks.append(chunk)
+            check_size(path, size := sum(map(len, chunks)))
+            if size > max(_CHUNK, MOST_EXPANSION * file.tell()):
+                raise InputError(
+                    f"{path}: over the limit of unpacking to {MOST_EXPANSION} times its size. "
+                    "Unpack it yourself."
+                )
     text: str = webencodings.decode(b"".join(chunks), encoding)[0]
     return text
 
@@ -83,8 +94,8 @@ def parse_json(path: Path, text: str) -> list[Any]:
     """The values in a JSON file: one, or one a line."""
     values, decoder, position = [], json.JSONDecoder(), 0
     try:
-        while (position := json.decoder.WHITESPACE.match(text, position).end()) < len(text):  # type: ignore[attr-defined]
-            value, position = decoder.raw_decode(text, position)
+        while start := _NOT_SPACE.search(text, position):
+            value, position = decoder.raw_decode(text, start.start())
             values.append(value)
     except json.JSONDecodeError as error:
         raise InputError(f"{path}, line {error.lineno}: not valid JSON: {error.msg}.") from None
@@ -103,25 +114,33 @@ def _workbook_text(path: Path, table: Table) -> str:
     """The sheet that best fits the table, as CSV."""
     from python_calamine import CalamineError, CalamineWorkbook
 
-    sheets = []
+    sheets = {}
     with opening(path, CalamineError):
         check_size(path, path.stat().st_size, MOST_WORKBOOK_BYTES)
         book = CalamineWorkbook.from_path(path)
         if table.sheet and table.sheet not in book.sheet_names:
             hint = suggestion(table.sheet, book.sheet_names)
             raise InputError(f"{path}: there is no sheet '{table.sheet}'.{hint}")
-        for name in [table.sheet] if table.sheet else book.sheet_names:
+        own = [name for name in book.sheet_names if plain(name) == plain(table.name)]
+        for name in [table.sheet] if table.sheet else own or book.sheet_names:
             text = io.StringIO()
             rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
             csv.writer(text).writerows(map(_cell_text, row) for row in rows)
-            sheets.append(text.getvalue())
-    return max(sheets, key=lambda sheet: find_header(sheet, table).matches, default="")
+            sheets[name] = text.getvalue()
+    fits = {name: find_header(sheet, table).matches for name, sheet in sheets.items()}
+    best = [name for name in fits if fits[name] == max(fits.values())]
+    if len(best) > 1 and fits[best[0]] > 1:
+        raise InputError(
+            f"{path}: the sheets '{best[0]}' and '{best[1]}' both fit {table.name}. "
+            "Name one with `sheet`, or give each an entry under `tables`."
+        )
+    return sheets[best[0]] if best else ""
 
 
 def _parquet_cells(path: Path, table: Table) -> Cells:
     import pyarrow.parquet as pq
 
-    with opening(path, ValueError):
+    with opening(path):
         check_size(path, path.stat().st_size)
         file = pq.ParquetFile(path)
         header = file.schema_arrow.names

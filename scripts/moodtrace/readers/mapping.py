@@ -71,7 +71,9 @@ def survey_table(
 ) -> Table:
     stems = ("item_", f"{name}_", f"{name}_q", f"{name.rstrip('0123456789')}_")
     items = {f"item_{n}": [f"{stem}{n}" for stem in stems] for n in range(1, scale.items + 1)}
-    totals = ["total", f"{name}_total", f"{name}_score", f"{name}_sum", "score", name]
+    # Among other forms' columns, a bare "total" could be any form's.
+    bare = [] if more.get("by_columns") else ["total", "score"]
+    totals = [f"{name}_total", f"{name}_score", f"{name}_sum", *bare, name]
     names = IDENTITY | WHEN | items | {"total": totals, "wave": ["wave"]} | (columns or {})
     return Table(kind="survey", name=name, files=list(files), columns=names, scale=scale, **more)
 
@@ -95,6 +97,8 @@ class Format:
     survey: Callable[[str, Scale, str | None], Table] = _any_survey
     """What a survey under `tables` starts from, given its name, scale and `form`."""
     participants: str = "participants.{table}"
+    people: Callable[[Source], Table] | None = None
+    """A participant table that has columns of its own, and is told by them."""
     scales: Scales = field(default_factory=dict)
     start: str | None = None
     timezone: str | None = None
@@ -106,8 +110,7 @@ def spelled(table: Table, *layers: Spelling) -> Table:
     given = {
         name: getattr(layer, name)
         for layer in layers
-        for name, default in Spelling.model_fields.items()
-        if getattr(layer, name) != default.default
+        for name in Spelling.model_fields.keys() & layer.model_fields_set
     }
     return table.model_copy(update=given)
 
@@ -164,6 +167,7 @@ def user_table(entry: TableSettings, form: Format, built_in: list[Table], scales
         given["features"] = entry.features
     given |= {
         "values": base.values | entry.values,
+        "same_date": entry.dated and entry.dated.isoformat(),
         "by_columns": base.by_columns and not entry.files and not items,
     }
     table = renamed(base.model_copy(update=given), entry.columns | items)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 
 from moodtrace.arrays import Array, Bools, Floats, Ints
 from moodtrace.readers.cells import Cells
+from moodtrace.readers.table import plain_value
 
 NO_VALUE = frozenset(
     ["", "na", "n/a", "#n/a", "nan", "null", "none", "\\n", "-", ".", "[not completed]"]
@@ -44,6 +45,12 @@ def is_blank(word: str) -> bool:
     return word.lower() in NO_VALUE
 
 
+def is_among(text: pa.Array, codes: Iterable[str]) -> Bools:
+    """Which cells hold one of the codes, however they are spelled."""
+    listed = set(map(plain_value, codes))
+    return map_distinct(text, lambda word: plain_value(word) in listed, bool)
+
+
 def _decimal_mark(cells: Cells, name: str, words: list[str], which: Ints) -> str:
     """The mark that the column's own numbers show. 1,234 alone shows neither."""
     votes = {".": 0, ",": 0}
@@ -75,9 +82,10 @@ def parse_numbers(cells: Cells, name: str, decimal: str | None) -> tuple[Floats,
     text = cells.columns[name]
     # In these files a point may set off thousands.
     points_in_doubt = decimal == "comma" or (decimal is None and cells.separator == ";")
-    if not points_in_doubt:
+    if not points_in_doubt or not pc.any(pc.match_substring(text, ".")).as_py():
         try:
             filled = pc.if_else(pc.equal(pc.binary_length(text), 0), None, text)
+            filled = pc.replace_substring(filled, ",", ".") if points_in_doubt else filled
             numbers = filled.cast(pa.float64()).to_numpy(zero_copy_only=False)
             endless = np.isinf(numbers)
             return np.where(endless, np.nan, numbers), endless

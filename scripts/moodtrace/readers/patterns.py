@@ -12,7 +12,7 @@ PARTICIPANT = "{participant}"
 ANY_TABLE = "{table}"
 _PARTS = {
     PARTICIPANT: "(?P<participant>.+?)",
-    ANY_TABLE: "(?:csv|tsv|xlsx|xls|ods|parquet)",
+    ANY_TABLE: "(?:csv|tsv|xlsx|xlsm|xls|ods|parquet)",
     "*": ".*",
     "?": ".",
 }

@@ -6,7 +6,6 @@ from functools import cached_property
 from pathlib import Path
 
 import numpy as np
-import pyarrow.compute as pc
 
 from moodtrace.errors import InputError, raise_all
 from moodtrace.localtime import DAY, checked_zone
@@ -14,9 +13,10 @@ from moodtrace.readers.cells import ATTRIBUTE, Cells
 from moodtrace.readers.delimited import TOO_LONG, too_long_error
 from moodtrace.readers.files import read_cells
 from moodtrace.readers.numbers import is_blank, map_distinct, parse_numbers, tidy
+from moodtrace.readers.remarks import NOT_DATA
 from moodtrace.readers.requirements import require_columns
 from moodtrace.readers.table import Table, plain, plain_value
-from moodtrace.readers.times import EARLIEST, LATEST, parse_times
+from moodtrace.readers.times import is_possible, parse_times
 
 MOST_ID_CHARACTERS = 200
 _PLATFORMS = {"android": "android", "ios": "ios", "iphone": "ios", "infer": "", "unknown": ""}
@@ -62,17 +62,18 @@ class Roster:
 
     @cached_property
     def _by_loose_id(self) -> dict[str, str]:
-        return {loose_id(name): name for name in self.people}
+        return {loose_id(name): name for name in (*self._by_device, *self.people)}
 
     def person(self, name: str) -> Person:
         return self.people.get(name) or self.anyone or Person()
 
-    def identify(self, written: str, path: Path) -> str | None:
+    def listed_as(self, written: str) -> str | None:
+        return written if written in self.people else self._by_device.get(written)
+
+    def identify(self, written: str, path: Path | str) -> str | None:
         """The participant whom a folder's name, an id or a device id stands for."""
-        if written in self.people:
-            return written
-        if written in self._by_device:
-            return self._by_device[written]
+        if name := self.listed_as(written):
+            return name
         if self.anyone:
             return checked_id(written, path) or None
         if listed := self._by_loose_id.get(loose_id(written)):
@@ -84,7 +85,7 @@ class Roster:
 
 
 def checked_id(name: str, place: Path | str) -> str:
-    if "\ufffd" in name:
+    if re.search("[\ufffd\ud800-\udfff]", name):
         raise InputError(
             f"{place}: a participant id is not UTF-8 text. Save the file as UTF-8, or add "
             "`encoding: windows-1252` (or the file's own) to the source."
@@ -98,12 +99,7 @@ def _days(cells: Cells, name: str, table: Table) -> list[int | None]:
     if name not in cells.columns:
         return [None] * len(cells)
     times = parse_times(cells, name, table.date_order)
-    wrong = (
-        times.unreadable
-        | (times.wall < EARLIEST)
-        | (times.wall > LATEST)
-        | (times.is_unix & np.isfinite(times.wall))
-    )
+    wrong = times.unreadable | np.isfinite(times.wall) & (times.is_unix | ~is_possible(times.wall))
     if wrong.any():
         at = int(np.argmax(wrong))
         raise cells.error(at, name, f"'{cells.columns[name][at]}' is not a date like 2024-03-31.")
@@ -152,7 +148,8 @@ def read_people(path: Path, table: Table) -> tuple[dict[str, Person], Attributes
     """Each participant's settings, and the other columns of those who are not excluded."""
     cells = read_cells(path, table)
     require_columns(cells, table)
-    cells = cells.take(~pc.starts_with(cells.columns["participant"], "# ").to_numpy(False))
+    if NOT_DATA in cells.broken:
+        cells = cells.take(~cells.broken[NOT_DATA])
     if cells.broken.get(TOO_LONG, np.array([])).any():
         raise too_long_error(cells)
     text = {
@@ -174,10 +171,8 @@ def read_people(path: Path, table: Table) -> tuple[dict[str, Person], Attributes
                 raise cells.error(at, "participant", "the id is empty.")
             person = _person(cells, at, {key: text[key][at] for key in text}, starts[at], ends[at])
             known = {key: value for key in others if (value := others[key][at]) is not None}
-            if (people.setdefault(name, person), attributes.setdefault(name, known)) != (
-                person,
-                known,
-            ):
+            earlier = people.setdefault(name, person), attributes.setdefault(name, known)
+            if earlier != (person, known):
                 raise cells.error(
                     at,
                     "participant",

@@ -3,7 +3,7 @@
 from difflib import get_close_matches
 
 from moodtrace.errors import InputError, suggestion
-from moodtrace.readers.cells import FEATURE, FILTER, Cells
+from moodtrace.readers.cells import FEATURE, FILTER, Cells, feature_key, match_columns
 from moodtrace.readers.table import Table, plain
 
 # A misspelling of one of these would let in a withdrawn person, or shift their days.
@@ -27,20 +27,28 @@ def lacking_columns(found: set[str], table: Table) -> list[str]:
         needed.append(table.schema_columns[0].name)
     needed += [FILTER + title for title in (*table.where, *table.unless)]
     if isinstance(table.features, dict):
-        needed += [FEATURE + name for name in table.features]
+        needed += [feature_key(name, table) for name in table.features]
     return [name for name in dict.fromkeys(needed) if name not in found]
 
 
 def _expected_title(name: str, table: Table) -> str:
-    if name.startswith(FEATURE) and isinstance(table.features, dict):
-        return table.features[name.removeprefix(FEATURE)]
-    return (table.columns.get(name) or [name.removeprefix(FILTER)])[0]
+    named = table.features if isinstance(table.features, dict) else {}
+    features = {feature_key(feature, table): title for feature, title in named.items()}
+    return features.get(name) or (table.columns.get(name) or [name.removeprefix(FILTER)])[0]
 
 
-def require_columns(cells: Cells, table: Table, *also: str) -> None:
-    lacking = [*also, *lacking_columns(set(cells.columns), table)]
-    if lacking:
-        titles = [_expected_title(name, table) for name in dict.fromkeys(lacking)]
+def require_owner(cells: Cells, table: Table) -> None:
+    if not {"participant", "device"} & set(cells.columns):
+        raise InputError(
+            f"{cells.path}: there is no column '{_expected_title('participant', table)}'. Name the "
+            "id's column with `columns: {participant: ...}` under `tables`; or, if the file is "
+            "one person's, add `participant: ID` to the source."
+        )
+
+
+def require_columns(cells: Cells, table: Table) -> None:
+    if lacking := lacking_columns(set(cells.columns), table):
+        titles = [_expected_title(name, table) for name in lacking]
         # With no column found, the line may be data, which must not reach a log.
         spare = (
             set(map(str.strip, cells.header)) - set(cells.titles.values()) if cells.titles else ()
@@ -50,6 +58,8 @@ def require_columns(cells: Cells, table: Table, *also: str) -> None:
             hint += " A questionnaire needs all its items, or a column 'total'."
         quoted = ", ".join(f"'{title}'" for title in titles)
         raise InputError(f"{cells.path}: there is no column {quoted}.{hint}")
+    if table.kind == "daily" and not any(name.startswith(FEATURE) for name in cells.columns):
+        raise InputError(f"{cells.path}: no column is among the `features` of {table.name}.")
     if table.kind == "participants":
         _refuse_near_misses(cells)
 
@@ -61,3 +71,22 @@ def _refuse_near_misses(cells: Cells) -> None:
             raise InputError(
                 f"{cells.path}: is the column '{near[0]}' meant to be '{name}'? Rename it."
             )
+
+
+def belongs_by_columns(header: list[str], table: Table) -> bool:
+    """Whether a file is the table's. One that is nearly so counts, so that its fault is named."""
+    found = match_columns(header, table)
+    if "mark" in table.columns:
+        return "mark" in found
+    if table.kind == "survey":
+        # Among other forms' columns, only the questionnaire's own name marks its answers.
+        answers = [at for name in (*item_columns(table), "total") for at in found.get(name, [])]
+        return any(plain(header[at]).startswith(plain(table.name)) for at in answers)
+    lacking = lacking_columns({*found, "time"}, table)
+    if not lacking or not {"time", "date"} & set(found):
+        return not lacking
+    titles = list(map(plain, header))
+    return all(
+        any(get_close_matches(plain(each), titles, 1, 0.85) for each in table.columns.get(name, []))
+        for name in lacking
+    )

@@ -10,6 +10,8 @@ from moodtrace.arrays import Array, Bools
 
 KEPT = "kept"
 NOBODY = ""
+# How a parsed time is to be taken; the column `form` says which.
+INSTANT, WALL_TIME, DATE = 0, 1, 2
 
 
 @dataclass
@@ -21,6 +23,12 @@ class Tally:
     def add(self, participant: str, reason: str, rows: int) -> None:
         if rows:
             self.counts[participant, reason] += int(rows)
+
+    def by_reason(self) -> Counter[str]:
+        totals: Counter[str] = Counter()
+        for (_, reason), rows in self.counts.items():
+            totals[reason] += rows
+        return totals
 
     def table(self, stream: str) -> pd.DataFrame:
         rows = [(who, stream, why, count) for (who, why), count in sorted(self.counts.items())]

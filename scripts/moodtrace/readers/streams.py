@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from moodtrace.arrays import Array, run_starts
+from moodtrace.arrays import Array, Bools, run_starts
 from moodtrace.errors import InputError, raise_all
 from moodtrace.localtime import DAY, HOUR, Clock, as_dates
 from moodtrace.readers.answers import SCORE
 from moodtrace.readers.calls import resolve_calls
 from moodtrace.readers.cells import FEATURE
-from moodtrace.readers.parsing import DATE, INSTANT, WALL_TIME, RawFile, parse_file
+from moodtrace.readers.parsing import RawFile, parse_file
 from moodtrace.readers.people import Person, Roster
-from moodtrace.readers.rows import Rows, Tally
+from moodtrace.readers.rows import DATE, INSTANT, WALL_TIME, Rows, Tally
 from moodtrace.readers.table import Table
 
 
@@ -109,8 +109,8 @@ def no_zone_message(participants: list[str]) -> str:
     )
 
 
-def _place_in_time(rows: Rows, person: Person, clock: Clock) -> None:
-    """Make every time an instant, add its local `day`, and keep the person's own dates."""
+def _place_in_time(rows: Rows, clock: Clock) -> None:
+    """Make every time an instant, and add its local `day`."""
     for name in [name for name in rows.columns if name.endswith("form") and ":" not in name]:
         column, form = name.removesuffix("form").rstrip("_") or "time", rows.columns.pop(name)
         if (local := form != INSTANT).any():
@@ -122,6 +122,9 @@ def _place_in_time(rows: Rows, person: Person, clock: Clock) -> None:
             if local.any():
                 day[local] = np.where(form[local] == WALL_TIME, day[local], wall // DAY)
             rows.columns["day"] = day
+
+
+def _keep_own_dates(rows: Rows, person: Person) -> None:
     if person.start is not None:
         rows.drop("before the start date", rows["day"] < person.start)
     if person.end is not None:
@@ -154,13 +157,17 @@ def _event_frame(rows: Rows, table: Table, person: Person) -> pd.DataFrame:
     return pd.DataFrame(columns, copy=False)
 
 
+def _all_empty(rows: Rows, names: list[str]) -> Bools:
+    return np.asarray(np.isnan([rows[name] for name in names]).all(axis=0))
+
+
 def _survey_frame(rows: Rows) -> pd.DataFrame:
     _number_devices(rows)
     items = [name for name in rows.columns if name.startswith("item_")]
     scores = [name for name in rows.columns if name.startswith(SCORE)]
-    rows.drop("no answers", np.isnan([rows[name] for name in items + scores]).all(axis=0))
+    rows.drop("no answers", _all_empty(rows, items + scores))
     rows.sort_and_drop_copies(["time", *scores, *items, "wave"])
-    rows.drop("items skipped", np.isnan([rows[name] for name in scores]).all(axis=0))
+    rows.drop("items skipped", _all_empty(rows, scores))
     alone = run_starts(rows["time"]) & np.roll(run_starts(rows["time"]), -1)
     rows.drop("different answers at the same time", ~alone)
     rows.drop("answered again that day", ~np.roll(run_starts(rows["day"]), -1))
@@ -179,7 +186,7 @@ def _daily_frame(rows: Rows, table: Table) -> pd.DataFrame:
     low, high = (
         extreme.reduceat(values, np.flatnonzero(first), axis=1) for extreme in (np.fmin, np.fmax)
     )
-    agreed = ~(low < high).any(axis=0)
+    agreed = ~np.asarray((low < high).any(axis=0))
     frame = pd.DataFrame(low.T[agreed], columns=[name.removeprefix(FEATURE) for name in names])
     if table.kind == "daily":
         frame.insert(0, "date", as_dates(rows["day"][first][agreed]))
@@ -191,7 +198,10 @@ def _daily_frame(rows: Rows, table: Table) -> pd.DataFrame:
 
 def _frame(files: FileSet, rows: Rows, clock: Clock) -> pd.DataFrame | None:
     table, person = files.tables[0], files.roster.person(rows.participant)
-    _place_in_time(rows, person, clock)
+    _place_in_time(rows, clock)
+    # A zone that was set before the start still holds after it.
+    if table.name != "timezone":
+        _keep_own_dates(rows, person)
     if not rows:
         return None
     if table.kind == "survey":
@@ -207,10 +217,11 @@ def read_people_data(files: FileSet, others: dict[str, FileSet]) -> Iterator[Per
         if not (rows := files.rows_of(participant)):
             continue
         beside = {name: other.rows_of(participant) for name, other in others.items()}
+        zones = beside.pop("timezone", None)
+        if (files.tables[0].kind, files.tables[0].name) == ("stream", "timezone"):
+            zones = Rows(participant, rows.columns, Tally())
         needs_zone = bool((rows["form"] != DATE).any())
-        clock = _clock(
-            participant, files.roster.person(participant), beside.pop("timezone", None), needs_zone
-        )
+        clock = _clock(participant, files.roster.person(participant), zones, needs_zone)
         if (frame := _frame(files, rows, clock)) is not None:
             frames = {
                 name: _frame(others[name], more, clock) for name, more in beside.items() if more

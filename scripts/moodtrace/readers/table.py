@@ -49,7 +49,9 @@ class Table(Spelling):
     companions: list[str] = []
     """Patterns of other files that the loader opens."""
     by_columns: bool = False
-    """A file belongs to the table only if it has the columns."""
+    """A file belongs to the table only if it has the columns or, if there is one, a `mark`."""
+    same_date: str | None = None
+    """The date of every row, for files that have none."""
     named: list[str] = []
     """Our columns that the user mapped, which must therefore be there."""
 

@@ -18,6 +18,10 @@ EARLIEST, LATEST = 10**12, 4_102_444_800_000
 _EPOCH = datetime(1970, 1, 1)
 _EXCEL_DAYS_TO_1970 = 25_569
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+# Python's own parser takes more, but reads 14.30 as a fraction of a second after 14:00.
+_ISO = re.compile(
+    r"(\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?|$)|\d{8}(T\d{6}|$))(Z|[+-][\d:]+)?"
+)
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)(.*)")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?![\d.])(.*)")
 _DAY_MONTH_NAME = re.compile(
@@ -40,15 +44,19 @@ class Times:
     unreadable: Bools
 
     @property
-    def dates_only(self) -> bool:
-        known = np.isfinite(self.wall)
-        return bool(np.isnan(self.offset[known]).all() and (self.wall[known] % DAY == 0).all())
+    def at_midnight(self) -> Bools:
+        at_midnight: Bools = self.wall % DAY == 0
+        return at_midnight
+
+
+def is_possible(time: Floats) -> Bools:
+    return (time >= EARLIEST) & (time <= LATEST)
 
 
 def _from_numbers(numbers: Floats) -> tuple[Floats, Bools]:
     """Unix time in any unit from s to ns, a spreadsheet's day number, or YYYYMMDD."""
     scale = np.array([1e3, 1, 1e-3, 1e-6])[np.searchsorted([1e11, 1e14, 1e17], numbers)]
-    wall = np.round(numbers * scale)
+    wall = np.round(numbers.clip(-1e20, 1e20) * scale)
     is_unix = np.ones(len(numbers), dtype=bool)
     # One small number among Unix times is a cut or reset one.
     if not (numbers > 1e8).any():
@@ -86,10 +94,8 @@ def _as_iso(word: str, order: str | None) -> str:
 
 def _from_text(word: str, order: str | None) -> tuple[float, float]:
     try:
-        try:
-            moment = datetime.fromisoformat(word)
-        except ValueError:
-            moment = datetime.fromisoformat(_as_iso(unicodedata.normalize("NFKC", word), order))
+        iso = word if _ISO.fullmatch(word) else _as_iso(unicodedata.normalize("NFKC", word), order)
+        moment = datetime.fromisoformat(iso)
     except ValueError:
         return np.nan, np.nan
     millisecond, offset = timedelta(milliseconds=1), moment.utcoffset()
@@ -100,6 +106,14 @@ def _from_text(word: str, order: str | None) -> tuple[float, float]:
 def _date_order(cells: Cells, name: str, words: list[str], which: Ints) -> str | None:
     """The order that the column's own dates prove. Dates with points have the day first."""
     dates = {at: found for at, word in enumerate(words) if (found := _YEAR_LAST.fullmatch(word))}
+    for index, date in dates.items():
+        if date[2] == "-" and len(date[4]) == 2:
+            raise cells.error(
+                int(np.argmax(which == index)),
+                name,
+                f"{'-'.join(date.group(1, 3, 4))} could have the year first or last. Write the "
+                "year in full, or add `date_order` to the source if it is last.",
+            )
     day_first = any(int(date[1]) > 12 for date in dates.values())
     month_first = any(int(date[3]) > 12 for date in dates.values())
     if day_first != month_first:

@@ -38,6 +38,8 @@ class Scale(Options):
         for item in self.reversed + [item for part in self.subscales.values() for item in part]:
             if not 1 <= item <= self.items:
                 raise ValueError(f"there is no item {item}: items count from 1 to {self.items}")
+        if any(len(set(part)) < len(part) for part in self.subscales.values()):
+            raise ValueError("an item is listed twice in a subscale")
         if self.max_skipped >= min(map(len, self.parts.values())):
             raise ValueError("max_skipped must leave an item to score")
         return self

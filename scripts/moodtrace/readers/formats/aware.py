@@ -36,7 +36,7 @@ def _tables(source: Source, scales: Scales) -> list[Table]:
             for name in names
             for form in ("phone_{}_raw", "{}_raw")
         ]
-        niimpy = [f"*Aware{name}.{{table}}" for name in names]
+        niimpy = [f"*Aware{name}{rest}.{{table}}" for name in names for rest in ("", "_*")]
         files = _patterns(names) + rapids + niimpy
         loader = "moodtrace.readers.formats.esm:ratings" if stream == "mood" else None
         tables.append(

@@ -8,7 +8,7 @@ from moodtrace.readers.cells import Cells
 from moodtrace.readers.files import read_plain
 from moodtrace.readers.formats.aware import survey_files
 from moodtrace.readers.mapping import IDENTITY, Format, Scales, stream_table
-from moodtrace.readers.numbers import map_distinct
+from moodtrace.readers.numbers import is_among
 from moodtrace.readers.table import IGNORE, Table
 
 # Carat's uuid is the participant, unless the participant table lists it as a device.
@@ -36,11 +36,7 @@ def foreground_apps(path: Path, table: Table) -> Cells:
     cells = read_plain(path, table)
     if "importance" not in cells.columns:
         return cells
-    in_front = map_distinct(
-        cells.columns["importance"],
-        lambda word: word.lower() in ("foreground", "foreground app"),
-        bool,
-    )
+    in_front = is_among(cells.columns["importance"], ("foreground", "foreground app"))
     return replace(cells, broken=cells.broken | {"not in the foreground": ~in_front})
 
 

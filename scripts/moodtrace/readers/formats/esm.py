@@ -8,8 +8,8 @@ import numpy as np
 from moodtrace.errors import InputError
 from moodtrace.readers.cells import Cells, text_array
 from moodtrace.readers.files import read_header, read_plain
-from moodtrace.readers.numbers import map_distinct, parse_numbers
-from moodtrace.readers.table import Table, plain, plain_value
+from moodtrace.readers.numbers import is_among, map_distinct, parse_numbers
+from moodtrace.readers.table import Table, plain
 
 _ESM = {
     "answer": ["esm_user_answer"],
@@ -35,9 +35,8 @@ def ratings(path: Path, table: Table) -> Cells:
     if "esmuseranswer" not in map(plain, read_header(path, layout)):
         return read_plain(path, table)
     cells = read_plain(path, layout)
-    blank = text_array([""] * len(cells))
     trigger, question = (
-        map_distinct(cells.columns.get(name, blank), lambda text: _rating(text, table))
+        map_distinct(cells.text(name), lambda text: _rating(text, table))
         for name in ("trigger", "question")
     )
     rating = np.where(trigger != "", trigger, question)
@@ -57,8 +56,6 @@ def ratings(path: Path, table: Table) -> Cells:
                 known, *(cells.columns[name].to_numpy(False) for name in ("answered_at", "time"))
             )
         )
-    answered = map_distinct(
-        cells.columns.get("status", blank), lambda word: plain_value(word) in ("2", ""), bool
-    )
+    answered = is_among(cells.text("status"), ("2", ""))
     unused = {"not a mood question": rating == "", "question not answered": ~answered}
     return replace(cells, columns=cells.columns | columns, broken=cells.broken | unused)

@@ -5,17 +5,16 @@ import io
 import zipfile
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import IO, Any, BinaryIO
 
 import numpy as np
 import pandas as pd
-import webencodings
 
 from moodtrace.config.sources import Source
 from moodtrace.errors import InputError
 from moodtrace.readers.cells import Cells, from_records, text_array
 from moodtrace.readers.delimited import CUT_SHORT, find_header
-from moodtrace.readers.files import check_size, opening, parse_json, read_plain, read_text
+from moodtrace.readers.files import parse_json, read_plain, read_text
 from moodtrace.readers.mapping import Format, Scales, stream_table
 from moodtrace.readers.numbers import is_blank, map_distinct, parse_numbers
 from moodtrace.readers.table import Table, plain
@@ -45,6 +44,13 @@ _V1_NAMES = {
 }
 
 
+def _stream_of(record: dict[str, Any]) -> str | None:
+    """A folder may hold each of the API's lists in a file of its own. v1's days have a `total`."""
+    if "steps" in record:
+        return "activity"
+    return "sleep" if "total_sleep_duration" in record else None
+
+
 def _json_cells(path: Path, table: Table) -> Cells:
     records: list[Any] = []
     for value in parse_json(path, read_text(path, table.encoding)):
@@ -56,16 +62,13 @@ def _json_cells(path: Path, table: Table) -> Cells:
         for listed in lists or [[value]]:
             listed = listed.get("data") if isinstance(listed, dict) else listed
             records += listed if isinstance(listed, list) else []
-    # A folder may hold each of the API's lists in a file of its own.
-    mark = "total_sleep_duration" if table.name == "sleep" else "steps"
-    renamed = (
-        {_V1_NAMES.get(key, key): value for key, value in each.items()}
-        for each in records
+    renamed: dict[int, dict[str, Any]] = {
+        number: {_V1_NAMES.get(str(key), key): value for key, value in each.items()}
+        for number, each in enumerate(records, start=1)
         if isinstance(each, dict)
-    )
-    return from_records(
-        path, {number: each for number, each in enumerate(renamed, start=1) if mark in each}, table
-    )
+    }
+    own = {number: each for number, each in renamed.items() if _stream_of(each) == table.name}
+    return from_records(path, own, table)
 
 
 def _account_cells(path: Path, text: str, table: Table) -> Cells:
@@ -97,31 +100,30 @@ def _account_cells(path: Path, text: str, table: Table) -> Cells:
 
 
 def _zipped_text(path: Path, table: Table) -> str:
-    with opening(path, RuntimeError), zipfile.ZipFile(path) as archive:
-        for member in archive.infolist():
-            if member.filename.lower().rpartition("/")[2] == _ACCOUNT_FILES[table.name]:
-                check_size(path, member.file_size)
-                text: str = webencodings.decode(archive.read(member), table.encoding)[0]
-                return text
-    return ""
+    def member(file: BinaryIO) -> IO[bytes]:
+        archive = zipfile.ZipFile(file)
+        for name in archive.namelist():
+            if name.lower().rpartition("/")[2] == _ACCOUNT_FILES[table.name]:
+                return archive.open(name)
+        return io.BytesIO()
+
+    return read_text(path, table.encoding, unpack=member)
 
 
 def _main_sleeps(cells: Cells, table: Table) -> Cells:
     """A night belongs to the day on which it ends; of several, the longest."""
     if not {"date", "total_seconds"} <= set(cells.columns):
         return cells
-    blank = text_array([""] * len(cells))
-    ends = map_distinct(
-        cells.columns.get("ends", blank), lambda word: word[:10] if word[4:5] == "-" else ""
-    )
+    ends = map_distinct(cells.text("ends"), lambda word: word[:10] if word[4:5] == "-" else "")
     date = np.where(ends != "", ends, cells.columns["date"].to_numpy(False))
     nap = map_distinct(
-        cells.columns.get("type", blank),
+        cells.text("type"),
         lambda word: not is_blank(word) and plain(word) != "longsleep",
         bool,
     )
     seconds = pd.Series(parse_numbers(cells, "total_seconds", table.decimal)[0]).mask(nap)
-    shorter = (seconds < seconds.groupby(date).transform("max")).to_numpy()
+    nights = [cells.text("participant").to_numpy(False), date]
+    shorter = (seconds < seconds.groupby(nights).transform("max")).to_numpy()
     return replace(
         cells,
         columns=cells.columns | {"date": text_array(date)},

@@ -12,7 +12,7 @@ from moodtrace.localtime import checked_zone
 from moodtrace.readers.cells import Cells
 from moodtrace.readers.files import read_plain
 from moodtrace.readers.mapping import IDENTITY, Format, Scales, survey_table
-from moodtrace.readers.numbers import distinct
+from moodtrace.readers.numbers import distinct, is_among
 from moodtrace.readers.table import Table, plain_value
 from moodtrace.surveys.scales import Scale
 
@@ -39,23 +39,17 @@ def responses(path: Path, table: Table) -> Cells:
         return cells
     # The rows of question texts and of import ids are those with no date yet.
     top = cells.columns["time"][:2].to_pylist()
-    headers = sum("ImportId" in cell or not re.search(r"\d", cell) for cell in top)
+    headers = sum("ImportId" in cell or bool(re.fullmatch(r"\D+", cell)) for cell in top)
     if zone := re.search(r'"timeZone": ?"([^"]+)"', "".join(top)):
+        name = "UTC" if zone[1] == "Z" else zone[1].replace("\\/", "/")
         try:
-            cells = replace(
-                cells,
-                times_in=checked_zone(
-                    zone[1].replace("\\/", "/").replace("Z", "UTC", zone[1] == "Z")
-                ),
-            )
+            cells = replace(cells, times_in=checked_zone(name))
         except ValueError as error:
             raise cells.error(headers - 1, "time", str(error)) from None
     cells = cells.take(np.arange(len(cells)) >= headers)
-    if "status" in cells.columns:
-        words, which = distinct(cells.columns["status"])
-        trial = np.array([plain_value(word) in _NOT_RESPONSES for word in words], dtype=bool)
-        cells = replace(cells, broken=cells.broken | {"preview, test or spam": trial[which]})
-    _refuse_unclear_codes(cells, table)
+    trial = is_among(cells.text("status"), _NOT_RESPONSES)
+    cells = replace(cells, broken=cells.broken | {"preview, test or spam": trial})
+    _refuse_unclear_codes(cells.take(~trial), table)
     return cells
 
 

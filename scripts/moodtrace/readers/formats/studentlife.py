@@ -3,8 +3,6 @@
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
 from moodtrace.config.sources import Source
 from moodtrace.localtime import DAY
 from moodtrace.readers.cells import Cells, text_array
@@ -14,7 +12,7 @@ from moodtrace.readers.numbers import tidy
 from moodtrace.readers.patterns import Finder
 from moodtrace.readers.requirements import require_columns
 from moodtrace.readers.table import IGNORE, Table
-from moodtrace.readers.times import parse_times
+from moodtrace.readers.times import is_possible, parse_times
 
 _GPS = stream_table("location", "sensing/gps/gps_{participant}.csv")
 # The opening words of each item's column.
@@ -37,7 +35,8 @@ def _sensed_span(path: str) -> tuple[float, float] | None:
         return None
     require_columns(cells, _GPS)
     times = parse_times(cells, "time", None).wall
-    return (np.nanmin(times), np.nanmax(times)) if np.isfinite(times).any() else None
+    times = times[is_possible(times)]
+    return (float(times.min()), float(times.max())) if len(times) else None
 
 
 def dated_phq9(path: Path, table: Table) -> Cells:
