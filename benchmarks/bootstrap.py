@@ -42,7 +42,8 @@ def main() -> None:
     seconds = time.process_time() - started
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     print(
-        f"{len(values)} rows, {options.resamples:,} resamples: ours {seconds:.1f} s, peak {megabytes:.0f} MB"
+        f"{len(values)} rows, {options.resamples:,} resamples: ours {seconds:.1f} s, peak "
+        f"{megabytes:.0f} MB"
     )
 
     started, apart = time.process_time(), 0.0
@@ -56,7 +57,8 @@ def main() -> None:
         )
     peer = (time.process_time() - started) * FEATURES / options.peer_features
     print(
-        f"scipy {peer:.1f} s for {FEATURES} features, from {options.peer_features}; ratio {peer / seconds:.1f}x"
+        f"scipy {peer:.1f} s for {FEATURES} features, from {options.peer_features}; ratio "
+        f"{peer / seconds:.1f}x"
     )
     print(f"The limits for d differ by at most {apart:.4f}.")
 

@@ -114,11 +114,13 @@ def main() -> None:
         peer = time.process_time() - started - ours
         same = np.mean((predicted["predicted"] > 0.5) == np.concatenate(labels))
         print(
-            f"{model:14} ours {ours:6.1f} s  peer {peer:6.1f} s  {peer / ours:5.1f}x  same predictions {same:.1%}"
+            f"{model:14} ours {ours:6.1f} s  peer {peer:6.1f} s  {peer / ours:5.1f}x  same "
+            f"predictions {same:.1%}"
         )
         ours_total, peer_total = ours_total + ours, peer_total + peer
     print(
-        f"{'all':14} ours {ours_total:6.1f} s  peer {peer_total:6.1f} s  {peer_total / ours_total:5.1f}x"
+        f"{'all':14} ours {ours_total:6.1f} s  peer {peer_total:6.1f} s  "
+        f"{peer_total / ours_total:5.1f}x"
     )
 
 

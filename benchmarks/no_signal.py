@@ -1,16 +1,20 @@
 """Do tests and intervals keep their promises when people have habits and there is no signal?
 
 python benchmarks/no_signal.py statistics 1000
-python benchmarks/no_signal.py models 300
+python benchmarks/no_signal.py models 200
+python benchmarks/no_signal.py permutations 200
 """
 
 import argparse
 
 import numpy as np
 import pandas as pd
+from scipy.special import erf
 
-from moodtrace.config.analysis import Resamples
-from moodtrace.models.evaluate import cross_validate
+from moodtrace.config.analysis import Folds, Resamples
+from moodtrace.models.design import Procedure
+from moodtrace.models.evaluate import cross_validate, held_out_score
+from moodtrace.models.permutation import permuted, run_permutations, sequential_p
 from moodtrace.simulate.windows import draw_sample
 from moodtrace.statistics.correlation import correlations
 from moodtrace.statistics.groups import group_differences
@@ -46,15 +50,39 @@ def models(design: tuple[int, int, float], seed: int) -> dict[str, float]:
         found[f"{metric}: mean"] = score["estimate"]
         found[f"{metric}: interval covers {truth}"] = score["low"] <= truth <= score["high"]
         found[f"{metric}: the primary claim is made"] = results.comparisons["low"].iloc[0] > 0
+    # The outcome is log-normal, so the least absolute error of any prediction is known.
+    least = np.exp(1.6 + 0.7**2 / 2) * erf(0.7 / np.sqrt(2))
+    median = scores.performance.set_index(["model", "metric"]).loc["baseline_median", "mae"]
+    found["mae of the median: interval covers the truth"] = median["low"] <= least <= median["high"]
     return found
+
+
+def permutations(design: tuple[int, int, float], seed: int) -> dict[str, float]:
+    people, rows, _ = design
+    sample = draw_sample(people, rows, FEATURES, 0, seed, prevalence=None)
+    procedure = Procedure(folds=Folds(outer=3))
+
+    def score(number: int) -> float:
+        shuffled = permuted(sample, True, seed, number) if number else sample
+        return held_out_score(
+            shuffled,
+            ["linear"],
+            procedure,
+            {"linear": {"alpha": [10]}},
+            "mae",
+            (sample.features, []),
+        )
+
+    p, used = sequential_p(run_permutations(score, range(1, 40), {}, 3), 3)
+    return {"p at or under 0.05": p <= 0.05, "permutations used, of 39": used}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", choices=["statistics", "models"])
+    parser.add_argument("part", choices=["statistics", "models", "permutations"])
     parser.add_argument("studies", type=int)
     options = parser.parse_args()
-    run = statistics if options.part == "statistics" else models
+    run = {"statistics": statistics, "models": models, "permutations": permutations}[options.part]
     means = {
         f"{design[0]} x {design[1]}": pd.DataFrame(
             run(design, seed) for seed in range(options.studies)

@@ -23,6 +23,9 @@ cohorts:
       survey_every_days: 9
       baseline_survey: true
       enrolment_days: 1
+  brighten:
+    format: synthetic
+    simulate: {layout: brighten_v1, people: 150, days: 42, dropout: 0, prevalence: 0.5}
 analyses:
   asare2021:
     preset: asare2021
@@ -38,5 +41,21 @@ analyses:
     preset: asare2022
     cohort: ring
     folds: {outer: 4, inner: 2}
-    resamples: {bootstrap: 10000, shap_rows: 100}
+    resamples: {bootstrap: 10000, shap_rows: 60}
     grids: *small_grids
+  holstein:
+    preset: holstein
+    cohort: brighten
+    folds: {outer: 3, inner: 2}
+    resamples: {shap_rows: 60}
+    grids:
+      svm: {C: [1, 10], gamma: scale}
+      random_forest: {n_estimators: 20, max_depth: 5}
+      gradient_boosting: {n_estimators: [10, 30], learning_rate: 0.1, max_depth: 2}
+      mixed_forest: {n_estimators: 15, n_rounds: 2, max_depth: 5}
+    feature_sets:
+      all: {demographics: true}
+      passive: {without: ema, demographics: true, models: [ard, mixed_forest]}
+      ema: {only: ema, demographics: true, models: ard}
+    permutation_test: {models: linear, most: 19}
+    bayesian: {features: [ema_phq2_sum, mobility_radius], warmup: 300}

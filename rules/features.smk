@@ -112,6 +112,7 @@ rule surveys:
         answers=plan.parts("survey"),
     output:
         scores=f"{RESULTS}/surveys/scores.csv",
+        identical=f"{RESULTS}/surveys/identical_items.csv",
     log:
         f"{LOGS}/surveys.log",
     conda:

@@ -55,6 +55,7 @@ rule score_models:
         predictions=f"{TABLES}/predictions.csv",
         folds=f"{TABLES}/folds.csv",
         comparisons=f"{TABLES}/comparisons.csv",
+        feature_sets=f"{TABLES}/feature_sets.csv",
         notes=f"{ANALYSIS}/notes/models.json",
     log:
         f"{LOGS}/scores/{{analysis}}.log",
@@ -102,6 +103,43 @@ rule score_baselines_over_people:
         table=f"{TABLES}/baselines_over_people.csv",
     log:
         f"{LOGS}/baselines/{{analysis}}.log",
+    conda:
+        ENVIRONMENT
+    params:
+        command=plan.command,
+    shell:
+        "{params.command:q} output:log={log:q}"
+
+
+rule permute:
+    """Refit one model on some permutations of the outcome."""
+    input:
+        spec=spec("permute", "{analysis}", "{protocol}", "{model}", "{part}"),
+        sample=rules.pool_windows.output.sample,
+        imputations=plan.imputations,
+        first_part=plan.first_permutations,
+    output:
+        scores=f"{ANALYSIS}/permutations/{{protocol}}/{{model}}/{{part}}.pickle",
+    log:
+        f"{LOGS}/permute/{{analysis}}.{{protocol}}.{{model}}.{{part}}.log",
+    conda:
+        ENVIRONMENT
+    params:
+        command=plan.command,
+    shell:
+        "{params.command:q} output:log={log:q}"
+
+
+rule permutation_tests:
+    """The p-values of the permutation tests."""
+    input:
+        spec=spec("permutation_tests", "{analysis}"),
+        scores=plan.permutations,
+    output:
+        table=f"{TABLES}/permutation_tests.csv",
+        notes=f"{ANALYSIS}/notes/permutation_tests.json",
+    log:
+        f"{LOGS}/permute/{{analysis}}.log",
     conda:
         ENVIRONMENT
     params:

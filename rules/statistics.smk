@@ -40,3 +40,38 @@ rule statistics:
     """The statistics of every analysis."""
     input:
         plan.statistics,
+
+
+rule fit_bayesian:
+    """Sample some of the Bayesian models."""
+    input:
+        spec=spec("bayes", "{analysis}", "{part}"),
+        sample=rules.pool_windows.output.sample,
+    output:
+        slopes=f"{ANALYSIS}/bayesian/{{part}}.pickle",
+    log:
+        f"{LOGS}/bayesian/{{analysis}}.{{part}}.log",
+    conda:
+        ENVIRONMENT
+    params:
+        command=plan.command,
+    shell:
+        "{params.command:q} output:log={log:q}"
+
+
+rule bayesian_table:
+    """Gather the Bayesian models."""
+    input:
+        spec=spec("bayes_table", "{analysis}"),
+        slopes=plan.bayesian_parts,
+    output:
+        table=f"{TABLES}/bayesian.csv",
+        notes=f"{ANALYSIS}/notes/bayesian.json",
+    log:
+        f"{LOGS}/bayesian/{{analysis}}.log",
+    conda:
+        ENVIRONMENT
+    params:
+        command=plan.command,
+    shell:
+        "{params.command:q} output:log={log:q}"

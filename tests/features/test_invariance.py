@@ -5,11 +5,11 @@ import shutil
 import numpy as np
 import pandas as pd
 import pytest
-from support import Read
 
 from moodtrace.config.sources import Simulation
 from moodtrace.features import SENSORS, load_sensor
 from moodtrace.simulate.study import write_study
+from support import Read
 
 STREAMS = ["screen", "location", "calls", "messages", "apps", "conversation", "network", "mood"]
 

@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import HELSINKI, Read, ms
 
 from moodtrace.localtime import DAY, HOUR, Calendar, Clock, as_dates
+from support import HELSINKI, Read, ms
 
 ZONES = [HELSINKI, "America/New_York", "Asia/Kathmandu", "Australia/Lord_Howe", "America/Santiago"]
 

@@ -7,12 +7,12 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import HELSINKI, Read, fixes, ms
 
 from moodtrace.config.sources import Simulation
 from moodtrace.features.location import SENSOR
 from moodtrace.localtime import HOUR, Clock
 from moodtrace.simulate.study import write_study
+from support import HELSINKI, Read, fixes, ms
 
 START = ms("2024-05-06")
 # Hour, metres east, metres north: home, 8 hours at work, 2 at a third place, home. 20 km.

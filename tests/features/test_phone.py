@@ -5,10 +5,10 @@ from math import log
 import numpy as np
 import pandas as pd
 import pytest
-from support import HELSINKI, Read, ms
 
 from moodtrace.features import load_sensor
 from moodtrace.localtime import HOUR, Clock
+from support import HELSINKI, Read, ms
 
 
 def daily(sensor, rows, *columns):

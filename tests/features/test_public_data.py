@@ -2,10 +2,10 @@
 
 import pandas as pd
 import pytest
-from support import Read
 
 from moodtrace.features.location import overall_log_variance
 from moodtrace.readers.notebook import read
+from support import Read
 
 NEW_YORK = "America/New_York"
 

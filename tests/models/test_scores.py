@@ -174,12 +174,9 @@ def test_with_habits_and_no_signal_auc_is_at_chance_and_intervals_cover():
 
 @pytest.mark.parametrize(("model", "prevalence"), [("logistic", 0.3), ("linear", None)])
 def test_a_planted_effect_is_found(model, prevalence):
-    assert (
-        cross_validate(draw_sample(1000, 1, 4, 1.5, 1, prevalence=prevalence), [model]).comparisons[
-            "low"
-        ][0]
-        > 0
-    )
+    sample = draw_sample(200, 2, 4, 1.5, 1, prevalence=prevalence)
+    sample.rows[sample.features] = np.log(sample.rows[sample.features])
+    assert cross_validate(sample, [model]).comparisons["low"][0] > 0
 
 
 def test_selected_is_the_best_in_the_inner_folds():
@@ -238,3 +235,11 @@ def test_explanations_add_up_and_rank_the_planted_feature_first(model):
 def test_a_wrong_grid_is_named(grid, message):
     with pytest.raises(InputError, match=message):
         cross_validate(draw_sample(30, 1, 2, 0, 1), ["logistic"], grids={"logistic": grid})
+
+
+def test_stratified_folds_do_not_make_an_interval_too_narrow():
+    sample = draw_sample(120, 2, 1, 0, 1, prevalence=None)
+    results = cross_validate(sample, ["linear"], THREE_FOLDS)
+    errors = (sample.rows["outcome"] - sample.rows["outcome"].median()).abs()[::2]
+    score = estimate(results, "baseline_median", "mae")
+    assert score["high"] - score["estimate"] >= 0.97 * 1.98 * errors.sem()

@@ -110,12 +110,11 @@ def confounded(seed):
             "outcome": age + random.normal(size=200),
         }
     )
-    sample = Sample(
+    return Sample(
         rows.assign(label=(rows["outcome"] > 0).astype(int)),
         ["x"],
         pd.DataFrame({"age": age}, names),
     )
-    return sample
 
 
 @pytest.mark.parametrize("statistic", [correlations, group_differences])

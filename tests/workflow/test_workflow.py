@@ -11,12 +11,12 @@ import time
 import pandas as pd
 import pytest
 import yaml
-from support import snakemake, write
 
 from moodtrace.config.sources import Simulation
 from moodtrace.readers.buckets import bucket_of
 from moodtrace.resources import WORKFLOW
 from moodtrace.simulate.study import write_study
+from support import snakemake, write
 
 ODD_IDS = {
     "SYN0001": "<b>x&y",
@@ -89,7 +89,9 @@ def test_the_outputs_have_their_columns_and_find_the_effect(finished):
         "main/tables/correlations": "protocol method feature r low high p p_holm",
         "main/tables/group_differences": "protocol feature p p_holm d low high",
         "main/tables/performance": "protocol feature_set model metric estimate low high",
-        "main/tables/predictions": "protocol feature_set model fold participant date observed predicted",
+        "main/tables/predictions": (
+            "protocol feature_set model fold participant date observed predicted"
+        ),
     }
     read = {name: pd.read_csv(finished / f"results/study/{name}.csv") for name in expected}
     for name, columns in expected.items():

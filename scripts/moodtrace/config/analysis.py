@@ -111,6 +111,9 @@ class Cleaning(Options):
     max_feature_missing: float = Field(
         1, ge=0, le=1, description="Drop features missing in a greater share of rows."
     )
+    min_person_weeks: int = Field(
+        1, ge=1, description="Drop people with data or answers in fewer weeks."
+    )
     min_person_rows: int = Field(1, ge=1, description="Drop people with fewer rows.")
     max_row_missing: float = Field(
         1, ge=0, le=1, description="Drop rows that lack a greater share of the features left."
@@ -175,6 +178,53 @@ class Published(Options):
     )
 
 
+class Factors(Options):
+    """`factors`: the questionnaire's dimensions, whose scores become outcomes too."""
+
+    counts: OneOrMore[Annotated[int, Field(ge=1, le=20)]] = Field(
+        [2, 3, 4], min_length=1, description="The numbers of factors to try."
+    )
+    thresholds: OneOrMore[Annotated[float, Field(gt=0, lt=1)]] = Field(
+        [0.5, 0.4], description="Loadings that a confirmatory model keeps, in order of preference."
+    )
+    split: bool = Field(
+        True, description="Explore on one half of the people, and confirm on the other."
+    )
+
+
+class Bayesian(Options):
+    """`bayesian`: a skew-normal multilevel regression for each outcome and feature."""
+
+    features: OneOrMore[str] = Field(
+        [], description="Streams or features; default: all of the analysis."
+    )
+    covariates: OneOrMore[str] = Field(
+        ["gender"], description="Participant columns in every model."
+    )
+    interval: float = Field(
+        0.89, gt=0, lt=1, description="The mass of the highest-density intervals."
+    )
+    chains: int = Field(4, ge=2, description="Chains of NUTS.")
+    warmup: int = Field(500, ge=20, description="Warm-up steps of each chain.")
+    draws: int = Field(1000, ge=20, description="Draws of each chain.")
+    jobs: int = Field(1, ge=1, le=1000, description="Jobs over which the models are spread.")
+
+
+class PermutationTest(Options):
+    """`permutation_test`: is a model of the first feature set better than chance?"""
+
+    models: Explained = Field([], description="The models to test, or `selected`.")
+    most: int = Field(
+        999, ge=1, description="The most permutations, each a whole nested cross-validation."
+    )
+    stop_after: int = Field(
+        10, ge=1, description="Stop once this many score as well as the real data."
+    )
+    jobs: int = Field(
+        1, ge=1, le=1000, description="Jobs for the permutations after the first 3 x `stop_after`."
+    )
+
+
 class Analysis(Options):
     """An entry of `analyses`."""
 
@@ -231,12 +281,18 @@ class Analysis(Options):
     )
     baselines: OneOrMore[Literal["majority", "random", "over_people"]] = Field(
         [],
-        description="More baselines for classes; `over_people` also scores all baselines on one row a person.",
+        description="More baselines for classes; `over_people` also scores all baselines on one "
+        "row a person.",
     )
     importance: Explained = Field(
         [], description="Models whose permutation importance is wanted, or `selected`."
     )
     shap: Explained = Field([], description="Models to explain with SHAP, or `selected`.")
+    permutation_test: PermutationTest = Field(PermutationTest(), description="Tests that refit.")
+    factors: Factors | None = Field(None, description="Factor analysis; `{}` takes its defaults.")
+    bayesian: Bayesian | None = Field(
+        None, description="Bayesian models; `{}` takes their defaults."
+    )
     published: Published = Field(Published(), description="The paper's own way of splitting.")
 
     @model_validator(mode="before")
@@ -272,6 +328,8 @@ class Analysis(Options):
         for name in self.statistics or []:
             if STATISTICS[name].needs_classes and task == "regression":
                 raise ValueError(f"the statistic '{name}' needs {needs}")
+        if self.factors and not self.outcome.survey:
+            raise ValueError("factors needs a survey as the outcome")
         if (self.tune in ("mae", "mse")) != (task == "regression"):
             raise ValueError(f"tune: {self.tune} needs {needs}")
         return self

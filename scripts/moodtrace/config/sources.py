@@ -67,7 +67,10 @@ class TableSettings(Spelling):
     missing: OneOrMore[str] = Field([], description="Codes that mean no answer, such as 7 and 9.")
     where: dict[str, OneOrMore[str]] = Field({}, description="Keep only rows with these values.")
     unless: dict[str, OneOrMore[str]] = Field({}, description="Drop rows with these values.")
-    sheet: str | None = Field(None, description="An Excel sheet; default: the first that fits.")
+    dated: date | None = Field(
+        None, description="The date of every row, for a survey with no dates."
+    )
+    sheet: str | None = Field(None, description="An Excel sheet; default: the one that fits.")
     form: str | None = Field(None, description="A REDCap form's name, or a Beiwe survey's id.")
 
     @model_validator(mode="after")
@@ -107,7 +110,9 @@ class Simulation(Options):
     prevalence: float = Field(
         0.3, gt=0, lt=1, description="About this share of answers reach the usual cut-off."
     )
-    layout: Literal["aware", "carat"] = Field("aware", description="The format of the raw files.")
+    layout: Literal["aware", "carat", "brighten_v1", "brighten_v2"] = Field(
+        "aware", description="The format of the raw files."
+    )
     streams: OneOrMore[str] | None = Field(
         None, description="Streams to write; default: the layout's phone streams."
     )
@@ -132,7 +137,7 @@ class Simulation(Options):
 
 
 class Source(Spelling):
-    """`data`, or an entry of `cohorts`. A list gives several sources for the same people."""
+    """`data`, or an entry of `cohorts`: one source, or a list for the same people."""
 
     format: str = Field(description="The layout of the files; see docs/formats.md.")
     path: str | None = Field(None, description="The folder of the data, or a single file.")
@@ -142,6 +147,9 @@ class Source(Spelling):
     participants: ParticipantSettings | str | None = Field(
         None,
         description="The participant table below `path`, or `none`; default: participants.csv.",
+    )
+    study: Literal["v1", "v2"] | None = Field(
+        None, description="For `format: brighten`: whose people to take."
     )
     tables: OneOrMore[TableSettings] = Field(
         [], description="Files to read in place of, or beside, the format's own."

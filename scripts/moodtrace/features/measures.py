@@ -102,7 +102,7 @@ def daily_rhythm(values: Floats, sampled: Bools, min_days: int) -> tuple[Floats,
     gram = trailing_sum(sampled @ products, RHYTHM_DAYS).reshape(-1, 3, 3)
     moments = trailing_sum(waves.T @ values, RHYTHM_DAYS)
     squares = trailing_sum((values**2).sum(axis=(1, 2)), RHYTHM_DAYS)
-    enough = trailing_sum(sampled.any(axis=1), RHYTHM_DAYS) >= min_days
+    enough = trailing_sum(sampled.sum(axis=1) > 0, RHYTHM_DAYS) >= min_days
     enough &= np.linalg.det(gram) > 1e-6
     gram[~enough] = np.eye(3)
     count = np.where(enough, gram[:, 0, 0], np.nan)

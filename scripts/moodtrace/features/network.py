@@ -21,7 +21,8 @@ _EVERY_LINK = ("0", "")
 
 def _links(events: pd.DataFrame) -> Array:
     which, names = pd.factorize(events["link"])
-    return np.array([name.lower().removesuffix(".0") for name in names])[which]
+    links: Array = np.array([name.lower().removesuffix(".0") for name in names])[which]
+    return links
 
 
 def unusable(events: pd.DataFrame, settings: Options) -> Iterator[tuple[str, Bools]]:

@@ -113,7 +113,7 @@ def _from_events(
     battery: pd.DataFrame | None,
 ) -> Columns:
     time, device = events["time"].to_numpy(), events["device"].to_numpy()
-    has_rows = calendar.count(time).any(axis=1)
+    has_rows = calendar.count(time).sum(axis=1) > 0
     if battery is not None:
         power = battery[battery["status"].isin(_BATTERY_EVENTS) & (battery["time"] > time[0])]
         # The phone last in use is the one that went off.

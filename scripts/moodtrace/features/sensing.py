@@ -47,10 +47,10 @@ def join_streams(
     for stream, part in parts:
         days = part.set_index(KEYS)
         hours = days.pop(HOURS_SEEN) if HOURS_SEEN in days else None
-        by_hour = hours is not None and not STREAMS[stream].dated
+        hours = None if hours is None or STREAMS[stream].dated else hours
         seen = {
             "stream": stream,
-            "hours": np.bitwise_count(hours).astype(float) if by_hour else np.nan,
+            "hours": np.nan if hours is None else np.bitwise_count(hours).astype(float),
         }
         coverage.append(days.notna().any(axis=1).to_frame("has_features").assign(**seen))
         if hours is not None and STREAMS[stream].from_phone:

@@ -23,7 +23,7 @@ class Feature:
     source: str = ""
     pooling: Literal["mean", "pooled_sd"] = "mean"
     zero_when_quiet: bool = False
-    """0, not missing, on a day with no rows, once the log has begun and if the phone was sensing."""
+    """0 on a day with no rows, once the log has begun and if the phone was sensing."""
 
 
 def _all_usable(events: pd.DataFrame, settings: Any) -> Iterator[tuple[str, Bools]]:

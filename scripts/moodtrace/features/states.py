@@ -73,7 +73,7 @@ def measure_states(
         lost = is_on & (held > longest_on) & (longest_on < DAY)
         end = time + np.where(lost, 0, np.minimum(held, DAY))
         amounts = [calendar.minutes(time[state], end[state]) for state in (is_on, ~is_on)]
-    has_rows = calendar.count(time).any(axis=1)
+    has_rows = calendar.count(time).sum(axis=1) > 0
     day = np.tile(np.arange(len(calendar)), 2)
     _, nats, normalized = entropy(calendar, day, np.concatenate(amounts).sum(axis=1))
     values = [

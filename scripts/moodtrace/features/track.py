@@ -31,9 +31,8 @@ def positions(fixes: pd.DataFrame) -> Floats:
         np.radians(fixes["longitude"].to_numpy()),
     )
     ring = np.cos(north)
-    return EARTH_RADIUS_M * np.column_stack(
-        [ring * np.cos(east), ring * np.sin(east), np.sin(north)]
-    )
+    on_sphere: Floats = np.column_stack([ring * np.cos(east), ring * np.sin(east), np.sin(north)])
+    return EARTH_RADIUS_M * on_sphere
 
 
 def accuracies(fixes: pd.DataFrame) -> Floats:

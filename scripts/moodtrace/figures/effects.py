@@ -55,7 +55,10 @@ def effect_plot(
         if len(leading) > len(features)
         else ""
     )
-    caption = f"{what}, with 95% intervals. A filled marker has an adjusted p under 0.05; the intervals are not adjusted.{chosen}"
+    caption = (
+        f"{what}, with 95% intervals. A filled marker has an adjusted p under 0.05; the intervals "
+        f"are not adjusted.{chosen}"
+    )
     return Drawing(figure, table, caption + caution(table))
 
 
@@ -80,3 +83,26 @@ def mixed_models(table: pd.DataFrame, context: Context) -> Drawing | None:
     label = f"Points of {table['outcome_name'].iloc[0]} for one SD"
     what = "Each feature's slope in a model with a random intercept a person"
     return effect_plot(table, "estimate", label, what, "p_bh", "effect")
+
+
+def forest(table: pd.DataFrame, context: Context) -> Drawing | None:
+    table = table[table["status"] == "ok"]
+    if table.empty:
+        return None
+    outcomes, features = table["outcome_name"].unique(), list(table["feature"].unique())
+    figure, axes = panels(1, len(outcomes), 1.3 + 0.19 * len(features), sharex=True, sharey=True)
+    for panel, outcome in zip(axes[0], outcomes, strict=True):
+        own = table[table["outcome_name"] == outcome]
+        own = own.assign(series=own["effect"] + " people", filled=own["finding"])
+        handles = intervals(
+            panel, own, "feature", "median", features, ["between people", "within people"]
+        )
+        reference(panel, 0)
+        panel.set(title=outcome, xlabel="Slope (SD per SD)")
+    legend(figure, handles)
+    caption = (
+        f"Posterior medians and {table['interval'].iloc[0]:.0%} highest-density intervals of the "
+        "standardised slopes. A filled marker's 95% interval excludes 0, with no allowance for "
+        "the number of models. Fits that fail their diagnostics are not drawn."
+    )
+    return Drawing(figure, table, caption)

@@ -21,7 +21,10 @@ from moodtrace.figures.drawing import (
 _MOST_FEATURES = 25
 _MOST_IN_SWARM = 20
 _SHADES = "cividis"
-_NOT_CAUSES = " This shows what the model uses, not what causes depression, and means little if the model is at chance."
+_NOT_CAUSES = (
+    " This shows what the model uses, not what causes depression, and means little if the model "
+    "is at chance."
+)
 
 
 def importance(table: pd.DataFrame, context: Context) -> Drawing:
@@ -29,12 +32,15 @@ def importance(table: pd.DataFrame, context: Context) -> Drawing:
     features = list(first_of(table, "protocol")["feature"][:_MOST_FEATURES])
     protocols = table["protocol"].unique()
     figure, axes = panels(1, len(protocols), 1 + 0.15 * len(features), sharey=True)
-    label = "Loss of AUC" if context.classes else "Added absolute error (points)"
+    label = "Loss of AUC" if context.classes else "Added absolute error"
     for panel, protocol in zip(axes[0], protocols, strict=True):
         intervals(panel, table[table["protocol"] == protocol], "feature", "importance", features)
         reference(panel, 0)
         panel.set(xlabel=f"{label} when shuffled", title=PROTOCOL_TITLES[protocol])
-    caption = f"Permutation importance for {context.subject} on the outer test folds: the mean over folds, with its 95% interval."
+    caption = (
+        f"Permutation importance for {context.subject} on the outer test folds: the mean over "
+        "folds, with its 95% interval."
+    )
     return Drawing(
         figure, table[table["feature"].isin(features)], caption + _NOT_CAUSES + caution(table)
     )
@@ -102,7 +108,10 @@ def shap_swarm(table: pd.DataFrame, context: Context) -> Drawing:
         pad=0.02,
         label="The feature's value (percentile)",
     )
-    caption = f"SHAP values of {context.subject} on held-out rows, for the feature set '{table['feature_set'].iloc[0]}': a dot a row, the most influential features first."
+    caption = (
+        f"SHAP values of {context.subject} on held-out rows, for the feature set "
+        f"'{table['feature_set'].iloc[0]}': a dot a row, the most influential features first."
+    )
     return Drawing(
         figure,
         pd.concat(drawn)[["protocol", "outcome_name", "row", "feature", "value", "shap"]],
@@ -142,6 +151,9 @@ def shap_dependence(table: pd.DataFrame, context: Context) -> Drawing:
                 ylabel=f"SHAP value ({' or '.join(own['scale'].unique())})",
             )
         column[0].set_title(PROTOCOL_TITLES[protocol])
-    caption = f"How the most influential features move the output of {context.subject}, shaded by the feature that each seems to interact with most."
+    caption = (
+        f"How the most influential features move the output of {context.subject}, shaded by the "
+        "feature that each seems to interact with most."
+    )
     kept = ["protocol", "feature", "value", "shap", "interacts_with", "other_value"]
     return Drawing(figure, pd.concat(drawn)[kept], caption + _NOT_CAUSES + caution(table))

@@ -36,7 +36,7 @@ def roc(table: pd.DataFrame, context: Context) -> Drawing:
         (table["feature_set"] == feature_set) | (table["model"] == "baseline_demographics")
     ]
     protocols, models = table["protocol"].unique(), list(table["model"].unique())
-    figure, axes = panels(1, len(protocols), 4.1, min(WIDTH, 4.2 * len(protocols)), sharey=True)
+    figure, axes = panels(1, len(protocols), 4.3, min(WIDTH, 4.2 * len(protocols)), sharey=True)
     curves, handles = [], {}
     for panel, protocol in zip(axes[0], protocols, strict=True):
         panel.plot([0, 1], [0, 1], color="0.75", linewidth=0.7)
@@ -66,7 +66,6 @@ def roc(table: pd.DataFrame, context: Context) -> Drawing:
             xlabel="False positive rate",
             xlim=(0, 1),
             ylim=(0, 1),
-            aspect=1,
             title=PROTOCOL_TITLES[protocol],
         )
     axes[0, 0].set_ylabel("True positive rate")
@@ -76,7 +75,10 @@ def roc(table: pd.DataFrame, context: Context) -> Drawing:
         if set(context.in_time) & set(protocols)
         else ""
     )
-    caption = f"ROC curves of the feature set '{feature_set}', averaged over the held-out folds. The grey diagonal is chance.{pooled}"
+    caption = (
+        f"ROC curves of the feature set '{feature_set}', averaged over the held-out folds. The "
+        f"grey diagonal is chance.{pooled}"
+    )
     return Drawing(
         figure, pd.concat(curves) if curves else table.iloc[:0], caption + caution(table)
     )
@@ -104,9 +106,12 @@ def observed_predicted(table: pd.DataFrame, context: Context) -> Drawing:
             table[["observed", "predicted"]].max(axis=None),
         )
         panel.plot(ends, ends, color="0.35", linewidth=0.7, linestyle="--")
-        panel.set(xlabel=f"Predicted {outcome} (points)", aspect=1, title=PROTOCOL_TITLES[protocol])
-    axes[0, 0].set_ylabel(f"Observed {outcome} (points)")
-    caption = "Held-out predictions of the selected model against the observed scores. Perfect ones would lie on the dashed line."
+        panel.set(xlabel=f"Predicted {outcome} score", aspect=1, title=PROTOCOL_TITLES[protocol])
+    axes[0, 0].set_ylabel(f"Observed {outcome} score")
+    caption = (
+        "Held-out predictions of the selected model against the observed scores. Perfect ones "
+        "would lie on the dashed line."
+    )
     return Drawing(
         figure, table[["protocol", "fold", "observed", "predicted"]], caption + caution(table)
     )

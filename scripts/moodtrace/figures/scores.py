@@ -3,9 +3,11 @@
 import pandas as pd
 
 from moodtrace.figures.drawing import (
+    PROTOCOL_TITLES,
     Context,
     Drawing,
     caution,
+    first_of,
     intervals,
     legend,
     panels,
@@ -15,7 +17,7 @@ from moodtrace.figures.drawing import (
 _METRICS = {
     "auc": ("AUC (0.5 is chance)", 0.5),
     "f1_macro": ("Macro F1", None),
-    "mae": ("Mean absolute error (points)", None),
+    "mae": ("Mean absolute error (outcome's unit)", None),
     "pearson": ("Pearson's r within folds", 0),
 }
 
@@ -28,8 +30,11 @@ def model_scores(table: pd.DataFrame, context: Context) -> Drawing:
     )
     is_baseline = table["model"].str.startswith("baseline_")
     sets = table.loc[~is_baseline, "feature_set"].unique()
-    # With many outcomes, the other sets have a figure of their own.
-    table = table[is_baseline | table["feature_set"].isin(sets[: 1 if len(outcomes) > 1 else None])]
+    # The figure `subsets` has room for more sets.
+    table = table[
+        is_baseline
+        | table["feature_set"].isin(sets[: 1 if len(outcomes) > 1 or len(sets) > 2 else None])
+    ]
     is_baseline = table["model"].str.startswith("baseline_")
     several = table.loc[~is_baseline, "feature_set"].nunique() > 1
     labels = table["model"].where(
@@ -64,5 +69,40 @@ def model_scores(table: pd.DataFrame, context: Context) -> Drawing:
         "Scores on held-out folds, with 95% intervals that allow for the folds' shared training "
         "data. `selected` is the model that the inner folds chose. The baselines, below the line, "
         "use no sensor: a model is of use only as far as it beats them."
+    )
+    return Drawing(figure, table.drop(columns=["label", "series"]), caption + caution(table))
+
+
+def subsets(table: pd.DataFrame, context: Context) -> Drawing:
+    metric = "auc" if context.classes else "mae"
+    table = first_of(table[table["metric"] == metric], "outcome_name")
+    is_baseline = table["model"].str.startswith("baseline_")
+    sets_of = table[~is_baseline].groupby("model", sort=False)["feature_set"].nunique()
+    models = [model for model in sets_of[sets_of > 1].index if model != "selected"] or ["selected"]
+    table = table[is_baseline | table["model"].isin(models)]
+    is_baseline = is_baseline[table.index]
+    table = table.assign(
+        label=table["feature_set"].mask(is_baseline, table["model"]),
+        series=table["model"].mask(is_baseline, "no sensor"),
+    )
+    rows, protocols = (
+        [*table["label"][~is_baseline].unique(), *table["label"][is_baseline].unique()],
+        table["protocol"].unique(),
+    )
+    figure, axes = panels(1, len(protocols), 1.2 + 0.27 * len(rows), sharex=True, sharey=True)
+    for panel, protocol in zip(axes[0], protocols, strict=True):
+        handles = intervals(
+            panel,
+            table[table["protocol"] == protocol],
+            "label",
+            "estimate",
+            rows,
+            [*models, "no sensor"],
+        )
+        panel.set(xlabel=_METRICS[metric][0], title=PROTOCOL_TITLES[protocol])
+    legend(figure, handles)
+    caption = (
+        f"Scores for {table['outcome_name'].iloc[0]} from each set of features, with 95% "
+        "intervals, beside the baselines."
     )
     return Drawing(figure, table.drop(columns=["label", "series"]), caption + caution(table))

@@ -22,5 +22,10 @@ MODELS = {
     "xgboost": Entry("moodtrace.models.learners.boosting:XGBOOST", _CLASSES + _SCORES),
     "svm": Entry("moodtrace.models.learners.svm:SVM", _CLASSES + _SCORES),
     "knn": Entry("moodtrace.models.learners.neighbours:KNN", _CLASSES + _SCORES),
+    "ard": Entry("moodtrace.models.learners.linear:ARD", _SCORES),
+    "gradient_boosting": Entry(
+        "moodtrace.models.learners.gradient_boosting:GRADIENT_BOOSTING", _SCORES
+    ),
+    "mixed_forest": Entry("moodtrace.models.learners.mixed_forest:MIXED_FOREST", _SCORES),
     "decision_tree": Entry("moodtrace.models.learners.forest:TREE", _CLASSES + _SCORES),
 }

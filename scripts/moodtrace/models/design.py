@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
-from moodtrace.arrays import Floats, Ints
+from moodtrace.arrays import Floats, Ints, ratio
 from moodtrace.config.analysis import Folds, Preprocessing, Published
 from moodtrace.localtime import as_days
 from moodtrace.models.folds import DEMOGRAPHICS, OuterFold
@@ -82,14 +82,17 @@ class Design:
             raw, procedure.preprocessing, max_missing, self.sample.has_classes, procedure.seed
         )
 
-    def prepared_folds(self, part: int = 0, parts: int = 1) -> Iterator[OuterFold]:
+    def prepared_folds(
+        self, part: int = 0, parts: int = 1, *, inner: bool = True
+    ) -> Iterator[OuterFold]:
+        """Where there is nothing to choose, the `inner` folds can be spared."""
         for name in self.feature_sets:
             predictors = self._predictors(name)
             x, columns = predictors.to_numpy(float), list(predictors.columns)
             for number, (train, test) in list(enumerate(self.outer, start=1))[part::parts]:
-                inner = self._splitter.inner(train, self.procedure.folds.inner)
+                tuning = self._splitter.inner(train, self.procedure.folds.inner) if inner else []
                 splits = [
-                    self._prepared(x, columns, fold, name) for fold in [(train, test), *inner]
+                    self._prepared(x, columns, fold, name) for fold in [(train, test), *tuning]
                 ]
                 yield OuterFold(name, number, test, splits[0], splits[1:])
 
@@ -102,11 +105,7 @@ class Design:
             np.searchsorted(key[order], edge) for edge in (key[test] - self._day[test], key[test])
         )
         running = np.append(0, y[order].cumsum())
-        return np.where(
-            end > first,
-            (running[end] - running[first]) / np.maximum(end - first, 1),
-            y[train].mean(),
-        )
+        return ratio(running[end] - running[first], end - first, otherwise=y[train].mean())
 
     def test_rows(self) -> pd.DataFrame:
         """Each scored row, with the predictions of the baselines that need no fitting."""

@@ -1,4 +1,4 @@
-"""Nested cross-validation in one call, for a notebook. The workflow runs the same parts as jobs."""
+"""Nested cross-validation in one call. The workflow runs the same parts as jobs."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -7,43 +7,76 @@ import pandas as pd
 
 from moodtrace.models import Task
 from moodtrace.models.design import Design, Procedure
+from moodtrace.models.learner import load_learner
 from moodtrace.models.nested import Search, run_model
-from moodtrace.models.results import Results, gather
+from moodtrace.models.performance import score_rows
+from moodtrace.models.results import SELECTED, Results, gather, with_selected
 from moodtrace.windows.sample import Sample
+
+Grids = Mapping[str, Mapping[str, Sequence[Any]]]
+Predictors = tuple[list[str], list[str]]
+"""Features, and columns of the participant table."""
+
+
+def _fit(
+    design: Design,
+    models: Sequence[str],
+    grids: Grids,
+    metric: str | None,
+    *,
+    scores_only: bool = False,
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    task: Task = "classification" if design.sample.has_classes else "regression"
+    metric = metric or ("auc" if design.sample.has_classes else "mae")
+    choices = sum(
+        len(load_learner(model).candidates(task, grids.get(model, {}))) for model in models
+    )
+    folds = list(design.prepared_folds(inner=choices > 1 or not scores_only))
+    searches = (
+        Search(model, task, metric, grids.get(model, {}), design.procedure.seed) for model in models
+    )
+    fits = [run_model(search, folds, search.model) for search in searches]
+    return pd.concat(fit["predicted"] for fit in fits), pd.concat(
+        [fit["tuning"] for fit in fits], ignore_index=True
+    )
 
 
 def cross_validate(
     sample: Sample,
     models: Sequence[str],
     procedure: Procedure | None = None,
-    grids: Mapping[str, Mapping[str, Sequence[Any]]] | None = None,
+    grids: Grids | None = None,
     metric: str | None = None,
     *,
-    predictors: tuple[list[str], list[str]] | None = None,
+    predictors: Predictors | None = None,
     baselines: tuple[str, ...] = (),
 ) -> Results:
-    """`predictors` are features and participant columns; by default, all the features."""
+    """By default the predictors are all the features."""
     procedure = procedure or Procedure()
     design = Design(sample, {"sensors": predictors or (sample.features, [])}, procedure)
-    folds = list(design.prepared_folds())
-    task: Task = "classification" if sample.has_classes else "regression"
-    metric = metric or ("auc" if sample.has_classes else "mae")
-    fits = [
-        run_model(
-            Search(model, task, metric, (grids or {}).get(model, {}), procedure.seed), folds, model
-        )
-        for model in models
-    ]
-    predicted, tuning = (
-        pd.concat([fit[table] for fit in fits], ignore_index=True)
-        for table in ("predicted", "tuning")
-    )
+    fitted = _fit(design, models, grids or {}, metric)
     return gather(
         design.test_rows(),
-        predicted,
-        tuning,
+        *fitted,
         classes=sample.has_classes,
         in_time=procedure.in_time,
         baselines=baselines,
         seed=procedure.seed,
     )
+
+
+def held_out_score(
+    sample: Sample,
+    models: Sequence[str],
+    procedure: Procedure,
+    grids: Grids,
+    metric: str,
+    predictors: Predictors,
+) -> float:
+    """The AUC, or minus the absolute error, of the model selected among `models`."""
+    design = Design(sample, {"sensors": predictors}, procedure)
+    predicted, _ = with_selected(*_fit(design, models, grids, metric, scores_only=True))
+    own = predicted[predicted["model"] == SELECTED].sort_values(["fold", "row"])
+    rows = own.assign(participant=sample.person[own["row"]], observed=design.y[own["row"]])
+    scores = score_rows(rows, sample.has_classes, procedure.in_time)
+    return scores["auc"].estimate if sample.has_classes else -scores["mae"].estimate

@@ -34,7 +34,7 @@ class Tuned:
 
 
 def permutation_importance(tuned: Tuned, fold: OuterFold, shuffles: int, seed: int) -> pd.DataFrame:
-    """The mean loss of AUC, or gain in absolute error, when a column of the test rows is shuffled."""
+    """The mean loss of AUC, or rise in absolute error, when a test column is shuffled."""
     split, random = fold.split, np.random.default_rng([seed, fold.number])
     score = TUNING["auc" if tuned.task == "classification" else "mae"]
     whole = score(split.test_y, tuned.predict(split.test_x, split.test_person))
@@ -77,9 +77,9 @@ def _attributions(
             found.values,
             found.base_values[0],
             estimator.predict(test, output_margin=True),
-            "log-odds" if classes else "points",
+            "log-odds" if classes else "outcome units",
         )
-    scale = "probability" if classes else "points"
+    scale = "probability" if classes else "outcome units"
     # Of a mixed model, the part that the features decide.
     trees = getattr(estimator, "forest_", estimator)
     if hasattr(trees, "estimators_") or hasattr(trees, "tree_"):
@@ -98,7 +98,7 @@ def _attributions(
             explainer.shap_values(test),
             explainer.expected_value,
             output,
-            "log-odds" if classes else "points",
+            "log-odds" if classes else "outcome units",
         )
     np.random.seed(seed)  # noqa: NPY002 (shap draws from the global generator)
     explainer = shap.KernelExplainer(

@@ -44,7 +44,8 @@ def _margin_slope(observed: Floats, predicted: Floats) -> float:
     """Platt's scaling with no intercept, so that 0.5 stays on the boundary; classes weigh alike."""
     signed = logit(np.clip(predicted, 1e-15, 1 - 1e-15)) * (2 * observed - 1)
     loss = np.logaddexp(0, -np.outer(_SLOPES, signed))
-    return float(_SLOPES[sum(loss[:, observed == label].mean(axis=1) for label in (0, 1)).argmin()])
+    balanced = loss[:, observed == 0].mean(axis=1) + loss[:, observed == 1].mean(axis=1)
+    return float(_SLOPES[balanced.argmin()])
 
 
 def tune(
@@ -56,6 +57,8 @@ def tune(
     seed: int,
 ) -> Choice:
     """Choose by the mean inner score; of equals, the first."""
+    if not fold.inner:
+        return Choice(candidates[0], np.nan, np.nan)
     predictions = [learner.sweep(task, split, candidates, seed) for split in fold.inner]
     scores = np.mean(
         [

@@ -1,13 +1,13 @@
 """Scores over the outer folds, with intervals that allow for the folds' shared training rows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
 from moodtrace.arrays import Floats, Ints, ratio
-from moodtrace.models.metrics import auc, co_moments, confusion, correlation, from_confusion
+from moodtrace.models.metrics import auc, co_moments, correlation, from_confusion
 
 RANDOM_DRAWS = 10_000
 _BLOCKS_OF_PEOPLE = 10
@@ -18,26 +18,38 @@ _RANGES = {
 }
 
 
+def _jackknife_variance(leaving_out: Floats) -> tuple[float, int]:
+    values = leaving_out[np.isfinite(leaving_out)]
+    return (float(values.var() * (len(values) - 1)) if len(values) > 1 else np.nan), len(values)
+
+
 @dataclass(frozen=True)
 class Score:
     estimate: float
     by_block: Floats
     without_block: Floats
+    without_person: Floats = field(default_factory=lambda: np.empty(0))
 
     def __sub__(self, other: "Score") -> "Score":
         return Score(
-            self.estimate - other.estimate,
-            self.by_block - other.by_block,
-            self.without_block - other.without_block,
+            *(
+                mine - theirs
+                for mine, theirs in zip(vars(self).values(), vars(other).values(), strict=True)
+            )
         )
 
     def half_width(self) -> float:
-        """A jackknife over the k folds, widened as by Nadeau and Bengio (2003), with t on k - 1."""
-        values = self.without_block[np.isfinite(self.without_block)]
-        k = len(values)
+        """A jackknife over the k folds, widened as by Nadeau and Bengio (2003), with t on k - 1.
+
+        Stratified folds are more alike than new samples would be, so the width is never less
+        than leaving out people gives.
+        """
+        variance, k = _jackknife_variance(self.without_block)
         if k < 2:
             return np.nan
-        return float(stdtrit(k - 1, 0.975) * np.sqrt(values.var() * (k - 1) * (1 + k / (k - 1))))
+        over_folds = stdtrit(k - 1, 0.975) * np.sqrt(variance * (1 + k / (k - 1)))
+        variance, people = _jackknife_variance(self.without_person)
+        return float(np.fmax(over_folds, stdtrit(max(people - 1, 1), 0.975) * np.sqrt(variance)))
 
     def interval(self, metric: str, cases: int) -> tuple[float, float]:
         """`cases` counts the people of the rarer class or, with scores, all the people."""
@@ -66,53 +78,78 @@ def _from_sums(sums: Floats) -> Floats:
     return np.vstack([total, sums, total - sums]).T
 
 
-def score_predictions(
-    observed: Floats, predicted: Floats, block: Ints, classes: bool, within: bool = True
-) -> dict[str, Score]:
-    """AUC and correlations are taken `within` blocks, which are then the folds."""
-    blocks = [block == each for each in np.unique(block)]
-    pairs = [(observed[rows], predicted[rows]) for rows in blocks]
-    if within:
-        subsets = []
-    else:
-        everything = np.ones(len(block), dtype=bool)
-        subsets = [
-            (observed[rows], predicted[rows])
-            for rows in (everything, *blocks, *(~rows for rows in blocks))
-        ]
+def _by_row(observed: Floats, predicted: Floats, group: Ints, classes: bool) -> dict[str, Floats]:
+    """The metrics that add up over rows, laid out as `_from_sums` lays out groups."""
     if classes:
-        if within:
-            areas = np.array([auc(*pair) for pair in pairs])
-            area = ratio(*_from_sums(np.column_stack([np.nan_to_num(areas), np.isfinite(areas)])))
-        else:
-            area = np.array([auc(*pair) for pair in subsets])
-        values = {
-            "auc": area,
-            **from_confusion(_from_sums(np.array([confusion(*pair) for pair in pairs]))),
-        }
+        called = predicted > 0.5
+        terms = [
+            called * observed,
+            called * (1 - observed),
+            ~called * observed,
+            ~called * (1 - observed),
+        ]
     else:
-        errors = _from_sums(
-            np.array([[len(y), np.abs(p - y).sum(), ((p - y) ** 2).sum()] for y, p in pairs])
-        )
-        values = {"mae": ratio(errors[1], errors[0]), "mse": ratio(errors[2], errors[0])}
-        for name in ("pearson", "spearman"):
-            moments = np.array(
-                [co_moments(*pair, of_ranks=name == "spearman") for pair in subsets or pairs]
-            )
-            values[name] = correlation(_from_sums(moments) if within else moments.T)
-    k = len(blocks)
+        error = predicted - observed
+        terms = [np.ones(len(error)), np.abs(error), error**2]
+    group = np.unique(group, return_inverse=True)[1]
+    sums = _from_sums(np.column_stack([np.bincount(group, term) for term in terms]))
+    return (
+        from_confusion(sums)
+        if classes
+        else {"mae": ratio(sums[1], sums[0]), "mse": ratio(sums[2], sums[0])}
+    )
+
+
+def _by_ranking(
+    observed: Floats, predicted: Floats, block: Ints, classes: bool, within: bool
+) -> dict[str, Floats]:
+    """AUC or the correlations, laid out likewise."""
+    subsets = [block == each for each in np.unique(block)]
+    if not within:
+        subsets = [np.ones(len(block), dtype=bool), *subsets, *(~rows for rows in subsets)]
+    pairs = [(observed[rows], predicted[rows]) for rows in subsets]
+    if classes:
+        areas = np.array([auc(*pair) for pair in pairs])
+        sums = np.column_stack([np.nan_to_num(areas), np.isfinite(areas)])
+        return {"auc": ratio(*_from_sums(sums)) if within else areas}
+    moments = {
+        name: np.array([co_moments(*pair, of_ranks=name == "spearman") for pair in pairs])
+        for name in ("pearson", "spearman")
+    }
     return {
-        name: Score(float(each[0]), each[1 : k + 1], each[k + 1 :]) for name, each in values.items()
+        name: correlation(_from_sums(each) if within else each.T) for name, each in moments.items()
     }
 
 
+def score_predictions(
+    observed: Floats,
+    predicted: Floats,
+    block: Ints,
+    classes: bool,
+    within: bool = True,
+    person: Ints | None = None,
+) -> dict[str, Score]:
+    """AUC and correlations are taken `within` blocks, which are then the folds."""
+    ranking, by_row = (
+        _by_ranking(observed, predicted, block, classes, within),
+        _by_row(observed, predicted, block, classes),
+    )
+    by_person = {} if person is None else _by_row(observed, predicted, person, classes)
+    scores = {}
+    for name, values in (ranking | by_row if classes else by_row | ranking).items():
+        without_person = np.split(by_person[name][1:], 2)[1] if name in by_person else np.empty(0)
+        by_block, without_block = np.split(values[1:], 2)
+        scores[name] = Score(float(values[0]), by_block, without_block, without_person)
+    return scores
+
+
 def score_rows(rows: pd.DataFrame, classes: bool, in_time: bool) -> dict[str, Score]:
-    """Folds in time may hold a single row, so there the rows are pooled, and people are left out."""
+    """A fold in time may be one row, so those are pooled, and blocks are of people."""
     person = pd.factorize(rows["participant"], sort=True)[0]
     block = person % _BLOCKS_OF_PEOPLE if in_time else rows["fold"].to_numpy()
     within = not in_time or block.max() == 0
     return score_predictions(
-        rows["observed"].to_numpy(), rows["predicted"].to_numpy(), block, classes, within
+        rows["observed"].to_numpy(), rows["predicted"].to_numpy(), block, classes, within, person
     )
 
 

@@ -17,7 +17,7 @@ def _impute(
     train: Floats, test: Floats, person: Ints, names: list[str], how: str
 ) -> tuple[Floats, Floats, list[str]]:
     if how == "zero_with_indicator":
-        gappy = np.isnan(train).any(axis=0)
+        gappy = np.isnan(train).sum(axis=0) > 0
         names = names + [
             f"{name} is missing" for name, gap in zip(names, gappy, strict=True) if gap
         ]

@@ -21,7 +21,7 @@ class Results:
     comparisons: pd.DataFrame
 
 
-def _with_selected(
+def with_selected(
     predicted: pd.DataFrame, tuning: pd.DataFrame
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """In each outer fold, the model with the best inner score; the first of equals."""
@@ -90,7 +90,7 @@ def gather(
     `predicted` has feature_set, model, fold, row and predicted; `tuning` has a row a model and
     fold, with its inner_score.
     """
-    predicted, tuning = _with_selected(predicted, tuning)
+    predicted, tuning = with_selected(predicted, tuning)
     simple = [
         name
         for name in test_rows

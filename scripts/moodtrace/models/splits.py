@@ -62,7 +62,9 @@ class Splitter:
             raise NotPossible(
                 f"each class needs {LEAST_IN_CLASS} {what}, and the rarer has {possible}"
                 if self.classes
-                else f"it needs {LEAST_FOR_SCORES} {what}, and there are {len(np.unique(self.unit))}"
+                else (
+                    f"it needs {LEAST_FOR_SCORES} {what}, and there are {len(np.unique(self.unit))}"
+                )
             )
         if self.how in ("dates", "row_by_row"):
             return self._in_time(inner, notes)
@@ -85,7 +87,7 @@ class Splitter:
         return splits
 
     def _in_time(self, inner: int, notes: list[str]) -> list[Fold]:
-        splits = []
+        splits: list[Fold] = []
         for day in np.unique(self.day):
             earlier, today = np.flatnonzero(self.day < day), np.flatnonzero(self.day == day)
             if self.how == "dates":
@@ -99,7 +101,8 @@ class Splitter:
             raise NotPossible("no date has enough rows of each class before it")
         if unscored := len(self.y) - sum(len(test) for _, test in splits):
             notes.append(
-                f"{unscored} of {len(self.y)} rows are not scored, since too few rows come before them."
+                f"{unscored} of {len(self.y)} rows are not scored, since too few rows come before "
+                "them."
             )
         return splits
 

@@ -18,6 +18,7 @@ _DISTRIBUTIONS = {
     "xgboost": ["xgboost", "xgboost-cpu"],
     "matplotlib": ["matplotlib"],
     "shap": ["shap"],
+    "numpyro": ["numpyro", "jax"],
     "zoneinfo": ["tzdata"],
 }
 

@@ -23,7 +23,8 @@ from moodtrace.surveys.scales import SCALES, Scale
 def study_scales(study: Study) -> Scales:
     scales = dict(SCALES)
     for source in (source for sources in study.sources.values() for source in sources):
-        scales |= {} if source.synthetic else load_format(source.format).scales
+        for each in written_sources(source.simulate, "raw") if source.synthetic else [source]:
+            scales |= load_format(each.format).scales
     for name, given in study.surveys.items():
         base = scales[name].model_dump() if name in scales else {}
         scales[name] = checked(Scale, base | given, f"surveys.{name}")
@@ -151,7 +152,11 @@ def _plan_synthetic(
     sources: list[Source] = written_sources(simulation, plan.raw[0])
     found = {
         "sources": [each.model_dump(mode="json", exclude_defaults=True) for each in sources],
-        "scales": {name: scales[name].model_dump(mode="json") for name in scales if name in SCALES},
+        "scales": {
+            name: scales[name].model_dump(mode="json")
+            for name in scales
+            if name in SCALES or name.endswith("_baseline")
+        },
     }
     formats = [FORMATS[each.format] for each in sources]
     count = study.buckets or bucket_count(simulation.people)

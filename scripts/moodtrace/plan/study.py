@@ -10,7 +10,8 @@ from moodtrace.config.load import load_study
 from moodtrace.config.study import Study
 from moodtrace.errors import InputError
 from moodtrace.figures import FIGURES
-from moodtrace.plan.analyses import AnalysisPlan, plan_analysis
+from moodtrace.plan.analysis import AnalysisPlan
+from moodtrace.plan.analysis_jobs import plan_analysis
 from moodtrace.plan.cohorts import plan_cohorts, study_scales
 from moodtrace.plan.specs import Specs
 from moodtrace.resources import WORKFLOW
@@ -110,7 +111,8 @@ class Plan:
                 Path(source.path).resolve().is_relative_to(folder) for folder in ours
             ):
                 raise InputError(
-                    f"{source.path}: raw data cannot lie in {self.results} or {self.work}. Change name, or move them."
+                    f"{source.path}: raw data cannot lie in {self.results} or {self.work}. Change "
+                    "name, or move them."
                 )
 
     def _surveys(self, cohort: str) -> list[tuple[str, str]]:
@@ -153,6 +155,7 @@ class Plan:
             "daily": f"{folder}/daily.parquet",
             "dictionary": f"{folder}/dictionary.parquet",
             "people": f"{folder}/people.json",
+            "scoring": [f"{plan.work}/scoring.json"] if plan.factors_are_outcomes else [],
             "answers": plan.cohort.parts([("survey", survey)] if survey else []),
         }
 
@@ -163,6 +166,29 @@ class Plan:
         else:
             needed = wildcards.protocol == "published" and plan.settings.published.stack_imputations
         return [f"{plan.work}/imputations.pickle"] if needed else []
+
+    def baseline_answers(self, wildcards: Any) -> list[str]:
+        plan = self.analyses[wildcards.analysis]
+        return plan.cohort.parts([("survey", plan.factor_survey)])
+
+    def bayesian_parts(self, wildcards: Any) -> list[str]:
+        plan = self.analyses[wildcards.analysis]
+        assert plan.settings.bayesian
+        return [
+            f"{plan.work}/bayesian/{part}.pickle" for part in range(plan.settings.bayesian.jobs)
+        ]
+
+    def permutations(self, wildcards: Any) -> list[str]:
+        plan = self.analyses[wildcards.analysis]
+        return [
+            f"{plan.work}/permutations/{protocol}/{model}/{part}.pickle"
+            for protocol, model, part in plan.permutations
+        ]
+
+    def first_permutations(self, wildcards: Any) -> list[str]:
+        work = self.analyses[wildcards.analysis].work
+        folder = f"{work}/permutations/{wildcards.protocol}/{wildcards.model}"
+        return [f"{folder}/0.pickle"] if int(wildcards.part) else []
 
     def fits(self, wildcards: Any) -> list[str]:
         return self.analyses[wildcards.analysis].fit_files()
@@ -193,7 +219,7 @@ class Plan:
 
     @property
     def windows(self) -> list[str]:
-        return self.over_analyses(lambda plan: [f"{plan.results}/windows.csv"])
+        return self.over_analyses(lambda plan: [f"{plan.results}/windows.csv"] * plan.has_windows)
 
     @property
     def statistics(self) -> list[str]:

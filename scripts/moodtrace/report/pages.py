@@ -47,7 +47,9 @@ def _analysis(folder: Path, analysis: dict[str, Any]) -> dict[str, Any]:
         if name in TABLES
     }
     return analysis | {
-        "description": description(analysis["settings"], tables["flow"]),
+        "description": description(analysis["settings"], tables["flow"])
+        if "flow" in tables
+        else "",
         "claim": claim(tables.get("comparisons")),
         "shown": {name: show_table(name, table) for name, table in tables.items() if len(table)},
         "figures": [_figure(folder, name) for name in analysis["figures"]],
@@ -63,7 +65,13 @@ def _data_tables(results: Path) -> list[Shown]:
     by_reason = rows.groupby(_keys(rows, "stream", "reason"), as_index=False).agg(
         rows=("rows", "sum"), people=("participant", "nunique")
     )
+    copies = read_result(results / "surveys" / "identical_items.csv")
+    warning = (
+        "These items agree in every row, which usually means that an export copied a column. The "
+        "scores may be wrong."
+    )
     return [
+        *([shown("Identical questionnaire items", warning, copies)] if len(copies) else []),
         shown("People", "", people[[*_keys(people, "who"), "people"]]),
         shown(
             "Rows read",
@@ -106,7 +114,8 @@ def quality_page(results: Path, study: dict[str, Any]) -> str:
             "",
             read_result(results / name / "tables" / "flow.csv"),
         )
-        for name in study["analyses"]
+        for name, analysis in study["analyses"].items()
+        if "flow" in analysis["tables"]
     ]
     by_person = [
         shown(

@@ -60,6 +60,25 @@ def _side_by_side(table: pd.DataFrame) -> pd.DataFrame:
     )
 
 
+def _factor_fits(table: pd.DataFrame) -> pd.DataFrame:
+    columns = (
+        "kind sample factors threshold items status chi_square df cfi_robust tli_robust "
+        "rmsea_robust srmr bic chosen"
+    )
+    return table[columns.split()]
+
+
+def _bayesian(table: pd.DataFrame) -> pd.DataFrame:
+    sound = table.where(table["status"] == "ok")
+    slopes = {
+        "median [interval]": with_interval(sound, "median"),
+        "pd": sound["probability_of_direction"],
+    }
+    return table[["outcome_name", "feature", "effect"]].assign(
+        **slopes, finding=table["finding"], status=table["status"]
+    )
+
+
 def _whole(table: pd.DataFrame) -> pd.DataFrame:
     return table
 
@@ -103,13 +122,33 @@ TABLES: dict[str, tuple[str, str, Callable[[pd.DataFrame], pd.DataFrame]]] = {
     ),
     "mixed_models": (
         "Mixed models",
-        "Points of the outcome for one SD of the feature. The combined slope mixes differences between people with change within them.",
+        "Points of the outcome for one SD of the feature. The combined slope mixes differences "
+        "between people with change within them.",
         _effects("estimate", "se", "df", "p", "p_bh"),
     ),
     "side_by_side": (
         "The paper beside this study",
-        "The paper's figures are from its own data, so they need not agree with these. Compare the two protocols with each other.",
+        "The paper's figures are from its own data, so they need not agree with these. Compare "
+        "the two protocols with each other.",
         _side_by_side,
+    ),
+    "missingness": ("Missing features", "", _whole),
+    "factor_items": ("Items", "", _whole),
+    "factor_fits": (
+        "Factor models",
+        "AIC and BIC compare only models of the same items and sample.",
+        _factor_fits,
+    ),
+    "bayesian": (
+        "Bayesian models",
+        "Standardised slopes with highest-density intervals. A finding passes its diagnostics, "
+        "and its 95% interval excludes 0.",
+        _bayesian,
+    ),
+    "permutation_tests": (
+        "Permutation tests",
+        "Each permutation refits the whole nested cross-validation.",
+        _whole,
     ),
     "performance": (
         "Model scores",
@@ -148,7 +187,8 @@ def description(settings: dict[str, Any], flow: pd.DataFrame) -> str:
     )
     return (
         f"The outcome is {name}{classes}. Features come from {days}. The analysis has "
-        f"{left['people']:,} people, {left['rows']:,} {unit} and {left['features']} usable features.{adjusted}"
+        f"{left['people']:,} people, {left['rows']:,} {unit} and {left['features']} usable "
+        f"features.{adjusted}"
     )
 
 
@@ -160,10 +200,16 @@ def claim(comparisons: pd.DataFrame | None) -> str | None:
     if row["low"] > 0:
         verdict = "The features predict better than the best baseline that uses no sensor."
     else:
-        verdict = "These data do not show that the features predict better than a baseline that uses no sensor."
+        verdict = (
+            "These data do not show that the features predict better than a baseline that uses no "
+            "sensor."
+        )
     metric = "an AUC" if row["metric"] == "auc" else "a mean absolute error"
     return (
-        f"{verdict} Under the {row['protocol']} protocol the selected model has {metric} of "
-        f"{number(row['estimate'])}, against {number(row['baseline_estimate'])} for {row['baseline']}: "
-        f"a gain of {number(row['gain'])} (95% interval {number(row['low'])} to {number(row['high'])})."
+        f"{verdict} Under the {row['protocol']} protocol the selected model of "
+        f"'{row['feature_set']}' has {metric} of "
+        f"{number(row['estimate'])}, against {number(row['baseline_estimate'])} for "
+        f"{row['baseline']}: "
+        f"a gain of {number(row['gain'])} (95% interval {number(row['low'])} to "
+        f"{number(row['high'])})."
     )

@@ -8,13 +8,19 @@ RING = ("sleep", "activity")
 _USUAL_STREAMS = {
     "aware": ["screen", "location", "calls", "messages", "apps", "conversation"],
     "carat": ["screen", "network", "apps"],
+    "brighten_v1": ["ema", "communication", "mobility"],
+    "brighten_v2": ["ema", "communication", "mobility", "activity", "weather"],
 }
-_OTHER_STREAMS = {"aware": ["network", "mood", *RING], "carat": []}
+_OTHER_STREAMS = {"aware": ["network", "mood", *RING]}
+
+
+def is_brighten(simulation: Simulation) -> bool:
+    return simulation.layout.startswith("brighten")
 
 
 def streams_of(simulation: Simulation) -> list[str]:
     usual = _USUAL_STREAMS[simulation.layout]
-    possible = usual + _OTHER_STREAMS[simulation.layout]
+    possible = usual + _OTHER_STREAMS.get(simulation.layout, [])
     for setting, names, known in (
         ("streams", simulation.streams or [], possible),
         ("effects", simulation.effects, possible),
@@ -25,6 +31,8 @@ def streams_of(simulation: Simulation) -> list[str]:
                 raise InputError(
                     f"simulate.{setting}: cannot simulate '{name}'.{suggestion(name, known)}"
                 )
+    if is_brighten(simulation) and (simulation.streams or simulation.surveys != ["phq9"]):
+        raise InputError("simulate: a BRIGHTEN layout has its own streams and surveys.")
     return simulation.streams or usual
 
 
@@ -33,6 +41,12 @@ def participant_ids(simulation: Simulation) -> list[str]:
 
 
 def written_tables(simulation: Simulation) -> list[tuple[str, str]]:
+    if is_brighten(simulation):
+        return [
+            *(("daily", name) for name in streams_of(simulation)),
+            ("survey", "phq9"),
+            ("survey", "phq9_baseline"),
+        ]
     streams = [
         *streams_of(simulation),
         "timezone",
@@ -44,6 +58,8 @@ def written_tables(simulation: Simulation) -> list[tuple[str, str]]:
 
 
 def written_sources(simulation: Simulation, folder: str) -> list[Source]:
+    if is_brighten(simulation):
+        return [Source(format="brighten", path=folder)]
     ring = (
         [Source(format="oura", path=f"{folder}/ring")]
         if set(RING) & set(streams_of(simulation))

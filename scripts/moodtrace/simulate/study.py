@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 from pyarrow import csv
@@ -12,6 +11,10 @@ from moodtrace.arrays import Array
 from moodtrace.config.sources import Simulation
 from moodtrace.localtime import as_dates
 from moodtrace.progress import progress
+from moodtrace.simulate.brighten import brighten_tables
+from moodtrace.simulate.layouts import RING, is_brighten, participant_ids, streams_of
+from moodtrace.simulate.mobility import plan_itinerary, take_fixes
+from moodtrace.simulate.person import Person, draw_person
 from moodtrace.simulate.phone import (
     Columns,
     apps,
@@ -23,9 +26,6 @@ from moodtrace.simulate.phone import (
     snapshots,
     zones,
 )
-from moodtrace.simulate.layouts import RING, participant_ids, streams_of
-from moodtrace.simulate.mobility import plan_itinerary, take_fixes
-from moodtrace.simulate.person import Person, draw_person
 from moodtrace.simulate.questionnaires import questionnaire
 from moodtrace.simulate.ring import mood, mood_as_questions, write_ring
 from moodtrace.storage import write_csv
@@ -69,33 +69,38 @@ def _write_aware(person: Person, streams: list[str], folder: Path) -> dict[str, 
     return itinerary.truth
 
 
+def _write_person(person: Person, number: int, folder: Path) -> dict[str, Array]:
+    """Returns what the person truly did, by day."""
+    simulation, own = person.simulation, folder / person.name
+    lacks = person.random("lacking").random() < simulation.lacking_share
+    streams = streams_of(simulation)[: -1 if lacks else None]
+    for survey in simulation.surveys:
+        _write(questionnaire(person, survey), own / f"{survey}.csv")
+    if set(RING) & set(streams):
+        mixed = simulation.ring_layout == "mixed"
+        layout = _RING_LAYOUTS[number % len(_RING_LAYOUTS)] if mixed else simulation.ring_layout
+        write_ring(person, layout, folder / "ring" / person.name)
+    if simulation.layout == "aware":
+        return _write_aware(person, streams, own)
+    _write(snapshots(person, streams), own / "samples.csv")
+    return {}
+
+
 def write_study(
     simulation: Simulation, seed: list[int], folder: Path, zone: str | None = None
 ) -> None:
-    """Raw files, `participants.csv`, and `truth.csv` with each day's depression and travel."""
-    people, truths = [], []
+    """Raw files, the participant table, and `truth.csv` with each day's depression and travel."""
+    tables: dict[str, list[pd.DataFrame]] = {}
     for number, name in enumerate(progress(participant_ids(simulation), "simulating")):
-        person = draw_person(name, simulation, [*seed, number], zone)
-        lacks = person.random("lacking").random() < simulation.lacking_share
-        streams = streams_of(simulation)[: -1 if lacks else None]
-        truth = {}
-        if simulation.layout == "carat":
-            _write(snapshots(person, streams), folder / name / "samples.csv")
+        person, truth = draw_person(name, simulation, [*seed, number], zone), {}
+        if is_brighten(simulation):
+            rows = brighten_tables(person)
         else:
-            truth = _write_aware(person, streams, folder / name)
-        if set(RING) & set(streams):
-            layout = (
-                _RING_LAYOUTS[number % len(_RING_LAYOUTS)]
-                if simulation.ring_layout == "mixed"
-                else simulation.ring_layout
-            )
-            write_ring(person, layout, folder / "ring" / name)
-        for survey in simulation.surveys:
-            _write(questionnaire(person, survey), folder / name / f"{survey}.csv")
-        people.append({"participant": name, **person.attributes})
+            truth = _write_person(person, number, folder)
+            rows = {"participants": pd.DataFrame([{"participant": name, **person.attributes}])}
         days = {"date": as_dates(person.days), "depression": person.depression, "away": person.away}
-        truths.append(
-            pd.DataFrame({"participant": np.full(len(person.days), name), **days, **truth})
-        )
-    write_csv(pd.DataFrame(people), folder / "participants.csv")
-    write_csv(pd.concat(truths), folder / "truth.csv")
+        rows["truth"] = pd.DataFrame({"participant": name, **days, **truth})
+        for table, own in rows.items():
+            tables.setdefault(table, []).append(own)
+    for table, pieces in tables.items():
+        write_csv(pd.concat(pieces), folder / f"{table}.csv")

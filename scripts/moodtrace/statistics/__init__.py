@@ -42,6 +42,12 @@ STATISTICS = {
         ("mixed_models",),
         needs_imputations=True,
     ),
+    "missingness": Statistic(
+        "moodtrace.statistics.description:missingness",
+        "missingness",
+        ("feature", "stream", "share_of_rows"),
+        by_outcome=False,
+    ),
     "icc": Statistic("moodtrace.statistics.mixed:intraclass_correlation", "icc", ("icc",)),
     "normality": Statistic(
         "moodtrace.statistics.description:normality", "normality", ("protocol", "feature", "w", "p")

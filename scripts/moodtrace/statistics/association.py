@@ -63,7 +63,7 @@ class Association:
 
     @property
     def df(self) -> int:
-        return len(self.y) - self.basis.shape[1] - 1
+        return len(self.y) - len(self.basis.T) - 1
 
     def permutation_p(self, permutations: int, seed: int) -> Floats:
         """Two-sided, from shuffles of the outcome's residuals (Freedman and Lane)."""

@@ -36,7 +36,7 @@ def _estimator(values: Floats, positive: Bools, design: Floats, dtype: type) -> 
     filled = np.where(known, values, 0)
     patterns, pattern = np.unique(known, axis=1, return_inverse=True)
     count = values.shape[1]
-    terms = np.column_stack([filled, filled**2, patterns]).astype(dtype)
+    terms: Floats = np.column_stack([filled, filled**2, patterns]).astype(dtype)
     by_group = terms[positive], terms[~positive]
     predictors = np.column_stack([positive, design])
     predictors = np.concatenate([predictors[positive], predictors[~positive]])
@@ -50,7 +50,7 @@ def _estimator(values: Floats, positive: Bools, design: Floats, dtype: type) -> 
             means.append(sums[:, :count] / sizes[-1])
             squares.append(sums[:, count : 2 * count] - sums[:, :count] * means[-1])
         spread = np.sqrt((squares[0] + squares[1]) / (sizes[0] + sizes[1] - 2))
-        difference = means[0] - means[1]
+        difference: Floats = means[0] - means[1]
         if design.shape[1] > 1:
             difference = _adjusted_difference(np.hstack(counts), in_order, predictors)
         return np.stack(

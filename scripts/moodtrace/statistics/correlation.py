@@ -52,7 +52,7 @@ def _one_method(
     units: Sample, design: Floats, method: str, protocol: str, request: Request
 ) -> pd.DataFrame:
     values, outcome = units.values(units.usable), units.values(["outcome"])[:, 0]
-    known = np.isfinite(design).all(axis=1)
+    known = np.isfinite(design.sum(axis=1))
     r, error, p, df, n = np.full((5, len(units.usable)), np.nan)
     for rows, columns in by_missing_pattern(values, known):
         n[columns] = rows.sum()
@@ -87,6 +87,7 @@ def correlations(sample: Sample, protocol: str, request: Request) -> pd.DataFram
     )
     if lacking := table["feature"][table["r"].isna()].nunique():
         request.notes.append(
-            f"{lacking} features have no correlation: too few people have them, or they do not vary."
+            f"{lacking} features have no correlation: too few people have them, or they do not "
+            "vary."
         )
     return table

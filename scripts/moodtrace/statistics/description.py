@@ -143,3 +143,13 @@ def normality(sample: Sample, protocol: str, request: Request) -> pd.DataFrame:
     if len(units.rows) > 5000:
         request.notes.append("Shapiro-Wilk p-values are approximate past 5,000 rows.")
     return pd.DataFrame(rows, columns=["feature", "w", "p", "n"])
+
+
+def missingness(sample: Sample, protocol: str, request: Request) -> pd.DataFrame:
+    missing = sample.rows[sample.features].isna()
+    table = {
+        "stream": pd.Series(sample.streams, dtype="str"),
+        "share_of_rows": missing.mean(),
+        "people_without": missing.groupby(sample.rows["participant"]).all().sum(),
+    }
+    return pd.DataFrame(table, index=pd.Index(sample.features, name="feature")).reset_index()

@@ -81,6 +81,7 @@ def group_differences(sample: Sample, protocol: str, request: Request) -> pd.Dat
     )
     if lacking := int(table["p"].isna().sum()):
         request.notes.append(
-            f"{lacking} features have no group difference: a class has too few values, or they do not vary."
+            f"{lacking} features have no group difference: a class has too few values, or they do "
+            "not vary."
         )
     return table.assign(notable=(table["p"] < 0.05) & apart & (table["d"].abs() > _SMALL_EFFECT))

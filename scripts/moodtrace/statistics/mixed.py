@@ -17,7 +17,7 @@ LEAST_PEOPLE = 5
 def _terms(feature: Floats, person: Ints, split: bool) -> Floats:
     """The standardised feature or, split, its departures from each person's mean and that mean."""
     known = np.isfinite(feature)
-    standard = (feature - feature[known].mean()) / feature[known].std(ddof=1)
+    standard: Floats = (feature - feature[known].mean()) / feature[known].std(ddof=1)
     if not split:
         return standard[:, None]
     mean = pd.Series(standard).groupby(person).transform("mean").to_numpy()
@@ -83,7 +83,8 @@ def mixed_models(sample: Sample, protocol: str, request: Request) -> pd.DataFram
     )
     if table["p"].isna().any():
         request.notes.append(
-            "Some mixed-model effects are not estimable: the feature or the outcome does not vary at that level."
+            "Some mixed-model effects are not estimable: the feature or the outcome does not vary "
+            "at that level."
         )
     return table.assign(
         p_bh=table.groupby("effect")["p"].transform(lambda p: benjamini_hochberg(p.to_numpy()))

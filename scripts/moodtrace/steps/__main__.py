@@ -1,4 +1,4 @@
-"""Runs one job: `python -m moodtrace.steps input:spec=FILE input:NAME=FILE ... output:NAME=FILE ...`."""
+"""Runs one job: `python -m moodtrace.steps input:NAME=FILE ... output:NAME=FILE ...`."""
 
 import gc
 import json

@@ -56,7 +56,8 @@ def designs(job: Job, notes: list[str]) -> dict[str, Design]:
     for path in job.inputs("imputations"):
         windows, sample = len(sample.rows), stacked(sample, next(read_pickles(path)))
         notes.append(
-            f"Under published, the imputed copies of {windows} rows are stacked to {len(sample.rows)}."
+            f"Under published, the imputed copies of {windows} rows are stacked to "
+            f"{len(sample.rows)}."
         )
     possible = {}
     for outcome in sample.outcomes:
@@ -88,6 +89,7 @@ def run(job: Job) -> None:
         "in_time": any(design.procedure.in_time for design in by_outcome.values()),
         "rows": {outcome: design.test_rows() for outcome, design in by_outcome.items()},
         "counts": counts,
+        "feature_sets": next((design.feature_sets for design in by_outcome.values()), {}),
         "notes": notes,
     }
     write_pickles([summary], job.output("rows"))

@@ -36,7 +36,8 @@ def run(job: Job) -> None:
     }
     tables: dict[str, list[pd.DataFrame]] = {name: [] for name in COLUMNS}
     notes = []
-    for summary in (next(read_pickles(path)) for path in job.inputs("rows")):
+    summaries = [next(read_pickles(path)) for path in job.inputs("rows")]
+    for summary in summaries:
         protocol = summary["protocol"]
         notes += summary["notes"]
         for number, (outcome, rows) in enumerate(summary["rows"].items()):
@@ -73,4 +74,11 @@ def run(job: Job) -> None:
                 pieces.append(getattr(results, name).assign(**keys))
     for name, pieces in tables.items():
         job.write_table(name, pieces, COLUMNS[name])
+    members = [
+        (name, column)
+        for name, kinds in summaries[0]["feature_sets"].items()
+        for kind in kinds
+        for column in kind
+    ]
+    job.write_table("feature_sets", [pd.DataFrame(members, columns=["feature_set", "feature"])])
     job.write_notes(notes)

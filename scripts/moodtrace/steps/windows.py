@@ -6,10 +6,11 @@ from moodtrace.config.analysis import Cleaning, Outcome, Window
 from moodtrace.errors import InputError, suggestion
 from moodtrace.steps.job import Job
 from moodtrace.storage import read_json, read_parquet, write_csv, write_pickles
+from moodtrace.surveys.factors.scores import factor_scores
 from moodtrace.windows.attributes import people_frame
 from moodtrace.windows.flow import Flow
 from moodtrace.windows.outcomes import column_outcomes, survey_outcomes
-from moodtrace.windows.pooling import clean, pool_windows, select_features
+from moodtrace.windows.pooling import clean, pool_windows, select_features, weeks_with_data
 from moodtrace.windows.sample import Sample
 
 
@@ -26,32 +27,50 @@ def _chosen_features(job: Job, streams: dict[str, str], notes: list[str]) -> lis
 
 
 def _answers(job: Job, outcome: Outcome) -> pd.DataFrame:
+    """With the scores of any factors as further outcomes."""
+    read = pd.concat(map(read_parquet, job.inputs("answers")), ignore_index=True)
     columns = ["participant", "date", "wave", f"score:{outcome.score}"]
-    answers = pd.concat(map(read_parquet, job.inputs("answers")), ignore_index=True).reindex(
-        columns=columns
+    answers = (
+        read.reindex(columns=columns)
+        .rename(columns={columns[-1]: "outcome"})
+        .astype({"wave": "str"})
     )
-    return answers.rename(columns={columns[-1]: "outcome"}).astype({"wave": "str"})
+    for path in job.inputs("scoring"):
+        answers = answers.join(factor_scores(read_json(path), read))
+    return answers
 
 
 def run(job: Job) -> None:
     outcome, window = Outcome(**job.settings["outcome"]), Window(**job.settings["window"])
     daily, dictionary = (read_parquet(job.input(name)) for name in ("daily", "dictionary"))
-    dictionary, flow, notes = dictionary.set_index("feature"), Flow(), []
+    dictionary, flow = dictionary.set_index("feature"), Flow()
+    notes: list[str] = []
     features = _chosen_features(job, dictionary["stream"].to_dict(), notes)
     enrolment = read_json(job.input("people"))
     people = people_frame(enrolment["attributes"])
     if enrolment["has_table"]:
         flow.add("people", "enrolled", 0, len(people) + enrolment["excluded"])
         flow.add("people", "excluded", enrolment["excluded"], len(people))
+    factors = []
     if outcome.survey:
-        outcomes = survey_outcomes(_answers(job, outcome), outcome, flow)
+        answers = _answers(job, outcome)
+        factors = [name for name in answers if name.startswith("factor_")]
+        outcomes = survey_outcomes(
+            answers, outcome, flow, skip_first=job.settings["skip_first"] and bool(factors)
+        )
     else:
         outcomes = column_outcomes(
             people, daily.groupby("participant")["date"].max(), outcome, flow
         )
     rows = pool_windows(daily, outcomes, dictionary["pooling"][features].to_dict(), window, flow)
     with_outcome, with_window = (each["participant"].nunique() for each in (outcomes, rows))
-    rows, unusable = clean(rows, features, Cleaning(**job.settings["cleaning"]), flow)
+    rows, unusable = clean(
+        rows,
+        features,
+        Cleaning(**job.settings["cleaning"]),
+        flow,
+        weeks_with_data(daily, outcomes, features),
+    )
     analysed = rows["participant"].nunique()
     known = (
         len(people)
@@ -67,9 +86,8 @@ def run(job: Job) -> None:
         if name not in daily
     ]
     for reason in sorted(set(unusable.values())) if len(rows) else []:
-        notes.append(
-            f"Left out of the statistics ({reason}): {', '.join(name for name in features if unusable.get(name) == reason)}."
-        )
+        names = ", ".join(name for name in features if unusable.get(name) == reason)
+        notes.append(f"Left out of the statistics ({reason}): {names}.")
     if not len(rows):
         notes.append("No outcome has a window with enough data; the flow table shows why.")
     name = outcome.column or (
@@ -77,7 +95,16 @@ def run(job: Job) -> None:
     )
     streams = dictionary["stream"][features].to_dict()
     write_pickles(
-        [Sample(rows, features, people, list(unusable), streams, {str(name): "outcome"})],
+        [
+            Sample(
+                rows,
+                features,
+                people,
+                list(unusable),
+                streams,
+                {str(name): "outcome"} | {factor: factor for factor in factors},
+            )
+        ],
         job.output("sample"),
     )
     first = ["participant", "date", "outcome", "days"]

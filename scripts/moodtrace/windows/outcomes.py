@@ -31,10 +31,16 @@ def _one_a_person(outcomes: pd.DataFrame, settings: Outcome) -> pd.DataFrame:
     return means.reset_index()
 
 
-def survey_outcomes(answers: pd.DataFrame, settings: Outcome, flow: Flow) -> pd.DataFrame:
+def survey_outcomes(
+    answers: pd.DataFrame, settings: Outcome, flow: Flow, *, skip_first: bool = False
+) -> pd.DataFrame:
     """`answers` has `participant`, `date`, `wave`, `outcome` and any further scores."""
     outcomes = answers.sort_values(["participant", "date"])
     flow.start("answers", outcomes)
+    if skip_first:
+        outcomes = flow.keep(
+            "answers", "used for the factor model", outcomes, outcomes["participant"].duplicated()
+        )
     if settings.waves:
         waves = outcomes["wave"].str.casefold()
         for wave in settings.waves:

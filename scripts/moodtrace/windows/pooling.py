@@ -98,12 +98,33 @@ def unusable_features(
     return reasons | dict.fromkeys(values.columns[flat], "no variance")
 
 
+def weeks_with_data(
+    daily: pd.DataFrame, outcomes: pd.DataFrame, features: list[str]
+) -> "pd.Series[int]":
+    """By participant, counted from their first day."""
+    keys = ["participant", "date"]
+    days = pd.concat(
+        [daily.loc[daily[features].notna().any(axis=1), keys], outcomes[keys]], ignore_index=True
+    )
+    week = (days["date"] - days.groupby("participant")["date"].transform("min")).dt.days // 7
+    return week.groupby(days["participant"]).nunique()
+
+
 def clean(
-    rows: pd.DataFrame, features: list[str], settings: Cleaning, flow: Flow
+    rows: pd.DataFrame,
+    features: list[str],
+    settings: Cleaning,
+    flow: Flow,
+    weeks: "pd.Series[int] | None" = None,
 ) -> tuple[pd.DataFrame, dict[str, str]]:
     """The rows to analyse, and why each unusable feature is so. Models judge features by fold."""
     unusable = unusable_features(rows, features, settings.max_feature_missing)
     flow.start("rows", rows)
+    if weeks is not None:
+        step = f"the person has data in under {settings.min_person_weeks} weeks"
+        rows = flow.keep(
+            "rows", step, rows, rows["participant"].map(weeks) >= settings.min_person_weeks
+        )
     count = rows.groupby("participant")["date"].transform("size")
     step = f"the person has under {settings.min_person_rows} rows"
     rows = flow.keep("rows", step, rows, count >= settings.min_person_rows)

@@ -1,0 +1,121 @@
+"""Writes settings.md and features.md from the declarations: `python docs/generate.py`."""
+
+import json
+import typing
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from moodtrace.config import analysis, sources
+from moodtrace.config.study import Study
+from moodtrace.features import SENSORS, load_sensor, sensing
+from moodtrace.models import MODELS
+from moodtrace.models.learner import load_learner
+from moodtrace.statistics import STATISTICS
+from moodtrace.surveys.scales import Scale
+
+GROUPS = [
+    Study,
+    sources.Source,
+    sources.TableSettings,
+    sources.ParticipantSettings,
+    sources.Simulation,
+    Scale,
+    analysis.Analysis,
+    analysis.Outcome,
+    analysis.Window,
+    analysis.Cleaning,
+    analysis.Resamples,
+    analysis.Folds,
+    analysis.Preprocessing,
+    analysis.FeatureSet,
+    analysis.Published,
+    analysis.PermutationTest,
+    analysis.Factors,
+    analysis.Bayesian,
+]
+GENERATED = "<!-- Written by docs/generate.py from the declarations in the code. -->\n"
+
+
+def table(header: list[str], rows: list[list[str]]) -> str:
+    return "".join(f"| {' | '.join(row)} |\n" for row in (header, ["---"] * len(header), *rows))
+
+
+def choices(annotation: object) -> list[str]:
+    if typing.get_origin(annotation) is typing.Literal:
+        return list(typing.get_args(annotation))
+    return [choice for part in typing.get_args(annotation) for choice in choices(part)]
+
+
+def settings_table(group: type[BaseModel]) -> str:
+    rows = []
+    for name, field in sorted(
+        group.model_fields.items(), key=lambda item: item[0] in sources.Spelling.model_fields
+    ):
+        default = (
+            "" if field.default in (None, [], {}) or "(" in repr(field.default) else field.default
+        )
+        default = str(field.default) if name == "start" and field.default else default
+        shown = (
+            "needed"
+            if field.is_required()
+            else ""
+            if default == ""
+            else "`" + json.dumps(default).replace('"', "") + "`"
+        )
+        listed = ", ".join(f"`{choice}`" for choice in choices(field.annotation))
+        rows.append(
+            [f"`{name}`", shown, field.description + (f" Choices: {listed}." if listed else "")]
+        )
+    return table(["Key", "Default", "Meaning"], rows)
+
+
+def settings_page() -> str:
+    parts = [
+        f"{GENERATED}# Settings\n\nAn unknown key is an error. Where a list is expected, one value "
+        "will do.\n"
+    ]
+    parts += [f"## {group.__doc__.rstrip('.')}\n\n{settings_table(group)}" for group in GROUPS]
+    for name in SENSORS:
+        if (group := load_sensor(name).settings).model_fields:
+            parts.append(f"## `features.{name}`\n\n{settings_table(group)}")
+    statistics = [[f"`{name}`", f"`tables/{each.table}.csv`"] for name, each in STATISTICS.items()]
+    parts.append("## `statistics`\n\n" + table(["Name", "Table"], statistics))
+    models = [
+        [
+            f"`{name}`",
+            ", ".join(entry.tasks),
+            "; ".join(
+                f"`{key}` {json.dumps(tried)}" for key, tried in load_learner(name).grid.items()
+            ),
+        ]
+        for name, entry in MODELS.items()
+    ]
+    parts.append("## `models`\n\n" + table(["Name", "For", "Grid"], models))
+    return "\n".join(parts)
+
+
+def features_page() -> str:
+    parts = [
+        f"{GENERATED}# Features\n\nOne value a person and local day. [Methods](methods.md) says "
+        "when a value is missing, and how places are found.\n"
+    ]
+    for stream, features in {
+        **{name: load_sensor(name).features for name in SENSORS},
+        "sensing": sensing.FEATURES,
+    }.items():
+        rows = [
+            [f"`{each.name}`", each.unit, each.description, each.source, each.pooling]
+            for each in features
+        ]
+        parts.append(
+            f"## {stream}\n\n" + table(["Feature", "Unit", "Meaning", "After", "Pools by"], rows)
+        )
+    return "\n".join(parts)
+
+
+PAGES = {"settings.md": settings_page, "features.md": features_page}
+
+if __name__ == "__main__":
+    for name, page in PAGES.items():
+        Path(__file__).with_name(name).write_text(page(), encoding="utf-8")

@@ -1,0 +1,80 @@
+"""Permutation tests that refit, and stop once the answer is clear (Besag and Clifford 1991)."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from moodtrace.arrays import Ints
+from moodtrace.windows.sample import Sample
+
+
+def _person_constant(sample: Sample) -> bool:
+    return bool((sample.rows.groupby("participant")["outcome"].nunique() == 1).all())
+
+
+def _donors(sample: Sample, by_person: bool, random: np.random.Generator) -> Ints:
+    """For each row, the row whose outcome it takes."""
+    if not by_person:
+        return random.permutation(len(sample.rows))
+    person = sample.person
+    size = np.bincount(person)
+    first = np.cumsum(size) - size
+    if _person_constant(sample):
+        return first[random.permutation(len(size))][person]
+    # A whole series moves, so it must go to someone with as many rows.
+    partner = np.empty(len(size), dtype=int)
+    partner[np.argsort(size, kind="stable")] = np.lexsort((random.random(len(size)), size))
+    donors: Ints = first[partner][person] + np.arange(len(person)) - first[person]
+    return donors
+
+
+def permuted(sample: Sample, by_person: bool, seed: int, number: int) -> Sample:
+    """The rows must be sorted by participant. Each number gives its own permutation."""
+    donors = _donors(sample, by_person, np.random.default_rng([seed, number]))
+    moved = {
+        name: sample.rows[name].to_numpy()[donors]
+        for name in ("outcome", "label")
+        if name in sample.rows
+    }
+    return replace(sample, rows=sample.rows.assign(**moved))
+
+
+def unmovable_people(sample: Sample) -> int:
+    """Those whom no one else matches in their number of rows."""
+    return (
+        0
+        if _person_constant(sample)
+        else int((pd.Series(np.bincount(sample.person)).value_counts() == 1).sum())
+    )
+
+
+def _as_good(scores: Mapping[int, float]) -> list[int]:
+    """Number 0 is the real data. A permutation that cannot be scored counts against the model."""
+    return [
+        number for number in sorted(scores) if number and not scores[number] < scores[0] - 1e-12
+    ]
+
+
+def run_permutations(
+    score: Callable[[int], float],
+    numbers: Iterable[int],
+    known: Mapping[int, float],
+    stop_after: int,
+) -> dict[int, float]:
+    """Adds to the known scores until `stop_after` are as good as the real one."""
+    scores = dict(known) or {0: score(0)}
+    for number in numbers:
+        if len(_as_good(scores)) >= stop_after:
+            break
+        scores[number] = score(number)
+    return scores
+
+
+def sequential_p(scores: Mapping[int, float], stop_after: int) -> tuple[float, int]:
+    """The p-value, and the permutations that it took, however they were spread over jobs."""
+    as_good = _as_good(scores)
+    if len(as_good) >= stop_after:
+        return stop_after / as_good[stop_after - 1], as_good[stop_after - 1]
+    return (len(as_good) + 1) / (max(scores) + 1), max(scores)

@@ -1,0 +1,38 @@
+"""Some of an analysis's Bayesian models: one for each outcome and feature."""
+
+from itertools import product
+
+from moodtrace.config.analysis import Bayesian
+from moodtrace.progress import progress
+from moodtrace.statistics.bayesian import slopes
+from moodtrace.steps.job import Job
+from moodtrace.steps.samples import load_sample
+from moodtrace.storage import write_pickles
+from moodtrace.windows.pooling import select_features
+
+
+def run(job: Job) -> None:
+    settings = Bayesian(**job.settings["bayesian"])
+    sample, columns = load_sample(job)
+    chosen = (
+        select_features(sample.streams, settings.features) if settings.features else sample.features
+    )
+    pairs = list(
+        enumerate(product(sample.outcomes, [name for name in sample.usable if name in chosen]))
+    )
+    tables = (
+        (
+            place,
+            slopes(
+                sample.with_outcome(outcome),
+                feature,
+                columns["covariates"],
+                settings,
+                job.settings["seed"],
+            ).assign(outcome_name=outcome),
+        )
+        for place, (outcome, feature) in progress(
+            pairs[job.settings["part"] :: settings.jobs], "Bayesian models"
+        )
+    )
+    write_pickles(tables, job.output("slopes"))

@@ -1,0 +1,37 @@
+"""The p-values of an analysis's permutation tests."""
+
+import pandas as pd
+
+from moodtrace.models.permutation import sequential_p
+from moodtrace.steps.job import Job
+from moodtrace.storage import read_pickles
+
+COLUMNS = [
+    "protocol",
+    "model",
+    "outcome_name",
+    "feature_set",
+    "metric",
+    "estimate",
+    "p",
+    "permutations",
+]
+
+
+def run(job: Job) -> None:
+    parts = [part for path in job.inputs("scores") for part in read_pickles(path)]
+    tests: dict[tuple[str, ...], dict[int, float]] = {}
+    for part in parts:
+        for key, scores in part["scores"].items():
+            tests.setdefault((part["protocol"], part["model"], *key), {}).update(scores)
+    rows = [
+        (
+            *key,
+            job.settings["metric"],
+            abs(scores[0]),
+            *sequential_p(scores, job.settings["stop_after"]),
+        )
+        for key, scores in tests.items()
+    ]
+    job.write_table("table", [pd.DataFrame(rows, columns=COLUMNS)])
+    job.write_notes(note for part in parts for note in part["notes"])

@@ -1,0 +1,80 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from moodtrace.config.analysis import Folds
+from moodtrace.models.design import Procedure
+from moodtrace.models.evaluate import cross_validate, held_out_score
+from moodtrace.models.permutation import permuted, run_permutations, sequential_p, unmovable_people
+from moodtrace.simulate.windows import draw_sample
+
+PROCEDURE = Procedure(folds=Folds(outer=3, inner=2))
+ONE_RIDGE = {"linear": {"alpha": [10]}}
+
+
+def p_value(sample, most, stop_after):
+    def score(number):
+        shuffled = permuted(sample, True, 1, number) if number else sample
+        return held_out_score(
+            shuffled, ["linear"], PROCEDURE, ONE_RIDGE, "mae", (sample.features, [])
+        )
+
+    return sequential_p(run_permutations(score, range(1, most + 1), {}, stop_after), stop_after)
+
+
+def test_besag_and_cliffords_p_values():
+    assert sequential_p(
+        run_permutations([5, 1, 6, 1, 5, 9, 9].__getitem__, range(1, 7), {}, 2), 2
+    ) == (2 / 4, 4)
+    assert sequential_p(run_permutations([5, 1, 6, 1, 1].__getitem__, range(1, 5), {}, 2), 2) == (
+        2 / 5,
+        4,
+    )
+
+
+@given(st.lists(st.floats(0, 1), min_size=12, max_size=40), st.integers(1, 5))
+def test_spreading_permutations_over_jobs_changes_no_p_value(values, jobs):
+    numbers = range(1, len(values))
+    first = run_permutations(values.__getitem__, numbers[:4], {}, 3)
+    parts = [
+        run_permutations(values.__getitem__, numbers[4:][part::jobs], first, 3)
+        for part in range(jobs)
+    ]
+    together = {number: score for part in parts for number, score in part.items()}
+    assert sequential_p(together, 3) == sequential_p(
+        run_permutations(values.__getitem__, numbers, {}, 3), 3
+    )
+
+
+def test_a_persons_outcomes_move_together():
+    sample = draw_sample(12, 3, 1, 0, 1, prevalence=None)
+    sample.rows["outcome"] = np.arange(36.0)
+    sample.rows.drop(index=[0, 3, 6, 7], inplace=True)
+    before, after = (
+        [tuple(own) for _, own in each.rows.groupby("participant")["outcome"]]
+        for each in (sample, permuted(sample, True, 1, 1))
+    )
+    assert before != after
+    assert sorted(before) == sorted(after)
+    assert unmovable_people(sample) == 1
+
+
+@pytest.mark.parametrize(("models", "grids"), [(["linear"], ONE_RIDGE), (["linear", "knn"], {})])
+def test_the_tested_score_is_the_reported_one(models, grids):
+    sample = draw_sample(30, 2, 3, 1, 1, prevalence=None)
+    reported = cross_validate(sample, models, PROCEDURE, grids).comparisons["estimate"][0]
+    assert held_out_score(
+        sample, models, PROCEDURE, grids, "mae", (sample.features, [])
+    ) == pytest.approx(-reported)
+
+
+def test_a_signal_uses_every_permutation_and_noise_stops_early():
+    sample = draw_sample(80, 2, 3, 2, 1, prevalence=None)
+    sample.rows[sample.features] = np.log(sample.rows[sample.features])
+    assert p_value(sample, 19, 2) == (0.05, 19)
+    p, used = np.array(
+        [p_value(draw_sample(30, 3, 3, 0, seed, prevalence=None), 19, 2) for seed in range(40)]
+    ).T
+    assert (p <= 0.05).mean() <= 0.125
+    assert used.mean() < 10

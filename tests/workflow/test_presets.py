@@ -1,0 +1,167 @@
+"""The presets' own parts: BRIGHTEN's tables, factors with no sensors, and the papers' figures."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import yaml
+
+from moodtrace.config.analysis import Bayesian
+from moodtrace.config.load import load_study, preset_settings
+from moodtrace.config.sources import Simulation
+from moodtrace.errors import InputError
+from moodtrace.features import SENSORS, load_sensor
+from moodtrace.plan.study import Plan
+from moodtrace.report.papers import side_by_side
+from moodtrace.resources import WORKFLOW
+from moodtrace.simulate.study import write_study
+from moodtrace.simulate.windows import draw_sample
+from moodtrace.statistics.bayesian import slopes
+from moodtrace.windows.pooling import select_features
+from support import Read, snakemake
+
+ITEMS = ",".join(f"phq9_{number}" for number in range(1, 10))
+BRIGHTEN = {
+    "a.csv": (
+        "participant_id,gender,age,device,study_arm,startdate,study\n"
+        "A,Male,30,iPhone,x,2014-08-05,Brighten-v1\nB,Female,40,Android,x,2016-09-01,Brighten-v2\n"
+    ),
+    "b.csv": (
+        f"participant_id,{ITEMS},study,baselinePHQ9date\n"
+        "A,3,3,3,3,3,3,3,3,3,Brighten-v1,2014-08-01\n"
+    ),
+    "c.csv": (
+        f"participant_id,week,phq9Date,{ITEMS}\nA,1,2014-08-08,1,1,1,1,1,1,1,1,2\n"
+        "B,1,2016-09-08,0,0,0,0,0,0,0,0,1\n"
+    ),
+    "d.csv": (
+        "participant_id,dt_response,week,dt_yesterday,day,phq2_1,phq2_2,phq2_sum\nA,2014-08-07 "
+        "20:00:00,1,2014-08-06,2,2,3,5\n"
+    ),
+    "e.csv": (
+        "participant_id,dt_passive,day,week,cohort,user_phone_type,call_count,sms_length,mobility,mobility_radius\n"
+        ""
+        "A,2014-08-06,2,1,x,iPhone,4,,1.5,9\n"
+    ),
+    "f.csv": (
+        "participant_id,dt_passive,week,came_to_work,distance_walking,hours_walking,location_variance\n"
+        ""
+        "B,2016-09-02,0,TRUE,800,0.5,-3\n"
+    ),
+}
+
+
+def test_brightens_tables_are_told_by_their_columns(tmp_path):
+    first = Read(tmp_path, BRIGHTEN, format="brighten", study="v1")
+    expected = {
+        "communication_call_count": 4,
+        "ema_phq2_1": 2,
+        "ema_phq2_2": 3,
+        "ema_phq2_sum": 5,
+        "mobility_mobility": 1.5,
+        "mobility_radius": 9,
+    }
+    assert list(first.daily.index) == [("A", "2014-08-06")]
+    assert first.daily.iloc[0].dropna().to_dict() == expected
+    assert [list(first.surveys[name]["score:total"]) for name in ("phq9_baseline", "phq9")] == [
+        [27],
+        [10],
+    ]
+    second = Read(tmp_path, format="brighten", study="v2").daily.iloc[0].dropna().to_dict()
+    assert second == {
+        "activity_hours_walking": 0.5,
+        "mobility_came_to_work": 1,
+        "mobility_distance_walking": 800,
+        "mobility_location_variance": -3,
+    }
+    with pytest.raises(InputError, match="Add `study: v1` or `study: v2`"):
+        Read(tmp_path, format="brighten")
+
+
+def test_the_simulator_has_the_papers_rates_of_missing_data(tmp_path):
+    write_study(
+        Simulation(layout="brighten_v2", people=200, days=84, dropout=0), [1], tmp_path / "data"
+    )
+    read = Read(tmp_path, format="brighten")
+    lacking = read.daily.isna().groupby("participant").all().mean()
+    assert lacking["communication_textcount"] == pytest.approx(0.933, abs=0.05)
+    assert lacking["weather_temp_mean"] == pytest.approx(0.356, abs=0.09)
+    assert len(read.surveys["phq9"]) / 200 == pytest.approx(1159 / 276, abs=0.3)
+
+
+def test_nhanes_gives_lavaans_fit_indices_and_a_copied_item_is_reported(outside_data, tmp_path):
+    config = yaml.safe_load((WORKFLOW / "config/examples/nhanes.yaml").read_text())
+    config["data"]["path"] = str(outside_data("nhanes_phq9") / "Questionnaire/DPQ_J.csv")
+    copied = config["data"]["tables"][0] | {
+        "survey": "phq8",
+        "items": [f"DPQ0{n}0" for n in "12345778"],
+    }
+    config["data"]["tables"].append(copied)
+    snakemake(tmp_path, config=config)
+    fits = pd.read_csv(tmp_path / "results/nhanes/factors/tables/factor_fits.csv").query(
+        "sample == 'all'"
+    )[:3]
+    lavaan = [
+        [919.820, 27, 0.933, 0.910, 0.081, 0.042, 80217.258],
+        [208.562, 19, 0.986, 0.973, 0.044, 0.018, 79574.245],
+        [73.733, 12, 0.995, 0.986, 0.032, 0.011, 79499.131],
+    ]
+    np.testing.assert_allclose(
+        fits[["chi_square", "df", "cfi", "tli", "rmsea", "srmr", "bic"]], lavaan, atol=0.001
+    )
+    identical = pd.read_csv(tmp_path / "results/nhanes/surveys/identical_items.csv")
+    assert identical[["survey", "item", "same_as"]].to_numpy().tolist() == [
+        ["phq8", "item_6", "item_7"]
+    ]
+
+
+def test_a_fit_that_fails_its_diagnostics_is_no_finding():
+    sample = draw_sample(40, 3, 1, 3, 1, prevalence=None)
+    sample.rows["outcome"] += np.random.default_rng(0).normal(size=120)
+    between = slopes(sample, "feature_1", [], Bayesian(chains=2, warmup=100, draws=40), 1).iloc[0]
+    assert between["low_95"] > 0
+    assert (between["status"], between["finding"]) == ("failed diagnostics", False)
+
+
+def test_asare2021_has_the_papers_22_features():
+    streams = {each.name: name for name in SENSORS for each in load_sensor(name).features}
+    assert len(select_features(streams, preset_settings("asare2021")["features"])) == 22
+
+
+@pytest.mark.parametrize("name", ["asare2021", "asare2022", "holstein"])
+def test_each_example_plans_both_protocols(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for analysis in Plan(load_study([WORKFLOW / f"config/examples/{name}.yaml"])).analyses.values():
+        assert {protocol for protocol, _, _ in analysis.fits} == {"participant", "published"}
+        assert "side_by_side" in analysis.tables
+
+
+def test_the_papers_figure_meets_ours_under_each_protocol():
+    entry = {
+        "place": "Table 4",
+        "table": "performance",
+        "column": "estimate",
+        "model": "knn",
+        "metric": "auc",
+        "feature": "",
+        "paper": "0.95",
+        "source": "s",
+    }
+    ours = pd.DataFrame(
+        {
+            "protocol": ["participant", "published", "published"],
+            "model": ["knn", "svm", "knn"],
+            "metric": "auc",
+            "estimate": [0.5, 0.7, 0.9],
+            "low": 0.1,
+            "high": 1.0,
+        }
+    )
+    row = side_by_side(
+        pd.DataFrame([entry]), {"performance": ours}, ["participant", "published"]
+    ).iloc[0]
+    assert list(row[["quantity", "paper", "published", "participant"]]) == [
+        "knn, auc",
+        0.95,
+        0.9,
+        0.5,
+    ]
