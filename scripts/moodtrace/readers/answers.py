@@ -97,7 +97,8 @@ def _total(
 
 def _summed_blanks(total: Floats, unanswered: Bools) -> Bools:
     """A spreadsheet adds up empty items to 0. Among real totals with no items, 0 is real too."""
-    return unanswered & (total == 0) & ~(unanswered & (total > 0)).any()
+    summed: Bools = unanswered & (total == 0) & ~(unanswered & (total > 0)).any()
+    return summed
 
 
 def read_answers(cells: Cells, table: Table) -> dict[str, Array]:

@@ -28,6 +28,8 @@ _FIRST = "first cell"
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n|$)")
 
 csv.field_size_limit(MOST_LINE_CHARACTERS)
+# Arrow would start a thread for each file, to watch for Ctrl-C; studies have thousands.
+pa.enable_signal_handlers(False)
 
 
 @dataclass(frozen=True)
@@ -166,7 +168,7 @@ def _parse(path: Path, body: str, header: Header, positions: dict[str, int]) -> 
     )
 
 
-def _data_rows(cells: Cells, table: Table) -> Cells:
+def _data_rows(cells: Cells, body: str, table: Table) -> Cells:
     """Without blank rows, and without a header that is repeated where files were joined."""
     keep = cells.broken[TOO_LONG].copy()
     for name, text in cells.columns.items():
@@ -176,7 +178,7 @@ def _data_rows(cells: Cells, table: Table) -> Cells:
             keep |= _filled(trimmed) & pc.not_equal(trimmed, cells.titles[name]).to_numpy(False)
     cells = cells if keep.all() else cells.take(keep)
     first, _ = cells.columns.pop(_FIRST), cells.titles.pop(_FIRST)
-    remarks = remark_rows(cells, first, table)
+    remarks = remark_rows(cells, first, body, table)
     ragged = {reason: rows & ~remarks for reason, rows in cells.broken.items()}
     return replace(cells, broken={NOT_DATA: remarks} | ragged)
 
@@ -222,4 +224,4 @@ def split_cells(path: Path, text: str, table: Table, *, sample: bool = False) ->
             )
     if cells is None:
         raise InputError(f"{path}: a line is over the limit of a million characters.")
-    return _data_rows(cells, table)
+    return _data_rows(cells, body, table)

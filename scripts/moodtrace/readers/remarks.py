@@ -35,10 +35,10 @@ def _is_total(cells: Cells, row: int, first: pa.Array) -> bool:
     return named and not _DIGIT.search("".join(_cells_at(cells, row, "time", "date")))
 
 
-def remark_rows(cells: Cells, first: pa.Array, table: Table) -> Bools:
-    """`first` is each row's first cell, whether or not the table reads that column."""
+def remark_rows(cells: Cells, first: pa.Array, text: str, table: Table) -> Bools:
+    """`first` is each row's first cell, read by the table or not; `text` is what was split."""
     remarks = np.zeros(len(cells), dtype=bool)
-    if any(pc.any(pc.starts_with(first, mark)).as_py() for mark in "#`"):
+    if "#" in text or "`" in text:
         remarks |= pc.match_substring_regex(first, _COMMENT).to_numpy(False)
     if not remarks.all():
         top, bottom = int(remarks.argmin()), len(cells) - 1 - int(remarks[::-1].argmin())

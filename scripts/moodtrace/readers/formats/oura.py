@@ -63,7 +63,7 @@ def _json_cells(path: Path, table: Table) -> Cells:
             listed = listed.get("data") if isinstance(listed, dict) else listed
             records += listed if isinstance(listed, list) else []
     renamed: dict[int, dict[str, Any]] = {
-        number: {_V1_NAMES.get(str(key), key): value for key, value in each.items()}
+        number: {_V1_NAMES.get(key) or key: value for key, value in each.items()}
         for number, each in enumerate(records, start=1)
         if isinstance(each, dict)
     }
