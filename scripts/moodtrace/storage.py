@@ -12,7 +12,7 @@ import pandas as pd
 from pyarrow.parquet import ParquetFile
 
 # Spreadsheets run a cell that starts with one of these.
-_FORMULA = r"^(?=[=+\-@\t\r])"
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 @contextmanager
@@ -64,12 +64,17 @@ def write_parquet(table: pd.DataFrame, path: Path) -> None:
         table.to_parquet(scratch, index=False)
 
 
+def _as_text(cell: Any) -> Any:
+    return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
+
+
 def write_csv(table: pd.DataFrame, path: Path) -> None:
     """Write a result. Text that a spreadsheet would run gets a leading apostrophe."""
-    text = table.select_dtypes(["object", "str"]).astype("str")
-    safe = table.assign(
-        **{name: text[name].str.replace(_FORMULA, "'", regex=True) for name in text}
-    )
-    safe.columns = table.columns.astype("str").str.replace(_FORMULA, "'", regex=True)
+    safe = table.infer_objects()
+    for name in safe.select_dtypes(["object", "str"]):
+        risky = {cell: _as_text(cell) for cell in safe[name].unique() if _as_text(cell) is not cell}
+        safe[name] = safe[name].replace(risky)
     with replacing(path) as scratch:
-        safe.to_csv(scratch, index=False, float_format="%.12g", lineterminator="\n")
+        safe.rename(columns=_as_text).to_csv(
+            scratch, index=False, float_format="%.12g", lineterminator="\n"
+        )

@@ -1,7 +1,7 @@
 """The canonical streams: what every reader yields and every sensor module takes.
 
 A stream is one person's data frame, sorted by `time` (Unix ms), with a `device` number that
-counts their phones in order of first use, and the columns listed here.
+counts their phones in order of first use (`attrs["devices"]` has their ids), and these columns.
 """
 
 from dataclasses import dataclass

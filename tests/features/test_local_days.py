@@ -83,3 +83,12 @@ def test_calls_are_zero_only_once_the_log_has_begun_and_while_the_phone_senses(t
     np.testing.assert_equal(daily.loc["P", "screen_unlock_count"].to_numpy(), [1, 1, 1, np.nan, 1])
     np.testing.assert_equal(daily.loc["P", "sensing_hours"].to_numpy(), [1, 2, 1, np.nan, 1])
     assert daily.loc["Q", "calls_outgoing_count"].isna().all()
+
+
+def test_messages_are_not_zero_after_a_change_to_a_phone_that_logs_none(tmp_path):
+    unlocks = screen(*((f"2024-05-0{day} 12:00", 3) for day in (1, 2, 3))).assign(
+        device_id=["android", "android", "iphone"]
+    )
+    texts = f"timestamp,device_id,message_type\n{ms('2024-05-01 09:00')},android,2\n"
+    daily = Read(tmp_path, {"P/screen.csv": unlocks, "P/messages.csv": texts}).daily
+    np.testing.assert_equal(daily["messages_sent_count"].to_numpy(), [1, 0, np.nan])

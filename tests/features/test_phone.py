@@ -41,12 +41,18 @@ def entropy(*amounts):
             1,
             3,
         ),
-        ([("10:00", "on"), ("10:01", "off")], 0, 0),
+        ([("10:00", "on"), ("10:01", "off"), ("10:01:01", "locked")], 0, 0),
     ],
 )
 def test_sessions(events, count, minutes):
     day = daily("screen", [(f"01 {time}", state) for time, state in events], "state").iloc[0]
     assert (day["screen_unlock_count"], day["screen_unlock_minutes"]) == (count, minutes)
+
+
+def test_a_phone_that_logs_no_locks_has_no_count_of_unlocks():
+    day = daily("screen", [("01 10:00", "on"), ("01 10:01", "off")], "state").iloc[0]
+    assert np.isnan(day["screen_unlock_count"])
+    assert day["screen_on_count"] == 1
 
 
 def test_lengths_of_sessions():

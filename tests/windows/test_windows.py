@@ -155,3 +155,7 @@ def test_a_word_among_ages_is_refused():
     people = people_frame({"a": {"age": "24"}, "b": {"age": "31"}, "c": {"age": "forty"}})
     with pytest.raises(InputError, match="'c' has 'forty'"):
         chosen_attributes(people, ["age"], {}, "covariates", required=True)
+
+
+def test_thinly_sensed_days_can_be_skipped():
+    assert pooled({10: 5}, days=4, min_days=2, skip_days_under={"x": 8})["x"][0] == 8.5

@@ -91,6 +91,10 @@ class Window(Options):
     skip_days_from: dict[str, float] = Field(
         {}, description="Leave out days on which a feature is at or above a value."
     )
+    skip_days_under: dict[str, float] = Field(
+        {},
+        description="Leave out days on which a feature, such as `sensing_hours`, is under a value.",
+    )
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -98,6 +102,10 @@ class Window(Options):
         if self.least_days > longest:
             raise ValueError(f"min_days is {self.min_days}, and the window has {longest} days")
         return self
+
+    @property
+    def skip_features(self) -> list[str]:
+        return [*self.skip_days_from, *self.skip_days_under]
 
     @property
     def least_days(self) -> int:

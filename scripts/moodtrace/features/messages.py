@@ -7,10 +7,14 @@ from moodtrace.features.sensor import Columns, Feature, Sensor
 from moodtrace.localtime import Calendar
 from moodtrace.options import Options
 
-FEATURES = (
-    Feature("messages_received_count", "count", "Messages received.", zero_when_quiet=True),
-    Feature("messages_sent_count", "count", "Messages sent.", zero_when_quiet=True),
-    Feature("messages_contact_count", "count", "Different contacts.", zero_when_quiet=True),
+# An iPhone logs no messages, so after a change of phone silence is not 0.
+FEATURES = tuple(
+    Feature(name, "count", description, zero_when_quiet=True, same_phone=True)
+    for name, description in (
+        ("messages_received_count", "Messages received."),
+        ("messages_sent_count", "Messages sent."),
+        ("messages_contact_count", "Different contacts."),
+    )
 )
 
 

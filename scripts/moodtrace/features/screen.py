@@ -114,6 +114,8 @@ def _from_events(
 ) -> Columns:
     time, device = events["time"].to_numpy(), events["device"].to_numpy()
     has_rows = calendar.count(time).sum(axis=1) > 0
+    # Some phones log only on and off, and their days are not days without an unlock.
+    logs_locks = calendar.count(time[np.isin(state, (LOCKED, UNLOCKED))]).sum(axis=1).cumsum() > 0
     if battery is not None:
         power = battery[battery["status"].isin(_BATTERY_EVENTS) & (battery["time"] > time[0])]
         # The phone last in use is the one that went off.
@@ -141,12 +143,15 @@ def _from_events(
         "screen_first_unlock_minute": extreme(
             calendar, day, calendar.minute_of_day(start), np.fmin
         ),
-        **_use_patterns(calendar, minutes, has_rows),
-        **measure_states(
-            _STATE_FEATURES, calendar, time[kept], is_lit, snapshots=False, longest_on=longest
-        ),
+        **_use_patterns(calendar, minutes, has_rows & logs_locks),
     }
-    return {name: np.where(has_rows, values, np.nan) for name, values in columns.items()}
+    states = measure_states(
+        _STATE_FEATURES, calendar, time[kept], is_lit, snapshots=False, longest_on=longest
+    )
+    return {
+        name: np.where(has_rows & (logs_locks | (name in states)), values, np.nan)
+        for name, values in (columns | states).items()
+    }
 
 
 def compute(

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from moodtrace.errors import InputError
-from moodtrace.features.sensor import HOURS_SEEN, Feature
+from moodtrace.features.sensor import HOURS_SEEN, PHONE, Feature
 from moodtrace.streams import STREAMS
 
 KEYS = ["participant", "date"]
@@ -30,6 +30,26 @@ def _all_days(keys: pd.DataFrame) -> pd.MultiIndex:
     return pd.MultiIndex.from_arrays([days["participant"], days["date"] + later], names=KEYS)
 
 
+def _zero_when_quiet(
+    log: pd.DataFrame, feature: Feature, on_phone: list[pd.DataFrame]
+) -> pd.Series:
+    values = log[feature.name]
+    begun = values.notna().groupby(level="participant").cummax()
+    logger = log[PHONE].groupby(level="participant").ffill()
+    sensing = pd.Series(False, log.index)
+    for days in on_phone:
+        same = (days[PHONE] == logger) | (days[PHONE] == "") | (logger == "")
+        sensing |= days[HOURS_SEEN].notna() & (same | (not feature.same_phone))
+    return values.mask(log[HOURS_SEEN].isna() & begun & sensing, 0)
+
+
+def _coverage(stream: str, days: pd.DataFrame) -> pd.DataFrame:
+    by_hour = HOURS_SEEN in days and not STREAMS[stream].dated
+    hours = np.bitwise_count(days[HOURS_SEEN]).astype(float) if by_hour else np.nan
+    has_features = days[days.columns.difference([HOURS_SEEN, PHONE])].notna().any(axis=1)
+    return pd.DataFrame({"stream": stream, "hours": hours, "has_features": has_features})
+
+
 def join_streams(
     parts: Sequence[tuple[str, pd.DataFrame]], declared: Mapping[str, Feature]
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -40,38 +60,30 @@ def join_streams(
         )
         return none, none.assign(stream="", hours=0.0, has_features=False)
     index = _all_days(pd.concat([part[KEYS] for _, part in parts]))
+    streams = [(stream, part.set_index(KEYS)) for stream, part in parts]
+    on_phone = [
+        days.reindex(index)
+        for stream, days in streams
+        if HOURS_SEEN in days and STREAMS[stream].from_phone
+    ]
+    hours = np.zeros(len(index), dtype=np.int64)
+    for days in on_phone:
+        hours |= days[HOURS_SEEN].fillna(0).to_numpy(np.int64)
     columns: dict[str, pd.Series] = {}
-    coverage = []
-    phone_hours = np.zeros(len(index), dtype=np.int64)
-    quiet = {}
-    for stream, part in parts:
-        days = part.set_index(KEYS)
-        hours = days.pop(HOURS_SEEN) if HOURS_SEEN in days else None
-        hours = None if hours is None or STREAMS[stream].dated else hours
-        seen = {
-            "stream": stream,
-            "hours": np.nan if hours is None else np.bitwise_count(hours).astype(float),
-        }
-        coverage.append(days.notna().any(axis=1).to_frame("has_features").assign(**seen))
-        if hours is not None and STREAMS[stream].from_phone:
-            phone_hours |= hours.reindex(index, fill_value=0).to_numpy()
-        has_no_rows = ~index.isin(days.index)
-        for name, values in days.reindex(index).items():
+    for _, days in streams:
+        every_day = days.reindex(index)
+        for name in days.columns.difference([HOURS_SEEN, PHONE]):
             if name in columns:
                 raise InputError(
                     f"Two tables give the feature '{name}'. Rename one under `features`."
                 )
-            columns[str(name)] = values
-            if declared[str(name)].zero_when_quiet:
-                quiet[str(name)] = has_no_rows
-    for name, has_no_rows in quiet.items():
-        begun = columns[name].notna().groupby(level="participant").cummax()
-        columns[name] = columns[name].mask(has_no_rows & begun & (phone_hours > 0), 0)
-    if phone_hours.any():
-        hours_sensed = pd.Series(np.bitwise_count(phone_hours).astype(float), index)
-        columns["sensing_hours"] = hours_sensed.where(phone_hours > 0)
-    daily = pd.DataFrame(
-        {name: columns[name] for name in declared if name in columns}, index
-    ).reset_index()
-    by_stream = pd.concat(coverage).reset_index()[[*KEYS, "stream", "hours", "has_features"]]
-    return daily, by_stream.sort_values([*KEYS, "stream"], ignore_index=True)
+            columns[name] = every_day[name]
+            if declared[name].zero_when_quiet:
+                columns[name] = _zero_when_quiet(every_day, declared[name], on_phone)
+    if hours.any():
+        columns["sensing_hours"] = pd.Series(np.bitwise_count(hours).astype(float), index).where(
+            hours > 0
+        )
+    daily = pd.DataFrame({name: columns[name] for name in declared if name in columns}, index)
+    coverage = pd.concat(_coverage(stream, days) for stream, days in streams).reset_index()
+    return daily.reset_index(), coverage.sort_values([*KEYS, "stream"], ignore_index=True)

@@ -13,6 +13,9 @@ from moodtrace.options import Options
 
 Columns = dict[str, Floats]
 HOURS_SEEN = "hours_seen"
+"""A bit for each hour of the day that has a row."""
+PHONE = "phone"
+"""The id of the newest phone with a row that day; empty if the files name none."""
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,8 @@ class Feature:
     pooling: Literal["mean", "pooled_sd"] = "mean"
     zero_when_quiet: bool = False
     """0 on a day with no rows, once the log has begun and if the phone was sensing."""
+    same_phone: bool = False
+    """That 0 needs the phone that kept the log, since the next may keep none."""
 
 
 def _all_usable(events: pd.DataFrame, settings: Any) -> Iterator[tuple[str, Bools]]:
@@ -53,11 +58,16 @@ class Sensor:
     def by_day(
         self, usable: pd.DataFrame, clock: Clock, settings: Options, **others: pd.DataFrame
     ) -> dict[str, Array]:
-        """Columns for the days that have rows; HOURS_SEEN has a bit for each hour that has."""
+        """The features, HOURS_SEEN and PHONE, for the days that have rows."""
         time = usable["time"].to_numpy()
         calendar = Calendar(clock, time)
         hours = (calendar.count(time) > 0) @ (1 << np.arange(24))
         columns: dict[str, Array] = {"date": as_dates(calendar.days), HOURS_SEEN: hours}
+        newest = np.zeros(len(calendar), dtype=np.int64)
+        np.maximum.at(newest, calendar.day(time), usable["device"].to_numpy())
+        columns[PHONE] = np.array(usable.attrs.get("devices", [""]), object).take(
+            newest, mode="clip"
+        )
         columns |= self.compute(usable, calendar, settings, **others)
         return {name: values[hours > 0] for name, values in columns.items()}
 
@@ -66,7 +76,7 @@ class Sensor:
         chosen = self.settings(**settings)
         events = events.assign(device=events.get("device", 0)).sort_values("time", kind="stable")
         days = self.by_day(self.screen_rows(events, chosen)[0], clock, chosen)
-        return pd.DataFrame(days).drop(columns=HOURS_SEEN).set_index("date")
+        return pd.DataFrame(days).drop(columns=[HOURS_SEEN, PHONE]).set_index("date")
 
 
 def levels(column: pd.Series, order: tuple[str, ...]) -> Array:

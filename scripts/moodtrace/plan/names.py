@@ -55,7 +55,7 @@ def _named_features(settings: Analysis) -> dict[str, list[str]]:
     return {
         "features": settings.features,
         "feature_sets": [name for each in sets for name in (*each.only, *each.without)],
-        "window": list(settings.window.skip_days_from),
+        "window": settings.window.skip_features,
         "bayesian": settings.bayesian.features if settings.bayesian else [],
     }
 

@@ -154,7 +154,9 @@ def _event_frame(rows: Rows, table: Table, person: Person) -> pd.DataFrame:
             )
         else:
             columns[column.name] = pd.Series(values, dtype=values.dtype)
-    return pd.DataFrame(columns, copy=False)
+    frame = pd.DataFrame(columns, copy=False)
+    frame.attrs["devices"] = devices
+    return frame
 
 
 def _all_empty(rows: Rows, names: list[str]) -> Bools:

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from moodtrace.features.sensing import join_streams
-from moodtrace.features.sensor import HOURS_SEEN, Feature
+from moodtrace.features.sensor import HOURS_SEEN, PHONE, Feature
 from moodtrace.steps.job import Job
 from moodtrace.storage import read_parquet, write_parquet
 
@@ -17,7 +17,9 @@ def run(job: Job) -> None:
     stream_of = {entry["name"]: entry.pop("stream") for entry in job.settings["declared"]}
     declared = {entry["name"]: Feature(**entry) for entry in job.settings["declared"]}
     for stream, part in parts:
-        for name in sorted(part.columns.difference(["participant", "date", HOURS_SEEN, *declared])):
+        for name in sorted(
+            part.columns.difference(["participant", "date", HOURS_SEEN, PHONE, *declared])
+        ):
             stream_of[name] = stream
             declared[name] = Feature(
                 name, "as supplied", "A ready-made feature from the study's own table."

@@ -82,7 +82,7 @@ def run(job: Job) -> None:
     flow.add("people", "lost in cleaning", with_window - analysed, analysed)
     notes += [
         f"The data lack {name}, so no day is skipped for it."
-        for name in window.skip_days_from
+        for name in window.skip_features
         if name not in daily
     ]
     for reason in sorted(set(unusable.values())) if len(rows) else []:

@@ -47,6 +47,9 @@ def pool_windows(
             daily = flow.keep(
                 "days", f"{name} is {limit:g} or more", daily, ~(daily[name] >= limit)
             )
+    for name, limit in window.skip_days_under.items():
+        if name in daily:
+            daily = flow.keep("days", f"{name} is under {limit:g}", daily, ~(daily[name] < limit))
     outcomes = outcomes.sort_values(["participant", "date"], ignore_index=True)
     start, end = _bounds(daily, outcomes, window)
     owner = np.repeat(np.arange(len(outcomes)), end - start)

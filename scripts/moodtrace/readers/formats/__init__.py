@@ -8,6 +8,7 @@ from moodtrace.readers.mapping import Format
 FORMATS = {
     "aware": "moodtrace.readers.formats.aware:FORMAT",
     "beiwe": "moodtrace.readers.formats.beiwe:FORMAT",
+    "brighten": "moodtrace.readers.formats.brighten:FORMAT",
     "carat": "moodtrace.readers.formats.carat:FORMAT",
     "globem": "moodtrace.readers.formats.globem:FORMAT",
     "mindlamp": "moodtrace.readers.formats.mindlamp:FORMAT",
