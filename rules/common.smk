@@ -1,7 +1,7 @@
 import re
 
 from moodtrace.features import SENSORS
-from moodtrace.models import DEMOGRAPHICS_BASELINE, MODELS
+from moodtrace.models import DEMOGRAPHICS_BASELINES, MODELS
 from moodtrace.plan.start import start_run
 from moodtrace.plan.study import plan_workflow
 from moodtrace.statistics import STATISTICS

@@ -17,7 +17,7 @@ rule prepare_folds:
         "{params.command:q} output:log={log:q}"
 
 
-for model in [*MODELS, DEMOGRAPHICS_BASELINE]:
+for model in [*MODELS, *DEMOGRAPHICS_BASELINES]:
 
     rule:
         name:

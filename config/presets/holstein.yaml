@@ -21,6 +21,7 @@ feature_sets:
   mobility: {only: [mobility, location], demographics: true, models: [ard, mixed_forest]}
   activity: {only: activity, demographics: true, models: [ard, mixed_forest]}
   weather: {only: weather, demographics: true, models: [ard, mixed_forest]}
+primary_set: passive   # the PHQ-2 repeats two of the outcome's own items
 demographics_model: ard
 shap: [selected]
 permutation_test:

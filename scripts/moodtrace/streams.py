@@ -66,7 +66,9 @@ STREAMS = {
     ),
     "network": Stream((_level("state", *NETWORK_STATES), optional("link", "text"))),
     "battery": Stream((optional("level", "number"), optional("status", "number"))),
-    "mood": Stream((optional("valence", "number"), optional("arousal", "number"))),
+    "mood": Stream(
+        (optional("valence", "number"), optional("arousal", "number")), from_phone=False
+    ),
     "sleep": Stream(
         (
             Column("total_seconds", "number"),

@@ -163,3 +163,15 @@ def test_the_simulators_truth_is_recovered_from_its_files(tmp_path, seconds):
     assert list(found["location_home_minutes"]) == pytest.approx(
         list(truth["location_home_minutes"]), abs=2 + 1.1 * seconds / 60
     )
+
+
+def test_a_late_evening_out_is_no_home():
+    rows = track(300, days=5, route=DAY[:1])
+    hour = (rows["time"] - START) / HOUR
+    out = hour.between(48.1, 48.6)
+    rows.loc[out, "latitude"] += 0.05
+    assert features(rows[(hour % 24).between(7, 23) | out])["home_minutes"].isna().all()
+
+
+def test_pauses_are_missing_where_fixes_are_too_sparse_to_show_them():
+    assert features(track(1200))["outlier_time_share"].isna().all()

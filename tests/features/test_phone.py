@@ -53,6 +53,10 @@ def test_a_phone_that_logs_no_locks_has_no_count_of_unlocks():
     day = daily("screen", [("01 10:00", "on"), ("01 10:01", "off")], "state").iloc[0]
     assert np.isnan(day["screen_unlock_count"])
     assert day["screen_on_count"] == 1
+    changed = daily(
+        "screen", [("01 10:00", "unlocked", 0), ("02 10:00", "on", 1)], "state", "device"
+    )
+    np.testing.assert_equal(list(changed["screen_unlock_count"]), [1, np.nan])
 
 
 def test_lengths_of_sessions():
@@ -180,6 +184,15 @@ def test_calls_and_messages():
     assert list(daily("messages", texts, "kind", "contact").iloc[0]) == [2, 1, 2]
 
 
+def test_a_call_of_unknown_length_is_not_one_of_no_length():
+    day = daily(
+        "calls", [("01 09:00", "outgoing", np.nan), ("01 10:00", "incoming", 5)], "kind", "seconds"
+    ).iloc[0]
+    np.testing.assert_equal(
+        list(day[["calls_outgoing_seconds", "calls_incoming_seconds"]]), [np.nan, 5]
+    )
+
+
 def test_conversations_are_merged_split_at_midnight_and_capped():
     spells = [
         ("01 10:00", "01 10:20"),
@@ -212,7 +225,8 @@ def test_mood_and_sleep(tmp_path):
     night = "date,total_seconds,in_bed_seconds,latency_seconds\n2024-05-01,25200,28800,600\n"
     tables = [{"stream": "sleep", "files": "{participant}/night.csv"}]
     day = Read(tmp_path, {"P/mood.csv": ratings, "P/night.csv": night}, tables=tables).daily.iloc[0]
-    assert list(day[["mood_valence", "mood_arousal", "sensing_hours"]]) == [-1.5, 1, 2]
+    assert list(day[["mood_valence", "mood_arousal"]]) == [-1.5, 1]
+    assert "sensing_hours" not in day
     assert list(
         day[["sleep_total_minutes", "sleep_awake_minutes", "sleep_wake_after_onset_minutes"]]
     ) == [420, 60, 50]

@@ -23,6 +23,7 @@ from moodtrace.models.evaluate import cross_validate
 from moodtrace.models.explain import Tuned, over_folds, permutation_importance, shap_values
 from moodtrace.models.folds import tune
 from moodtrace.models.learner import load_learner
+from moodtrace.models.nested import Search, check_grid
 from moodtrace.models.performance import random_weighted, score_predictions
 from moodtrace.models.splits import stratified
 from moodtrace.simulate.windows import draw_sample
@@ -169,7 +170,7 @@ def test_with_habits_and_no_signal_auc_is_at_chance_and_intervals_cover():
     by_rows = cross_validate(
         draw_sample(40, 5, 8, 0, 0), ["knn"], replace(procedure, protocol="published")
     )
-    assert estimate(by_rows, "selected", "auc")["low"] > 0.7
+    assert estimate(by_rows, "selected", "auc")["estimate"] > 0.75
 
 
 @pytest.mark.parametrize(("model", "prevalence"), [("logistic", 0.3), ("linear", None)])
@@ -230,11 +231,17 @@ def test_explanations_add_up_and_rank_the_planted_feature_first(model):
 
 
 @pytest.mark.parametrize(
-    ("grid", "message"), [({"c": [1]}, "Did you mean 'C'"), ({"C": [-1]}, "grids.logistic")]
+    ("model", "grid", "message"),
+    [
+        ("logistic", {"c": [1]}, "Did you mean 'C'"),
+        ("logistic", {"C": [1, -1]}, "C: -1 fails"),
+        ("logistic", {"l1_ratio": [1]}, "[Ss]olver"),
+        ("xgboost", {"subsample": [2]}, "subsample: 2 fails"),
+    ],
 )
-def test_a_wrong_grid_is_named(grid, message):
+def test_a_wrong_grid_is_named(model, grid, message):
     with pytest.raises(InputError, match=message):
-        cross_validate(draw_sample(30, 1, 2, 0, 1), ["logistic"], grids={"logistic": grid})
+        check_grid(Search(model, "classification", "auc", grid))
 
 
 def test_stratified_folds_do_not_make_an_interval_too_narrow():
@@ -243,3 +250,11 @@ def test_stratified_folds_do_not_make_an_interval_too_narrow():
     errors = (sample.rows["outcome"] - sample.rows["outcome"].median()).abs()[::2]
     score = estimate(results, "baseline_median", "mae")
     assert score["high"] - score["estimate"] >= 0.97 * 1.98 * errors.sem()
+
+
+def test_folds_that_agree_by_luck_make_no_claim():
+    results = cross_validate(
+        draw_sample(12, 1, 3, 0, 39), ["logistic"], grids={"logistic": {"C": [1]}}
+    )
+    assert results.folds.query("model == 'selected'")["auc"].nunique() == 1
+    assert results.comparisons["low"][0] < 0 < results.comparisons["gain"][0]

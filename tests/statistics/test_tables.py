@@ -268,3 +268,14 @@ def test_participation_and_normality(sample):
     assert (row["w"], row["p"]) == pytest.approx(
         tuple(stats.shapiro(means_of(sample)["feature_1"]))
     )
+
+
+def test_mixed_models_find_nothing_in_drifting_noise():
+    """A person's outcome and features each wander, so neighbouring rows are not independent."""
+    random, person = np.random.default_rng(3), np.repeat(np.arange(40), 12)
+    names = [f"x{number}" for number in range(100)]
+    walks = random.normal(size=(40, 12, 101)).cumsum(axis=1).reshape(480, 101)
+    rows = pd.DataFrame(walks, columns=["outcome", *names]).assign(participant=person, date=0)
+    sample, request = Sample(rows, names), Request(imputations=walks[None, :, 1:])
+    assert (mixed_models(sample, "published", request)["p"] < 0.05).mean() > 0.2
+    assert (mixed_models(sample, "participant", request)["p"] < 0.05).mean() < 0.09

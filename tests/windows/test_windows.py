@@ -159,3 +159,23 @@ def test_a_word_among_ages_is_refused():
 
 def test_thinly_sensed_days_can_be_skipped():
     assert pooled({10: 5}, days=4, min_days=2, skip_days_under={"x": 8})["x"][0] == 8.5
+
+
+def test_an_unknown_diagnosis_is_no_control():
+    people = people_frame({"a": {"dx": "mdd"}, "b": {"dx": "none"}, "c": {"dx": "not assessed"}})
+    last = pd.Series(dates([3, 4, 5]), list("abc"))
+    with pytest.raises(InputError, match="also holds none, not assessed"):
+        column_outcomes(people, last, Outcome(column="dx", positive="mdd"), Flow())
+    outcomes = column_outcomes(
+        people, last, Outcome(column="dx", positive="mdd", negative="None"), Flow()
+    )
+    assert list(outcomes["label"]) == [1, 0]
+
+
+def test_a_code_for_a_missing_age_is_refused_and_site_codes_are_no_trend():
+    people = people_frame({"a": {"age": -99.0, "site_id": 1.0}, "b": {"age": 31.0, "site_id": 2.0}})
+    with pytest.raises(InputError, match="'a' has the age -99"):
+        chosen_attributes(people, ["age"], {}, "covariates", required=True)
+    assert list(
+        chosen_attributes(people, ["site_id"], {}, "covariates", required=True)["site_id"]
+    ) == ["1", "2"]

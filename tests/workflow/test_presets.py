@@ -40,10 +40,12 @@ BRIGHTEN = {
     "e.csv": (
         "participant_id,dt_passive,day,week,cohort,user_phone_type,call_count,sms_length,mobility,mobility_radius\n"
         ""
+        ""
         "A,2014-08-06,2,1,x,iPhone,4,,1.5,9\n"
     ),
     "f.csv": (
         "participant_id,dt_passive,week,came_to_work,distance_walking,hours_walking,location_variance\n"
+        ""
         ""
         "B,2016-09-02,0,TRUE,800,0.5,-3\n"
     ),
@@ -165,3 +167,36 @@ def test_the_papers_figure_meets_ours_under_each_protocol():
         0.9,
         0.5,
     ]
+
+
+def planned(folder, **analysis):
+    cohort = {"format": "synthetic", "simulate": {"layout": "brighten_v1"}}
+    main = {"preset": "holstein", "cohort": "a", **analysis}
+    config = {"name": "x", "cohorts": {"a": cohort, "b": cohort}, "analyses": {"main": main}}
+    (folder / "study.yaml").write_text(yaml.safe_dump(config))
+    specs = Plan(load_study([folder / "study.yaml"])).specs.by_path
+    return {
+        path.removeprefix("work/x/specs/").removesuffix(".json"): spec
+        for path, spec in specs.items()
+    }
+
+
+def test_what_a_job_reads_is_in_its_settings(tmp_path):
+    usual = planned(tmp_path)
+    for change, spec in (
+        ({"cohort": "b"}, "windows"),
+        ({"cohort": "b"}, "factors"),
+        ({"factors": None}, "windows"),
+        ({"permutation_test": {"models": "ard"}}, "permutation_tests"),
+    ):
+        assert planned(tmp_path, **change)[f"{spec}/main"] != usual[f"{spec}/main"]
+
+
+def test_holsteins_claim_is_of_passive_data_whatever_the_models(tmp_path):
+    specs = planned(tmp_path, models=["linear"], covariates=["age"])
+    assert specs["scores/main"]["primary_set"] == "passive"
+    assert "passive" in specs["fit/main/participant/linear/0"]["feature_sets"]
+    assert "fit/main/participant/baseline_demographics_forest/0" in specs
+    assert specs["bayes/main/0"]["attributes"]["covariates"][0] == ["age"]
+    with pytest.raises(InputError, match="'knn' is not among the models"):
+        planned(tmp_path, feature_sets={"own": {"models": ["knn"]}})

@@ -51,6 +51,9 @@ class Outcome(Options):
         "Without one, regression.",
     )
     positive: OneOrMore[str] = Field([], description="For a column of words: the positive ones.")
+    negative: OneOrMore[str] = Field(
+        [], description="The negative ones, if there are several others. The rest are left out."
+    )
     waves: OneOrMore[str] = Field([], description="Only answers of these waves, such as `post`.")
     per_person: Literal["first", "last", "mean", "commonest"] | None = Field(
         None, description="One outcome a person. In `commonest`, a tie goes to the first answer."
@@ -77,7 +80,7 @@ class Window(Options):
     span: Literal["before", "after", "study", "same_day"] = Field(
         "before",
         description="The days before or after the survey's day, the whole study, or that day. "
-        "A `column` outcome takes the whole study.",
+        "A `column` outcome takes the whole study, as by default does a `mean` or `commonest` one.",
     )
     days: int = Field(14, ge=1, le=3650, description="The length of `before` and `after`.")
     min_days: int | None = Field(
@@ -152,7 +155,7 @@ class Preprocessing(Options):
 
 
 class FeatureSet(Options):
-    """An entry of `feature_sets`: what a model may see. The first is the primary one."""
+    """An entry of `feature_sets`: what a model may see. Figures and tests take the first."""
 
     only: OneOrMore[str] = Field(
         [], description="Streams or features; default: all of the analysis."
@@ -207,7 +210,7 @@ class Bayesian(Options):
         [], description="Streams or features; default: all of the analysis."
     )
     covariates: OneOrMore[str] = Field(
-        ["gender"], description="Participant columns in every model."
+        ["gender"], description="Participant columns in every model, beside the analysis's."
     )
     interval: float = Field(
         0.89, gt=0, lt=1, description="The mass of the highest-density intervals."
@@ -284,6 +287,9 @@ class Analysis(Options):
         min_length=1,
         description="Sets of predictors, each with its own models.",
     )
+    primary_set: str | None = Field(
+        None, description="The feature set of the primary claim; default: the first."
+    )
     demographics_model: str | None = Field(
         None, description="For that baseline; default: `logistic` or `linear`."
     )
@@ -319,6 +325,10 @@ class Analysis(Options):
         filled = given | {key: value for key, value in usual.items() if given.get(key) is None}
         if outcome.get("column") and isinstance(window := filled.get("window") or {}, dict):
             filled["window"] = window | {"span": "study"}
+        elif outcome.get("per_person") in ("mean", "commonest") and isinstance(
+            window := filled.get("window") or {}, dict
+        ):
+            filled["window"] = {"span": "study"} | window
         return filled
 
     @model_validator(mode="after")
@@ -336,11 +346,17 @@ class Analysis(Options):
         for name in self.statistics or []:
             if STATISTICS[name].needs_classes and task == "regression":
                 raise ValueError(f"the statistic '{name}' needs {needs}")
+        if self.claimed_set not in self.feature_sets:
+            raise ValueError(f"primary_set: '{self.primary_set}' is not among feature_sets")
         if self.factors and not self.outcome.survey:
             raise ValueError("factors needs a survey as the outcome")
         if (self.tune in ("mae", "mse")) != (task == "regression"):
             raise ValueError(f"tune: {self.tune} needs {needs}")
         return self
+
+    @property
+    def claimed_set(self) -> str:
+        return self.primary_set or next(iter(self.feature_sets))
 
     @property
     def headline(self) -> Protocol | None:

@@ -118,6 +118,21 @@ def _with_preset(analysis: Any) -> Any:
         del preset["outcome"]
     if isinstance(window := analysis.get("window"), dict) and "days" in window:
         preset.get("window", {}).pop("min_days", None)
+    if (
+        isinstance(window, dict)
+        and "days" in window
+        and "span" not in window
+        and "span" in preset["window"]
+    ):
+        raise InputError(
+            "window.days: the preset's window is the whole study. Add `span: before`, or leave "
+            "days out."
+        )
+    if (
+        isinstance(sets := analysis.get("feature_sets"), dict)
+        and preset.get("primary_set") not in sets
+    ):
+        preset.pop("primary_set", None)
     return merged(preset, analysis)
 
 

@@ -25,12 +25,14 @@ FEATURES = tuple(
 def compute(events: pd.DataFrame, calendar: Calendar, settings: Options) -> Columns:
     day = calendar.day(events["time"].to_numpy())
     kind = levels(events["kind"], CALL_KINDS + CALL_CODES)
-    seconds = np.nan_to_num(events["seconds"].to_numpy(float))
+    seconds = events["seconds"].to_numpy(float)
     columns = {"calls_contact_count": distinct_contacts(calendar, events)}
     for code, name in enumerate(CALL_KINDS):
         columns[f"calls_{name}_count"] = per_day(calendar, day, kind == code)
         if name != "missed":
-            columns[f"calls_{name}_seconds"] = per_day(calendar, day, seconds * (kind == code))
+            columns[f"calls_{name}_seconds"] = per_day(
+                calendar, day, np.where(kind == code, seconds, 0)
+            )
     return columns
 
 

@@ -27,6 +27,9 @@ from moodtrace.options import Options
 LEAST_VARIANCE_M2 = 100.0
 _PAUSE = 4 * MINUTE
 _JUMP_M_PER_S = 80
+_LEAST_NIGHT_MINUTES = 180
+# Between sparser fixes, a pause or a short trip goes unseen.
+_DENSE = 6 * MINUTE
 _SAEB = "Saeb et al. 2016"
 
 FEATURES = (
@@ -187,7 +190,10 @@ def _place_features(track: Track, stays: Stays, calendar: Calendar, settings: Se
     candidates, candidate = np.unique(place[at_night], return_inverse=True)
     nights = np.zeros((len(calendar), len(candidates) + 1))
     np.add.at(nights, (day[at_night], candidate + 1), minutes[at_night])
-    home = np.append(NO_PLACE, candidates)[trailing_sum(nights, settings.home_days).argmax(axis=1)]
+    recent = trailing_sum(nights, settings.home_days)
+    # One late evening out is no home, even if the phone is off on every other night.
+    recent[:, 0] = _LEAST_NIGHT_MINUTES - 1e-9
+    home = np.append(NO_PLACE, candidates)[recent.argmax(axis=1)]
     home_minutes = per_day(calendar, day, minutes * (place == home[day]))
     return {
         "location_place_count": count,
@@ -205,7 +211,8 @@ def _place_features(track: Track, stays: Stays, calendar: Calendar, settings: Se
 def _motion_features(track: Track, stays: Stays, steps: Steps, calendar: Calendar) -> Columns:
     staying = stays.place != NO_PLACE
     resting = staying | (stays.duration >= _PAUSE)
-    rest = per_day(calendar, track.day, track.held * resting)
+    dense = per_day(calendar, track.day, (track.held - _DENSE) * (track.held > 0)) <= 0
+    rest = per_day(calendar, track.day, track.held * resting) * dense
     km, hours = steps.metres / 1000, steps.duration / HOUR
     distance, travel_hours = (per_day(calendar, steps.day, amount) for amount in (km, hours))
     speed = ratio(distance, travel_hours)

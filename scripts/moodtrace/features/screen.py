@@ -105,6 +105,14 @@ def _use_patterns(calendar: Calendar, minutes: Floats, has_rows: Bools) -> Colum
     return columns
 
 
+def _days_with_locks_logged(time: Ints, state: Array, device: Ints, calendar: Calendar) -> Bools:
+    """Some phones log only on and off, and their days are not days without an unlock."""
+    day, is_lock = calendar.day(time), np.isin(state, (LOCKED, UNLOCKED))
+    first = np.full(device.max() + 1, len(calendar))
+    np.minimum.at(first, device[is_lock], day[is_lock])
+    return per_day(calendar, day, day >= first[device]) > 0
+
+
 def _from_events(
     events: pd.DataFrame,
     state: Array,
@@ -114,8 +122,7 @@ def _from_events(
 ) -> Columns:
     time, device = events["time"].to_numpy(), events["device"].to_numpy()
     has_rows = calendar.count(time).sum(axis=1) > 0
-    # Some phones log only on and off, and their days are not days without an unlock.
-    logs_locks = calendar.count(time[np.isin(state, (LOCKED, UNLOCKED))]).sum(axis=1).cumsum() > 0
+    logs_locks = _days_with_locks_logged(time, state, device, calendar)
     if battery is not None:
         power = battery[battery["status"].isin(_BATTERY_EVENTS) & (battery["time"] > time[0])]
         # The phone last in use is the one that went off.
@@ -143,7 +150,7 @@ def _from_events(
         "screen_first_unlock_minute": extreme(
             calendar, day, calendar.minute_of_day(start), np.fmin
         ),
-        **_use_patterns(calendar, minutes, has_rows & logs_locks),
+        **_use_patterns(calendar, minutes, logs_locks),
     }
     states = measure_states(
         _STATE_FEATURES, calendar, time[kept], is_lit, snapshots=False, longest_on=longest

@@ -6,7 +6,7 @@ from typing import Literal
 Task = Literal["classification", "regression"]
 _CLASSES: tuple[Task, ...] = ("classification",)
 _SCORES: tuple[Task, ...] = ("regression",)
-DEMOGRAPHICS_BASELINE = "baseline_demographics"
+DEMOGRAPHICS_BASELINES = ("baseline_demographics", "baseline_demographics_forest")
 
 
 @dataclass(frozen=True)

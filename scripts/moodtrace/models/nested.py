@@ -6,13 +6,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from sklearn import config_context
 
 from moodtrace.errors import InputError
 from moodtrace.models import Task
 from moodtrace.models.folds import OuterFold, tune
-from moodtrace.models.learner import Learner, Parameters, load_learner
+from moodtrace.models.learner import Split, load_learner
 
 
 @dataclass(frozen=True)
@@ -24,21 +25,27 @@ class Search:
     seed: int = 1
 
 
-def _check_grid(learner: Learner, search: Search, candidates: list[Parameters]) -> None:
-    for parameters in candidates:
-        estimator = learner.build(search.task, search.seed).set_params(**parameters)
-        try:
-            if hasattr(estimator, "_parameter_constraints"):
-                estimator._validate_params()
-        except ValueError as error:
-            raise InputError(f"grids.{search.model}: {error}") from None
+def check_grid(search: Search) -> None:
+    """A trial fit of each value that the user gave, since libraries check values only then."""
+    learner = load_learner(search.model)
+    usual = learner.candidates(search.task, search.grid)[0]
+    x, person = np.random.default_rng(0).normal(size=(12, 3)), np.arange(12) // 2
+    y = np.arange(12.0) % 2
+    trial = Split(x, y, x, y, person, person, list("abc"))
+    for name, values in search.grid.items():
+        for value in values:
+            try:
+                with warnings.catch_warnings(action="ignore"):
+                    learner.fit(search.task, trial, usual | {name: value}, search.seed)
+            except (ValueError, TypeError) as error:
+                reason = str(error).splitlines()[0]
+                raise InputError(f"grids.{search.model}.{name}: {value} fails: {reason}") from None
 
 
 def run_model(search: Search, folds: Iterable[OuterFold], name: str) -> dict[str, pd.DataFrame]:
     """The tables `predicted`, with a row a test row, and `tuning`, with a row a fold."""
     learner = load_learner(search.model)
     candidates = learner.candidates(search.task, search.grid)
-    _check_grid(learner, search, candidates)
     predictions, tuning = [], []
     with (
         config_context(assume_finite=True, skip_parameter_validation=True),

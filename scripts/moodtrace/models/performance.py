@@ -1,6 +1,6 @@
 """Scores over the outer folds, with intervals that allow for the folds' shared training rows."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -29,13 +29,15 @@ class Score:
     by_block: Floats
     without_block: Floats
     without_person: Floats = field(default_factory=lambda: np.empty(0))
+    least_error: float = 0
 
     def __sub__(self, other: "Score") -> "Score":
         return Score(
-            *(
-                mine - theirs
-                for mine, theirs in zip(vars(self).values(), vars(other).values(), strict=True)
-            )
+            self.estimate - other.estimate,
+            self.by_block - other.by_block,
+            self.without_block - other.without_block,
+            self.without_person - other.without_person,
+            max(self.least_error, other.least_error),
         )
 
     def half_width(self) -> float:
@@ -49,7 +51,8 @@ class Score:
             return np.nan
         over_folds = stdtrit(k - 1, 0.975) * np.sqrt(variance * (1 + k / (k - 1)))
         variance, people = _jackknife_variance(self.without_person)
-        return float(np.fmax(over_folds, stdtrit(max(people - 1, 1), 0.975) * np.sqrt(variance)))
+        over_people = stdtrit(max(people - 1, 1), 0.975) * np.sqrt(variance)
+        return float(np.nanmax([over_folds, over_people, 1.96 * self.least_error]))
 
     def interval(self, metric: str, cases: int) -> tuple[float, float]:
         """`cases` counts the people of the rarer class or, with scores, all the people."""
@@ -121,6 +124,17 @@ def _by_ranking(
     }
 
 
+def _hanley_mcneil(area: float, observed: Floats, person: Ints) -> float:
+    """The standard error of an AUC from this many people, which few folds can hide by agreeing."""
+    positives, negatives = (len(np.unique(person[observed == label])) for label in (1, 0))
+    # Drawn towards chance, since a few people can all be ranked right by luck.
+    area = (area * min(positives, negatives) + 1) / (min(positives, negatives) + 2)
+    alike = (positives - 1) * (area / (2 - area) - area**2) + (negatives - 1) * (
+        2 * area**2 / (1 + area) - area**2
+    )
+    return float(np.sqrt((area * (1 - area) + alike) / max(positives * negatives, 1)))
+
+
 def score_predictions(
     observed: Floats,
     predicted: Floats,
@@ -140,6 +154,10 @@ def score_predictions(
         without_person = np.split(by_person[name][1:], 2)[1] if name in by_person else np.empty(0)
         by_block, without_block = np.split(values[1:], 2)
         scores[name] = Score(float(values[0]), by_block, without_block, without_person)
+    if classes and person is not None and (pd.Series(predicted).groupby(block).nunique() > 1).any():
+        scores["auc"] = replace(
+            scores["auc"], least_error=_hanley_mcneil(scores["auc"].estimate, observed, person)
+        )
     return scores
 
 

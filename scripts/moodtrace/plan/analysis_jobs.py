@@ -38,13 +38,12 @@ def _plan_statistics(plan: AnalysisPlan, specs: Specs, common: dict[str, Any]) -
 
 def _plan_bayesian(plan: AnalysisPlan, specs: Specs, common: dict[str, Any]) -> None:
     if bayesian := plan.settings.bayesian:
-        covariates = {
-            "covariates": [bayesian.covariates, bayesian.covariates != Bayesian().covariates]
-        }
+        own = [bayesian.covariates, bayesian.covariates != Bayesian().covariates]
+        covariates = {"bayesian.covariates": own, "covariates": [plan.settings.covariates, True]}
         job = {"seed": common["seed"], "attributes": covariates, **plan.pick("bayesian", "bands")}
         for part in range(bayesian.jobs):
             specs.add("bayes", (plan.name, part), job | {"part": part})
-        specs.add("bayes_table", (plan.name,), common)
+        specs.add("bayes_table", (plan.name,), common | {"jobs": bayesian.jobs})
         plan.figures["forest"] = ["bayesian"]
 
 
@@ -70,7 +69,11 @@ def plan_analysis(plan: AnalysisPlan, scales: Scales, specs: Specs, seed: int) -
     }
     if settings.factors:
         specs.add(
-            "factors", (plan.name,), common | plan.pick("factors") | {"survey": plan.factor_survey}
+            "factors",
+            (plan.name,),
+            common
+            | plan.pick("factors")
+            | {"survey": plan.factor_survey, "cohort": plan.cohort.name},
         )
         plan.figures |= {"scree": ["factor_scree"], "loadings": ["factor_loadings"]}
     if plan.has_windows:
@@ -78,7 +81,13 @@ def plan_analysis(plan: AnalysisPlan, scales: Scales, specs: Specs, seed: int) -
         specs.add(
             "windows",
             (plan.name,),
-            windows | {"synthetic": plan.cohort.synthetic, "skip_first": skip_first},
+            windows
+            | {
+                "synthetic": plan.cohort.synthetic,
+                "skip_first": skip_first,
+                "cohort": plan.cohort.name,
+                "factors": plan.factors_are_outcomes,
+            },
         )
         _plan_statistics(plan, specs, common)
         _plan_bayesian(plan, specs, common)

@@ -2,7 +2,9 @@
 
 from typing import Any
 
-from moodtrace.models import DEMOGRAPHICS_BASELINE, MODELS
+from moodtrace.config.load import preset_settings
+from moodtrace.errors import InputError
+from moodtrace.models import DEMOGRAPHICS_BASELINES, MODELS
 from moodtrace.plan.analysis import AnalysisPlan
 from moodtrace.plan.specs import Specs
 
@@ -22,11 +24,40 @@ def _plan_permutations(plan: AnalysisPlan, specs: Specs, design: dict[str, Any])
             plan.permutations.append(key)
 
 
+def _models_by_set(plan: AnalysisPlan) -> dict[str, list[str]]:
+    """A preset's set whose own models the user has left out takes the user's."""
+    models, sets = plan.settings.models or [], plan.settings.feature_sets
+    preset = preset_settings(plan.settings.preset) if plan.settings.preset else {}
+    for name, each in sets.items():
+        listed = (preset.get("feature_sets", {}).get(name) or {}).get("models", [])
+        if absent := [model for model in each.models if model not in (*models, *listed)]:
+            raise InputError(
+                f"analyses.{plan.name}: feature_sets.{name}: '{absent[0]}' is not among the models."
+            )
+    return {
+        name: [model for model in models if model in each.models] or models
+        for name, each in sets.items()
+    }
+
+
+def _fitted(plan: AnalysisPlan, protocol: str) -> dict[str, str]:
+    """By its name in the tables, each model to fit."""
+    settings, (usual, flexible) = plan.settings, DEMOGRAPHICS_BASELINES
+    fitted = {model: model for model in settings.models or []} | {
+        usual: str(settings.demographics_model)
+    }
+    # Otherwise a curve in age alone could be credited to the features beside it.
+    if protocol == settings.headline and settings.feature_sets[settings.claimed_set].demographics:
+        fitted[flexible] = "random_forest"
+    return fitted
+
+
 def plan_models(plan: AnalysisPlan, specs: Specs, common: dict[str, Any]) -> None:
     settings, task = plan.settings, plan.settings.outcome.task
     sets = {
         name: each.model_dump(exclude={"models"}) for name, each in settings.feature_sets.items()
     }
+    models_of = _models_by_set(plan)
     for protocol in settings.protocols:
         keys = [
             "folds",
@@ -44,8 +75,7 @@ def plan_models(plan: AnalysisPlan, specs: Specs, common: dict[str, Any]) -> Non
         _plan_permutations(plan, specs, design)
         for part in range(settings.folds.jobs):
             specs.add("folds", (plan.name, protocol, part), design | {"part": part})
-            for name in (*(settings.models or []), DEMOGRAPHICS_BASELINE):
-                model = str(settings.demographics_model) if name == DEMOGRAPHICS_BASELINE else name
+            for name, model in _fitted(plan, protocol).items():
                 search = {
                     "model": model,
                     "task": task,
@@ -53,11 +83,7 @@ def plan_models(plan: AnalysisPlan, specs: Specs, common: dict[str, Any]) -> Non
                     "grid": settings.grids.get(model, {}),
                     "seed": common["seed"],
                 }
-                chosen = [
-                    key
-                    for key, each in settings.feature_sets.items()
-                    if model in (each.models or [model])
-                ]
+                chosen = [key for key, models in models_of.items() if model in models]
                 job = {"name": name, "protocol": protocol, "search": search, "feature_sets": chosen}
                 specs.add("fit", (plan.name, protocol, name, part), job, MODELS[model].learner)
                 plan.fits.append((protocol, name, part))
@@ -66,11 +92,14 @@ def plan_models(plan: AnalysisPlan, specs: Specs, common: dict[str, Any]) -> Non
         "headline": settings.headline,
         "models": settings.models,
         "feature_sets": list(sets),
+        "primary_set": settings.claimed_set,
+        "fits": plan.fits,
     }
     specs.add("scores", (plan.name,), common | scoring | plan.pick("protocols", "baselines"))
     test = {
         "metric": "auc" if task == "classification" else "mae",
         "stop_after": settings.permutation_test.stop_after,
+        "parts": plan.permutations,
     }
     specs.add("permutation_tests", (plan.name,), common | test)
     plan.figures["model_scores"] = ["performance"]

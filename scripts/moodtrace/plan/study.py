@@ -248,6 +248,8 @@ def plan_workflow(configfiles: Sequence[Path], overrides: Mapping[str, Any]) -> 
         plan.specs.write()
     except (InputError, OSError) as error:
         sys.exit(f"moodtrace: {error}")
+    # Without the cache, each of hundreds of jobs would compile the package again.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     # Jobs then run the code that was planned with, whatever else is installed.
     if (scripts := WORKFLOW / "scripts").is_dir():
         os.environ["PYTHONPATH"] = os.pathsep.join(

@@ -50,7 +50,7 @@ def _analysis(folder: Path, analysis: dict[str, Any]) -> dict[str, Any]:
         "description": description(analysis["settings"], tables["flow"])
         if "flow" in tables
         else "",
-        "claim": claim(tables.get("comparisons")),
+        "claim": claim(tables.get("comparisons"), tables.get("feature_sets")),
         "shown": {name: show_table(name, table) for name, table in tables.items() if len(table)},
         "figures": [_figure(folder, name) for name in analysis["figures"]],
     }

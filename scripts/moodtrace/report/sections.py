@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from moodtrace.report.tables import Shown, number, shown, with_interval
+from moodtrace.statistics import STATISTICS
 
 _HEADLINE_METRICS = [
     "auc",
@@ -150,6 +151,7 @@ TABLES: dict[str, tuple[str, str, Callable[[pd.DataFrame], pd.DataFrame]]] = {
         "Each permutation refits the whole nested cross-validation.",
         _whole,
     ),
+    "feature_sets": ("Feature sets", "", _whole),
     "performance": (
         "Model scores",
         "Estimates with 95% intervals. A constant prediction has no correlation.",
@@ -157,7 +159,7 @@ TABLES: dict[str, tuple[str, str, Callable[[pd.DataFrame], pd.DataFrame]]] = {
     ),
     "comparisons": (
         "The selected model against its best baseline",
-        "A positive gain favours the sensors.",
+        "A positive gain favours the features.",
         _comparisons,
     ),
 }
@@ -178,10 +180,19 @@ def description(settings: dict[str, Any], flow: pd.DataFrame) -> str:
         "study": "the whole study",
         "same_day": "the day of each answer",
     }[window["span"]]
+    if outcome["per_person"]:
+        days = days.replace("each", "the first" if outcome["per_person"] == "first" else "the last")
     left = flow.groupby("unit")["left"].last()
     unit = "days" if window["rows"] == "day" else "windows"
+    tables = [
+        STATISTICS[name].table
+        for name in settings["statistics"]
+        if "covariates" in STATISTICS[name].settings
+    ]
+    tables += ["bayesian"] if settings["bayesian"] else []
     adjusted = (
-        f" The statistics are adjusted for {', '.join(settings['covariates'])}."
+        f" These tables are adjusted for {', '.join(settings['covariates'])}: "
+        f"{', '.join(tables) or 'none'}."
         if settings["covariates"]
         else ""
     )
@@ -192,9 +203,9 @@ def description(settings: dict[str, Any], flow: pd.DataFrame) -> str:
     )
 
 
-def claim(comparisons: pd.DataFrame | None) -> str | None:
+def claim(comparisons: pd.DataFrame | None, sets: pd.DataFrame | None) -> str | None:
     """The analysis's one primary claim, in words."""
-    if comparisons is None or not comparisons["primary"].any():
+    if comparisons is None or sets is None or not comparisons["primary"].any():
         return None
     row = comparisons[comparisons["primary"]].iloc[0]
     if row["low"] > 0:
@@ -203,6 +214,11 @@ def claim(comparisons: pd.DataFrame | None) -> str | None:
         verdict = (
             "These data do not show that the features predict better than a baseline that uses no "
             "sensor."
+        )
+    features = sets.loc[sets["feature_set"] == row["feature_set"], "feature"]
+    if features.str.startswith(("mood_", "ema_")).any():
+        verdict += (
+            " The features include self-reported mood, so this says nothing of sensors alone."
         )
     metric = "an AUC" if row["metric"] == "auc" else "a mean absolute error"
     return (

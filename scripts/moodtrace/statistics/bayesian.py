@@ -58,5 +58,12 @@ def slopes(
                 name: getattr(summary, name)
                 for name in ("r_hat", "bulk_ess", "tail_ess", "divergences")
             }
-        rows.append(row | {"rows": posterior.rows, "people": posterior.people})
+        rows.append(
+            row
+            | {
+                "rows": posterior.rows,
+                "people": posterior.people,
+                "covariates": ", ".join(covariates),
+            }
+        )
     return pd.DataFrame(rows)

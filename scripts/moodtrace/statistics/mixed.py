@@ -24,26 +24,55 @@ def _terms(feature: Floats, person: Ints, split: bool) -> Floats:
     return np.column_stack([(standard - mean).round(12), mean])
 
 
+def _jackknife_errors(outcome: Floats, design: Floats, person: Ints, icc: float) -> Floats:
+    """Standard errors from leaving out each person, with the fitted variances held."""
+    known = np.isfinite(design.sum(axis=1))
+    data = np.column_stack([design, outcome])[known]
+    person = np.unique(person[known], return_inverse=True)[1]
+    size = np.bincount(person)
+    icc = np.nan_to_num(icc)
+    # Taking this share of each person's mean away makes their rows uncorrelated.
+    share = 1 - np.sqrt((1 - icc) / (1 - icc + size * icc))
+    means = np.column_stack([np.bincount(person, column) for column in data.T]) / size[:, None]
+    data = data - (share[:, None] * means)[person]
+    own = np.zeros((len(size), data.shape[1], data.shape[1]))
+    np.add.at(own, person, data[:, :, None] * data[:, None, :])
+    rest = own.sum(axis=0) - own
+    # The ridge lets a category lose its only person, and settles redundant columns.
+    gram = rest[:, :-1, :-1] + np.diag(1e-10 * np.diag(own.sum(axis=0))[:-1] + 1e-12)
+    errors: Floats = np.linalg.solve(gram, rest[:, :-1, -1:])[..., 0].std(axis=0)
+    return errors * float(np.sqrt(len(size) - 1))
+
+
+def _fit(outcome: Floats, design: Floats, person: Ints, by_person: bool) -> Floats:
+    """Estimates, standard errors and degrees of freedom, a row each."""
+    fit = fit_random_intercept(outcome, design, person)
+    errors, df = fit.standard_errors, fit.df
+    if by_person and np.isfinite(errors).any():
+        # Windows that overlap or follow each other share more than a person's intercept.
+        errors = np.maximum(errors, _jackknife_errors(outcome, design, person, fit.icc))
+        df = np.minimum(df, len(np.unique(person[np.isfinite(design.sum(axis=1))])) - 1)
+    return np.array([fit.coefficients, errors, df])
+
+
 def _pooled(
-    outcome: Floats, copies: Floats, design: Floats, person: Ints, effects: tuple[str, ...]
+    outcome: Floats,
+    copies: Floats,
+    design: Floats,
+    person: Ints,
+    effects: tuple[str, ...],
+    by_person: bool,
 ) -> list[dict[str, object]]:
-    fits = [
-        fit_random_intercept(
-            outcome, np.column_stack([design, _terms(copy, person, len(effects) > 1)]), person
-        )
-        for copy in (copies if np.nanmax(np.ptp(copies, axis=0)) else copies[:1])
-    ]
+    distinct = copies if np.nanmax(np.ptp(copies, axis=0)) else copies[:1]
+    designs = (
+        np.column_stack([design, _terms(copy, person, len(effects) > 1)]) for copy in distinct
+    )
+    fits = np.array([_fit(outcome, each, person, by_person) for each in designs])
     rows: list[dict[str, object]] = []
     for term, effect in enumerate(effects, start=design.shape[1]):
-        estimates, errors, df = np.array(
-            [(fit.coefficients[term], fit.standard_errors[term], fit.df[term]) for fit in fits]
-        ).T
-        rows.append(
-            {
-                "effect": effect,
-                **(vars(pool(estimates, errors, df)) if np.isfinite(errors).all() else {}),
-            }
-        )
+        estimates, errors, df = fits[:, :, term].T
+        pooled = vars(pool(estimates, errors, df)) if np.isfinite(errors).all() else {}
+        rows.append({"effect": effect, **pooled})
     return rows
 
 
@@ -61,7 +90,12 @@ def mixed_models(sample: Sample, protocol: str, request: Request) -> pd.DataFram
         for effects in models
         for index, feature in enumerate(sample.usable)
         for row in _pooled(
-            outcome, request.imputations[:, sample.positions, index], design, person, effects
+            outcome,
+            request.imputations[:, sample.positions, index],
+            design,
+            person,
+            effects,
+            protocol != "published",
         )
     ]
     columns = [

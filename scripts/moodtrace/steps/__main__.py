@@ -2,6 +2,7 @@
 
 import gc
 import json
+import os
 import sys
 import time
 import traceback
@@ -41,4 +42,7 @@ def main(arguments: list[str]) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    status = main(sys.argv[1:])
+    sys.stderr.flush()
+    # Every file is closed, and unloading the libraries would cost a tenth of a short job.
+    os._exit(status)

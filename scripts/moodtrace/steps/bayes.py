@@ -13,7 +13,7 @@ from moodtrace.windows.pooling import select_features
 
 def run(job: Job) -> None:
     settings = Bayesian(**job.settings["bayesian"])
-    sample, columns = load_sample(job)
+    sample, _ = load_sample(job)
     chosen = (
         select_features(sample.streams, settings.features) if settings.features else sample.features
     )
@@ -26,7 +26,7 @@ def run(job: Job) -> None:
             slopes(
                 sample.with_outcome(outcome),
                 feature,
-                columns["covariates"],
+                list(sample.people),
                 settings,
                 job.settings["seed"],
             ).assign(outcome_name=outcome),

@@ -4,9 +4,9 @@ from itertools import groupby
 
 import pandas as pd
 
-from moodtrace.models import DEMOGRAPHICS_BASELINE
+from moodtrace.models import DEMOGRAPHICS_BASELINES
 from moodtrace.models.folds import DEMOGRAPHICS
-from moodtrace.models.nested import Search, run_model
+from moodtrace.models.nested import Search, check_grid, run_model
 from moodtrace.progress import progress
 from moodtrace.steps.job import Job
 from moodtrace.storage import read_pickles, write_pickles
@@ -14,7 +14,7 @@ from moodtrace.storage import read_pickles, write_pickles
 
 def run(job: Job) -> None:
     settings, name = job.settings, job.settings["name"]
-    sets = [DEMOGRAPHICS] if name == DEMOGRAPHICS_BASELINE else settings["feature_sets"]
+    sets = [DEMOGRAPHICS] if name in DEMOGRAPHICS_BASELINES else settings["feature_sets"]
     counts = next(read_pickles(job.input("rows")))["counts"]
     wanted = (
         (outcome, fold)
@@ -24,11 +24,10 @@ def run(job: Job) -> None:
     shown = progress(
         wanted, f"{name}, {settings['protocol']}", sum(counts.get(each, 0) for each in sets)
     )
+    check_grid(search := Search(**settings["search"]))
     tables: dict[str, list[pd.DataFrame]] = {}
     for outcome, folds in groupby(shown, lambda pair: pair[0]):
-        for table, piece in run_model(
-            Search(**settings["search"]), (fold for _, fold in folds), name
-        ).items():
+        for table, piece in run_model(search, (fold for _, fold in folds), name).items():
             tables.setdefault(table, []).append(
                 piece.assign(protocol=settings["protocol"], outcome_name=outcome)
             )

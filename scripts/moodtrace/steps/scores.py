@@ -64,10 +64,9 @@ def run(job: Job) -> None:
                 baselines=tuple(settings["baselines"]),
                 seed=settings["seed"],
             )
-            is_first = (
-                results.comparisons["feature_set"] == results.comparisons["feature_set"].iloc[0]
-            )
-            results.comparisons["primary"] = is_first & (
+            sets = list(results.comparisons["feature_set"])
+            claimed = settings["primary_set"] if settings["primary_set"] in sets else sets[0]
+            results.comparisons["primary"] = (results.comparisons["feature_set"] == claimed) & (
                 protocol == settings["headline"] and number == 0
             )
             for name, pieces in tables.items():

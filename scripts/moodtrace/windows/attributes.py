@@ -12,7 +12,7 @@ from moodtrace.errors import InputError, suggestion
 _GENDERS = {"f": "female", "w": "female", "woman": "female", "m": "male", "man": "male"}
 # Numbers in these are codes, not amounts.
 _CODED = re.compile(
-    "gender|sex|site|centre|center|clinic|country|race|ethnicity|arm|group|occupation|marital_status"
+    "gender|sex|site|centre|center|clinic|country|race|ethnicity|arm|group|occupation|marital"
 )
 
 
@@ -39,21 +39,30 @@ def _banded(values: pd.Series, edges: Sequence[float]) -> pd.Series:
     return pd.cut(values, bounds, right=False, labels=names).astype("str")
 
 
+def _is_coded(name: str) -> bool:
+    return any(map(_CODED.fullmatch, name.split("_")))
+
+
 def _tidied(values: pd.Series, name: str, bands: Mapping[str, Sequence[float]]) -> pd.Series:
     if pd.api.types.is_numeric_dtype(values):
+        if name == "age" and (odd := (values < 0) | (values > 120)).any():
+            raise InputError(
+                f"In the participant table, '{odd.idxmax()}' has the age {values[odd].iloc[0]:g}. "
+                "Leave the cell empty if it is not known."
+            )
         if bands.get(name):
             return _banded(values, bands[name])
         return (
             values.map("{:g}".format, na_action="ignore").astype("str")
-            if _CODED.fullmatch(name)
+            if _is_coded(name)
             else values
         )
     numeric = values.dropna().str.fullmatch(r"[-+]?[\d.,]+")
-    if numeric.mean() > 0.5 and not _CODED.fullmatch(name):
-        odd = numeric.idxmin()
+    if numeric.mean() > 0.5 and not _is_coded(name):
+        who = numeric.idxmin()
         raise InputError(
-            f"In the participant table, '{name}' is a column of numbers, but '{odd}' has "
-            f"'{values[odd]}'. Write a plain number, or leave the cell empty."
+            f"In the participant table, '{name}' is a column of numbers, but '{who}' has "
+            f"'{values[who]}'. Write a plain number, or leave the cell empty."
         )
     return values.replace(_GENDERS) if name in ("gender", "sex") else values
 

@@ -7,7 +7,7 @@ from moodtrace.errors import InputError, suggestion
 from moodtrace.windows.attributes import attribute_name
 from moodtrace.windows.flow import Flow
 
-_YES = ("1", "yes", "true", "y")
+_YES = {"1", "yes", "true", "y"}
 
 
 def _labelled(outcomes: pd.DataFrame, settings: Outcome) -> pd.DataFrame:
@@ -64,6 +64,29 @@ def survey_outcomes(
     return combined
 
 
+def _classes(words: pd.Series, settings: Outcome) -> pd.Series:
+    """1 and 0, and NaN for words that are listed as neither."""
+    positive, negative = (
+        {" ".join(word.casefold().split()) for word in listed}
+        for listed in (settings.positive, settings.negative)
+    )
+    positive |= _YES if positive & _YES else set()
+    if not positive & set(words):
+        hint = suggestion(settings.positive[0], sorted(set(words)))
+        raise InputError(
+            f"outcome.positive: nobody's {words.name} is '{settings.positive[0]}'.{hint}"
+        )
+    others = sorted(set(words) - positive)
+    if not negative and len(others) > 1:
+        raise InputError(
+            f"outcome.negative: {words.name} also holds {', '.join(others[:10])}. List the words "
+            "that mean a control; people with any other are left out."
+        )
+    return (
+        words.isin(positive).astype(float).where(words.isin(positive | (negative or set(others))))
+    )
+
+
 def column_outcomes(
     people: pd.DataFrame, last_days: pd.Series, settings: Outcome, flow: Flow
 ) -> pd.DataFrame:
@@ -72,15 +95,7 @@ def column_outcomes(
     values = people[name].dropna()
     is_number = pd.api.types.is_numeric_dtype(values)
     if settings.positive:
-        words = values.map("{:g}".format) if is_number else values
-        positive = [" ".join(word.casefold().split()) for word in settings.positive]
-        positive += _YES if set(positive) & set(_YES) else ()
-        if not words.isin(positive).any():
-            hint = suggestion(settings.positive[0], sorted(set(words)))
-            raise InputError(
-                f"outcome.positive: nobody's {name} is '{settings.positive[0]}'.{hint}"
-            )
-        values = words.isin(positive).astype(float)
+        values = _classes(values.map("{:g}".format) if is_number else values, settings)
     elif not is_number:
         raise InputError(
             f"outcome.column: '{name}' holds words. Add `positive: [...]` to say which count."
@@ -92,6 +107,7 @@ def column_outcomes(
         .reset_index()
     )
     flow.start("answers", outcomes)
+    outcomes = flow.keep("answers", "in neither class", outcomes, outcomes["outcome"].notna())
     return (
         outcomes.assign(label=outcomes["outcome"].astype(int))
         if settings.positive
