@@ -222,7 +222,8 @@ def test_explanations_add_up_and_rank_the_planted_feature_first(model):
     table = shap_values(tuned, fold, 100, 1)
     rows = table.groupby("row").agg({"shap": "sum", "base": "first"}).sum(axis=1).to_numpy()
     probability = 1 / (1 + np.exp(-rows)) if table["scale"][0] == "log-odds" else rows
-    np.testing.assert_allclose(probability, tuned.predict(fold.split.test_x), atol=1e-4)
+    by_library = learner.predict("classification", tuned.estimator, fold.split.test_x)
+    np.testing.assert_allclose(probability, choice.calibrated(by_library), atol=1e-4)
     np.testing.assert_allclose(table["value"], sample.values(sample.features)[fold.rows].ravel())
     assert table["shap"].abs().groupby(table["feature"]).mean().idxmax() == "feature_1"
     importance = over_folds(permutation_importance(tuned, fold, 20, 1).assign(fold=1))

@@ -173,7 +173,11 @@ class Resamples(Options):
     imputations: int = Field(20, ge=1, le=1000, description="Imputed copies, for the mixed models.")
     shuffles: int = Field(10, ge=1, description="Of each feature in each fold, for its importance.")
 
-    shap_rows: int = Field(2000, ge=1, description="The most held-out rows that SHAP explains.")
+    shap_rows: int = Field(
+        1000,
+        ge=1,
+        description="About the most held-out rows that SHAP explains for a protocol and set.",
+    )
 
 
 class Published(Options):

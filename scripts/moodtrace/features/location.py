@@ -14,6 +14,7 @@ from moodtrace.features.measures import (
     entropy,
     per_day,
     summary,
+    summary_features,
     totals_by_kind,
     trailing_sum,
 )
@@ -57,21 +58,7 @@ FEATURES = (
     ),
     Feature("location_home_minutes", "minutes", "Time at the place of most recent nights.", _SAEB),
     Feature("location_transition_count", "count", "Changes from one place to another.", ASARE_2022),
-    *(
-        Feature(
-            f"location_stay_{name}_minutes",
-            "minutes",
-            f"{word} time at each of the day's places.",
-            ASARE_2022,
-            "pooled_sd" if name == "sd" else "mean",
-        )
-        for name, word in {
-            "mean": "Mean",
-            "sd": "SD of the",
-            "min": "Least",
-            "max": "Greatest",
-        }.items()
-    ),
+    *summary_features("location_stay", "the time at each of the day's places"),
     Feature(
         "location_outlier_time_share",
         "0 to 1",

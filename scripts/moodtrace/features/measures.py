@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from moodtrace.arrays import Array, Bools, Floats, Ints, ratio
+from moodtrace.features.sensor import Feature
 from moodtrace.localtime import Calendar
 
 REGULARITY_DAYS = 6
@@ -48,6 +49,21 @@ def extreme(calendar: Calendar, day: Ints, values: Array, pick: np.ufunc) -> Flo
     extremes = np.full(len(calendar), np.nan)
     pick.at(extremes, day, values.astype(float))
     return extremes
+
+
+def summary_features(stem: str, of_what: str) -> list[Feature]:
+    """The declarations of a `summary` of minutes."""
+    words = {"mean": "Mean", "sd": "SD", "min": "Least", "max": "Greatest"}
+    return [
+        Feature(
+            f"{stem}_{name}_minutes",
+            "minutes",
+            f"{word} of {of_what}.",
+            ASARE_2022,
+            "pooled_sd" if name == "sd" else "mean",
+        )
+        for name, word in words.items()
+    ]
 
 
 def summary(calendar: Calendar, day: Ints, values: Floats) -> dict[str, Floats]:

@@ -13,6 +13,7 @@ from moodtrace.features.measures import (
     regularity,
     rescaled,
     summary,
+    summary_features,
 )
 from moodtrace.features.sensor import Columns, Feature, Sensor, levels
 from moodtrace.features.states import measure_states, state_features
@@ -28,21 +29,7 @@ _STATE_FEATURES = state_features("screen", "on", "off")
 FEATURES = (
     Feature("screen_unlock_count", "count", "Unlock sessions that start on the day."),
     Feature("screen_unlock_minutes", "minutes", "Time unlocked; a session is split at midnight."),
-    *(
-        Feature(
-            f"screen_unlock_{name}_minutes",
-            "minutes",
-            f"{word} length of the closed sessions that start on the day.",
-            ASARE_2022,
-            "pooled_sd" if name == "sd" else "mean",
-        )
-        for name, word in {
-            "mean": "Mean",
-            "sd": "SD of the",
-            "min": "Least",
-            "max": "Greatest",
-        }.items()
-    ),
+    *summary_features("screen_unlock", "the lengths of the closed sessions that start on the day"),
     Feature("screen_first_unlock_minute", "minute of day", "Time of the first unlock.", ASARE_2022),
     *(
         Feature(

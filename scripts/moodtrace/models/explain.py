@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.special import expit
+from sklearn.metrics.pairwise import rbf_kernel
 
 from moodtrace.arrays import Floats, Ints
 from moodtrace.models import Task
@@ -14,6 +16,7 @@ from moodtrace.models.metrics import TUNING
 from moodtrace.models.performance import Score
 
 _BACKGROUND_ROWS = 10
+_KERNEL_CELLS = 1 << 18
 
 
 @dataclass(frozen=True)
@@ -30,7 +33,20 @@ class Tuned:
         return cls(learner, task, choice, learner.fit(task, fold.split, choice.parameters, seed))
 
     def predict(self, x: Floats, person: Ints | None = None) -> Floats:
-        return self.choice.calibrated(self.learner.predict(self.task, self.estimator, x, person))
+        if getattr(self.estimator, "kernel", None) != "rbf" or not len(self.estimator.support_):
+            return self.choice.calibrated(
+                self.learner.predict(self.task, self.estimator, x, person)
+            )
+        # Explaining asks for millions of rows, and libsvm takes them one at a time.
+        svm = self.estimator
+        blocks = np.array_split(x, 1 + len(x) * len(svm.support_vectors_) // _KERNEL_CELLS)
+        kernels = (
+            rbf_kernel(block, svm.support_vectors_, svm._gamma) for block in blocks if len(block)
+        )
+        margin: Floats = (
+            np.concatenate([kernel @ svm.dual_coef_[0] for kernel in kernels]) + svm.intercept_[0]
+        )
+        return margin if self.task == "regression" else self.choice.calibrated(expit(margin))
 
 
 def permutation_importance(tuned: Tuned, fold: OuterFold, shuffles: int, seed: int) -> pd.DataFrame:

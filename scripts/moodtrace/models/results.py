@@ -11,6 +11,16 @@ SELECTED = "selected"
 BASELINE = "baseline_"
 NO_FEATURES = "none"
 KEYS = ["feature_set", "model"]
+COMPARISON_COLUMNS = [
+    "feature_set",
+    "metric",
+    "estimate",
+    "baseline",
+    "baseline_estimate",
+    "gain",
+    "low",
+    "high",
+]
 
 
 @dataclass(frozen=True)
@@ -62,16 +72,7 @@ def _comparisons(scores: dict[tuple[str, str], dict[str, Score]], metric: str) -
             )
     return pd.DataFrame(
         rows,
-        columns=[
-            "feature_set",
-            "metric",
-            "estimate",
-            "baseline",
-            "baseline_estimate",
-            "gain",
-            "low",
-            "high",
-        ],
+        columns=COMPARISON_COLUMNS,
     )
 
 

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from moodtrace.models.results import gather
+from moodtrace.models.results import COMPARISON_COLUMNS, gather
 from moodtrace.steps.job import Job
 from moodtrace.storage import read_pickles
 
@@ -11,18 +11,7 @@ COLUMNS = {
     "performance": [*_KEYS, "metric", "estimate", "low", "high"],
     "predictions": [*_KEYS, "fold", "participant", "date", "observed", "predicted"],
     "folds": [*_KEYS, "fold"],
-    "comparisons": [
-        "protocol",
-        "feature_set",
-        "metric",
-        "estimate",
-        "baseline",
-        "baseline_estimate",
-        "gain",
-        "low",
-        "high",
-        "primary",
-    ],
+    "comparisons": ["protocol", *COMPARISON_COLUMNS, "primary"],
 }
 
 
