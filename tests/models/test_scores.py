@@ -128,10 +128,9 @@ def test_scores_and_the_width_of_their_interval():
     assert scores["pearson"].estimate == pytest.approx(centred["y"].corr(centred["p"]))
     by_fold = np.abs(y - p).reshape(5, 10).mean(axis=1)
     # Nadeau and Bengio's corrected t: 1/k, and test rows over training rows.
-    expected = stats.t.interval(
-        0.95, 4, by_fold.mean(), by_fold.std(ddof=1) * np.sqrt(1 / 5 + 1 / 4)
-    )
-    assert scores["mae"].interval("mae", 50) == pytest.approx(expected)
+    error = by_fold.std(ddof=1) * np.sqrt(1 / 5 + 1 / 4)
+    expected = np.exp(stats.t.interval(0.95, 4, np.log(by_fold.mean()), error / by_fold.mean()))
+    assert scores["mae"].interval("mae", 50) == pytest.approx(list(expected))
 
 
 def test_a_constant_baseline_scores_chance_and_nothing():

@@ -7,15 +7,10 @@ import pandas as pd
 from scipy.special import stdtrit
 
 from moodtrace.arrays import Floats, Ints, ratio
-from moodtrace.models.metrics import auc, co_moments, correlation, from_confusion
+from moodtrace.models.metrics import LOWER_IS_BETTER, auc, co_moments, correlation, from_confusion
 
 RANDOM_DRAWS = 10_000
 _BLOCKS_OF_PEOPLE = 10
-_RANGES = {
-    "kappa": (-1, 1),
-    "mae": (0, np.inf),
-    "mse": (0, np.inf),
-}
 
 
 def _jackknife_variance(leaving_out: Floats) -> tuple[float, int]:
@@ -59,14 +54,16 @@ class Score:
         share, half = self.estimate, self.half_width()
         if metric in ("pearson", "spearman"):
             # With skewed scores the folds can agree by chance; Fisher's z bounds the width below.
-            folds = len(self.by_block)
-            least = 1.96 * np.sqrt((1 + folds / max(folds - 1, 1)) / max(cases - folds - 2, 1))
+            least = 1.96 / np.sqrt(max(cases - len(self.by_block) - 2, 1))
             middle = np.arctanh(np.clip(share, -0.999999, 0.999999))
             reach = np.maximum(half / max(1 - share**2, 1e-6), least)
             return float(np.tanh(middle - reach)), float(np.tanh(middle + reach))
-        if metric in _RANGES:
-            low, high = np.clip([share - half, share + half], *_RANGES[metric])
-            return float(low), float(high)
+        if metric in LOWER_IS_BETTER:
+            # Errors are skewed, so their interval is symmetric on the log scale.
+            factor = float(np.exp(min(half / share, 50))) if share > 0 else 1.0
+            return share / factor, share * factor
+        if metric == "kappa":
+            return max(share - half, -1), min(share + half, 1)
         # Wilson's interval, at the number of cases that would give this width.
         spread = half**2 / (share * (1 - share)) if 0 < share < 1 else 1.96**2 / max(cases, 1)
         centre, reach = share + spread / 2, np.sqrt(spread * share * (1 - share) + spread**2 / 4)
