@@ -15,10 +15,12 @@ analyses:
     cohort: v1
     folds: {jobs: 10}
     bayesian: {jobs: 10}
-    permutation_test: {jobs: 100}
+    permutation_test: &all_models
+      models: [linear, ard, svm, random_forest, gradient_boosting, mixed_forest]
+      jobs: 100
   v2:
     preset: holstein
     cohort: v2
     folds: {jobs: 10}
     bayesian: {jobs: 10}
-    permutation_test: {jobs: 100}
+    permutation_test: *all_models

@@ -24,8 +24,7 @@ feature_sets:
 primary_set: passive   # the PHQ-2 repeats two of the outcome's own items
 demographics_model: ard
 shap: [selected]
-permutation_test:
-  models: [linear, ard, svm, random_forest, gradient_boosting, mixed_forest]
-  most: 999
+# The paper tests all six models, which takes a cluster; config/examples/holstein.yaml does.
+permutation_test: {models: [linear, ard], most: 999}
 bayesian: {covariates: [gender], interval: 0.89}
 published: {split: rows}

@@ -53,6 +53,7 @@ def _comparisons(scores: dict[tuple[str, str], dict[str, Score]], metric: str) -
         model: each[metric] for (_, model), each in scores.items() if model.startswith(BASELINE)
     }
     best = max(baselines, key=lambda model: sign * baselines[model].estimate)
+    most = baselines[best].estimate if metric in LOWER_IS_BETTER else 1 - baselines[best].estimate
     rows = []
     for (feature_set, model), each in scores.items():
         if model == SELECTED:
@@ -67,7 +68,7 @@ def _comparisons(scores: dict[tuple[str, str], dict[str, Score]], metric: str) -
                     baselines[best].estimate,
                     gain,
                     gain - half,
-                    gain + half,
+                    min(gain + half, most),
                 )
             )
     return pd.DataFrame(

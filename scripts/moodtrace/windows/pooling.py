@@ -98,7 +98,8 @@ def unusable_features(
     reasons = dict.fromkeys(
         values.columns[values.isna().mean() > max_missing], f"over {max_missing:.0%} missing"
     )
-    return reasons | dict.fromkeys(values.columns[flat], "no variance")
+    reasons |= dict.fromkeys(values.columns[flat], "no variance")
+    return reasons | dict.fromkeys(values.columns[values.isna().all()], "no values")
 
 
 def weeks_with_data(
