@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -50,7 +52,7 @@ def test_spreading_permutations_over_jobs_changes_no_p_value(values, jobs):
 def test_a_persons_outcomes_move_together():
     sample = draw_sample(12, 3, 1, 0, 1, prevalence=None)
     sample.rows["outcome"] = np.arange(36.0)
-    sample.rows.drop(index=[0, 3, 6, 7], inplace=True)
+    sample = replace(sample, rows=sample.rows.drop(index=[0, 3, 6, 7]))
     before, after = (
         [tuple(own) for _, own in each.rows.groupby("participant")["outcome"]]
         for each in (sample, permuted(sample, True, 1, 1))
