@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.image import AxesImage
 from matplotlib.ticker import MaxNLocator
 
 from moodtrace.figures.drawing import COLOURS, DASHES, Context, Drawing, legend, panels, shortened
@@ -63,35 +65,46 @@ def coverage(table: pd.DataFrame, context: Context) -> Drawing:
     return Drawing(figure, pd.concat(drawn), caption)
 
 
+def _hours_by_person(panel: Axes, rows: pd.DataFrame, names: pd.Index, days: int) -> AxesImage:
+    hours = np.full((len(names), days), np.nan)
+    place = names.get_indexer(rows["participant"]), rows["day"] - 1
+    hours[place] = rows["hours"].fillna(24.0 * rows["has_features"])
+    shades = colormaps["viridis_r"].with_extremes(bad="white")
+    extent = (0.5, days + 0.5, len(names) - 0.5, -0.5)
+    panel.xaxis.set_major_locator(MaxNLocator(4, integer=True))
+    panel.set(title=rows["stream"].iloc[0], xlabel="Day", yticks=[])
+    return panel.imshow(
+        hours, shades, vmin=0, vmax=24, aspect="auto", interpolation="nearest", extent=extent
+    )
+
+
 def coverage_by_person(table: pd.DataFrame, context: Context) -> Drawing:
     table = _with_study_day(table)
-    who = (table["cohort"] + ": ").where(table["cohort"] != "", "") + table["participant"]
-    person, names = pd.factorize(who)
-    streams, named = sorted(table["stream"].unique()), len(names) <= _MOST_PEOPLE_NAMED
-    columns = min(len(streams), 5)
-    lines = -(-len(streams) // columns)
+    columns = min(table.groupby("cohort")["stream"].nunique().max(), 5)
+    lines = []
+    for cohort, own in table.groupby("cohort", sort=False):
+        streams = [rows for _, rows in own.groupby("stream")]
+        names = pd.Index(own["participant"].unique())
+        lines += [
+            (cohort, names, own["day"].max(), streams[at : at + columns])
+            for at in range(0, len(streams), columns)
+        ]
+    heights = [
+        0.085 * len(names) + 0.3 if len(names) <= _MOST_PEOPLE_NAMED else 3
+        for _, names, _, _ in lines
+    ]
     figure, axes = panels(
-        lines, columns, 0.9 + lines * (0.5 + (0.085 * len(names) if named else 4)), sharey=True
+        len(lines), columns, 1 + sum(heights) + 0.5 * len(lines), height_ratios=heights
     )
-    shades = colormaps["viridis_r"].with_extremes(bad="white")
-    for panel, stream in zip(axes.flat, streams, strict=False):
-        own = (table["stream"] == stream).to_numpy()
-        hours = np.full((len(names), table["day"].max()), np.nan)
-        hours[person[own], table["day"][own] - 1] = table["hours"][own].fillna(
-            24.0 * table["has_features"][own]
-        )
-        extent = (0.5, hours.shape[1] + 0.5, len(names) - 0.5, -0.5)
-        image = panel.imshow(
-            hours, shades, vmin=0, vmax=24, aspect="auto", interpolation="nearest", extent=extent
-        )
-        panel.set(title=stream, xlabel="Day")
-        panel.xaxis.set_major_locator(MaxNLocator(4, integer=True))
-        panel.tick_params(axis="y", length=0, labelsize=5.5)
-    for panel in axes.flat[len(streams) :]:
-        panel.set_visible(False)
-    if named:
-        axes[0, 0].set_yticks(range(len(names)), [shortened(name, 24) for name in names])
-    axes[0, 0].set_ylabel("Participant")
+    for line, (cohort, names, days, streams) in zip(axes, lines, strict=True):
+        for panel, rows in zip(line, streams, strict=False):
+            image = _hours_by_person(panel, rows, names, days)
+        for panel in line[len(streams) :]:
+            panel.set_visible(False)
+        if len(names) <= _MOST_PEOPLE_NAMED:
+            line[0].set_yticks(range(len(names)), [shortened(name, 24) for name in names])
+        line[0].tick_params(axis="y", length=0, labelsize=5.5)
+        line[0].set_ylabel(f"People of {cohort}" if cohort else "People")
     figure.colorbar(
         image,
         ax=axes,
@@ -104,6 +117,6 @@ def coverage_by_person(table: pd.DataFrame, context: Context) -> Drawing:
     )
     caption = (
         "Hours with data for each person, day since their first data, and stream. White is a day "
-        "with no rows; a stream with one row a day shows as 24 hours."
+        "with no rows; a stream with one row a day shows as 24 hours, or 0 if that row is empty."
     )
     return Drawing(figure, table, caption)

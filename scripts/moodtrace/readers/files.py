@@ -124,7 +124,9 @@ def _workbook_text(path: Path, table: Table) -> str:
         own = [name for name in book.sheet_names if plain(name) == plain(table.name)]
         for name in [table.sheet] if table.sheet else own or book.sheet_names:
             text = io.StringIO()
-            rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            rows = book.get_sheet_by_name(name, load_merged_cells=False).to_python(
+                skip_empty_area=False
+            )
             csv.writer(text).writerows(map(_cell_text, row) for row in rows)
             sheets[name] = text.getvalue()
     fits = {name: find_header(sheet, table).matches for name, sheet in sheets.items()}
