@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from moodtrace.errors import InputError, suggestion
+from moodtrace.readers.cells import snake_case
 
 _GENDERS = {"f": "female", "w": "female", "woman": "female", "m": "male", "man": "male"}
 # Numbers in these are codes, not amounts.
@@ -23,7 +24,7 @@ def people_frame(attributes: Mapping[str, Mapping[str, str | float]]) -> pd.Data
 
 
 def attribute_name(name: str, people: pd.DataFrame, setting: str) -> str:
-    key = re.sub(r"[\W_]+", "_", name.casefold()).strip("_")
+    key = snake_case(name)
     if key == "gender" and key not in people and "sex" in people:
         return "sex"
     if key not in people:
