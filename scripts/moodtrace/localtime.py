@@ -145,6 +145,11 @@ class Calendar:
         """Days x 24: the minutes that sorted, separate spans spend in each local hour."""
         return self._by_hour(self._slots[:-1], np.diff(covered(start, end, self._edges))) / MINUTE
 
+    def duration(self, start: Ints, end: Ints) -> Floats:
+        """The minutes that sorted, separate spans spend in each day."""
+        total: Floats = self.minutes(start, end).sum(axis=1)
+        return total
+
     def _by_hour(self, slots: Ints, weights: Array | None) -> Floats:
         return np.bincount(slots, weights, 24 * len(self)).reshape(-1, 24).astype(float)
 

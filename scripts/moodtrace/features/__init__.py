@@ -3,6 +3,7 @@
 from pkgutil import resolve_name
 
 from moodtrace.features.sensor import Sensor
+from moodtrace.features.wearable import WEARABLE_SENSORS
 
 SENSORS = {
     "screen": "moodtrace.features.screen:SENSOR",
@@ -14,8 +15,7 @@ SENSORS = {
     "network": "moodtrace.features.network:SENSOR",
     "battery": "moodtrace.features.battery:SENSOR",
     "mood": "moodtrace.features.mood:SENSOR",
-    "sleep": "moodtrace.features.sleep:SENSOR",
-    "activity": "moodtrace.features.activity:SENSOR",
+    **WEARABLE_SENSORS,
 }
 
 

@@ -7,7 +7,7 @@ from moodtrace.features.measures import distinct_contacts, per_day
 from moodtrace.features.sensor import Columns, Feature, Sensor, levels
 from moodtrace.localtime import Calendar
 from moodtrace.options import Options
-from moodtrace.streams import CALL_CODES, CALL_KINDS
+from moodtrace.streams.phone import CALL_CODES, CALL_KINDS
 
 FEATURES = tuple(
     Feature(name, unit, description, zero_when_quiet=True)

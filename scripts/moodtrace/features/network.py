@@ -10,7 +10,7 @@ from moodtrace.features.sensor import Columns, Sensor, levels
 from moodtrace.features.states import measure_states, state_features
 from moodtrace.localtime import Calendar
 from moodtrace.options import Options
-from moodtrace.streams import NETWORK_STATES
+from moodtrace.streams.phone import NETWORK_STATES
 
 FEATURES = state_features("network", "connected", "disconnected")
 # AWARE's table also holds these switches.

@@ -19,7 +19,7 @@ from moodtrace.features.sensor import Columns, Feature, Sensor, levels
 from moodtrace.features.states import measure_states, state_features
 from moodtrace.localtime import HOUR, MINUTE, SECOND, Calendar
 from moodtrace.options import Options
-from moodtrace.streams import SCREEN_STATES
+from moodtrace.streams.phone import SCREEN_STATES
 
 OFF, SHUTDOWN, BOOT, ON, LOCKED, UNLOCKED, SEEN_OFF, SEEN_ON = range(len(SCREEN_STATES))
 _BATTERY_EVENTS = {-1: SHUTDOWN, -2: SHUTDOWN, -3: BOOT}

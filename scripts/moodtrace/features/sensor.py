@@ -29,6 +29,10 @@ class Feature:
     """0 on a day with no rows, once the log has begun and if the phone was sensing."""
     same_phone: bool = False
     """That 0 needs the phone that kept the log, since the next may keep none."""
+    whole_days: bool = False
+    """It has no meaning for an hour or a part of the day."""
+    family: str = ""
+    """Its code in the catalogue of Fukazawa et al. 2020, such as LOC-1."""
 
 
 def _all_usable(events: pd.DataFrame, settings: Any) -> Iterator[tuple[str, Bools]]:

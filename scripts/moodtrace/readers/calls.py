@@ -5,7 +5,7 @@ import pandas as pd
 
 from moodtrace.arrays import Bools, Ints, run_starts
 from moodtrace.readers.rows import KEPT, Rows
-from moodtrace.streams import CALL_KINDS
+from moodtrace.streams.phone import CALL_KINDS
 
 INCOMING, OUTGOING, MISSED = range(3)
 RINGING, CONNECTED, DIALLING, ENDED = range(1, 5)

@@ -7,6 +7,7 @@ from typing import Any
 from moodtrace.config.sources import Source, Spelling, TableSettings
 from moodtrace.errors import InputError, suggestion
 from moodtrace.readers.table import IGNORE, Kind, Table
+from moodtrace.readers.wearable_names import WEARABLE_COLUMNS
 from moodtrace.streams import STREAMS
 from moodtrace.surveys.scales import Scale
 
@@ -31,6 +32,7 @@ STREAM_COLUMNS = {
         "latitude": ["double_latitude", "latitude", "lat"],
         "longitude": ["double_longitude", "longitude", "lon", "lng"],
         "accuracy": ["accuracy"],
+        "speed": ["double_speed", "speed"],
     },
     "calls": {
         "kind": ["call_type", "kind"],
@@ -47,6 +49,7 @@ STREAM_COLUMNS = {
     "network": {"state": ["network_state", "state"], "link": ["network_type", "link"]},
     "battery": {"level": ["battery_level", "level"], "status": ["battery_status", "status"]},
     "timezone": {"zone": ["timezone", "tzcode", "zone"]},
+    **WEARABLE_COLUMNS,
 }
 AWARE_CODES = {
     "screen": {"0": "off", "1": "on", "2": "locked", "3": "unlocked"},

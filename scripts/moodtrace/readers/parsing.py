@@ -20,7 +20,7 @@ from moodtrace.readers.sieve import Sieve, sound_rows
 from moodtrace.readers.table import ANY_OTHER, IGNORE, Table, plain_value
 from moodtrace.readers.times import is_possible, parse_times
 from moodtrace.readers.timing import as_instants, parse_time
-from moodtrace.streams import Column
+from moodtrace.streams.schema import Column
 
 _UNKNOWN, _BLANK, _IGNORED = -1, -2, -3
 

@@ -6,7 +6,8 @@ from functools import cache
 from typing import Literal
 
 from moodtrace.config.sources import Spelling
-from moodtrace.streams import STREAMS, Column
+from moodtrace.streams import STREAMS
+from moodtrace.streams.schema import Column
 from moodtrace.surveys.scales import Scale
 
 Kind = Literal["stream", "survey", "daily", "participants", "other"]

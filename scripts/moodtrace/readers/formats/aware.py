@@ -3,6 +3,7 @@
 from moodtrace.config.sources import Source
 from moodtrace.readers.mapping import AWARE_CODES, Format, Scales, stream_table, survey_table
 from moodtrace.readers.table import Table
+from moodtrace.readers.wearable_names import WEARABLE_FILE_NAMES
 
 # AWARE's name for each table, then the others under which people export it.
 FILE_NAMES = {
@@ -20,6 +21,7 @@ FILE_NAMES = {
     "battery": ["battery"],
     "mood": ["mood", "esms", "esm", "plugin_ios_esm"],
     "timezone": ["timezone", "timezones"],
+    **WEARABLE_FILE_NAMES,
 }
 
 

@@ -1,0 +1,6 @@
+"""The sensors of a ring, a watch or a pulse reading."""
+
+WEARABLE_SENSORS = {
+    "sleep": "moodtrace.features.wearable.sleep:SENSOR",
+    "activity": "moodtrace.features.wearable.activity:SENSOR",
+}
