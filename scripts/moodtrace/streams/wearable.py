@@ -23,4 +23,6 @@ WEARABLE_STREAMS = {
     "activity": Stream(
         (Column("steps", "number"), optional("met", "number")), from_phone=False, dated=True
     ),
+    "beats": Stream((Column("interval_ms", "number"),), from_phone=False),
+    "pulse": Stream((Column("red", "number"),), from_phone=False),
 }

@@ -12,8 +12,10 @@ from moodtrace.localtime import Calendar
 from moodtrace.options import Options
 
 FEATURES = (
-    Feature("activity_steps", "count", "Steps; Oura's day starts at 04:00.", ASARE_2022),
-    Feature("activity_met", "MET", "Mean metabolic equivalent.", ASARE_2022),
+    Feature(
+        "activity_steps", "count", "Steps; Oura's day starts at 04:00.", ASARE_2022, whole_days=True
+    ),
+    Feature("activity_met", "MET", "Mean metabolic equivalent.", ASARE_2022, whole_days=True),
 )
 
 

@@ -9,7 +9,7 @@ from moodtrace.localtime import Calendar
 from moodtrace.options import Options
 
 FEATURES = tuple(
-    Feature(f"sleep_{name}", unit, description, ASARE_2022)
+    Feature(f"sleep_{name}", unit, description, ASARE_2022, whole_days=True)
     for name, unit, description in (
         ("total_minutes", "minutes", "Time asleep."),
         ("in_bed_minutes", "minutes", "Time in bed."),

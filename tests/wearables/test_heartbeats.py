@@ -1,0 +1,97 @@
+"""Heart rate and RMSSD from beat intervals and from a camera's pulse signal."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from moodtrace.features import load_sensor
+from moodtrace.localtime import DAY, Clock
+from support import HELSINKI, Read, ms
+
+NOON = ms("2024-03-05 12:00")
+
+
+def daily(stream, rows, **settings):
+    return load_sensor(stream).daily(rows, Clock(HELSINKI), **settings)
+
+
+def beats(intervals, start=NOON):
+    return pd.DataFrame({"time": start + np.cumsum(intervals), "interval_ms": intervals})
+
+
+def recording(seed, bpm=70, rmssd=40, noise=0.02, start=NOON):
+    """Frames of a pulse with a second wave, breathing and drift; and the true rate and RMSSD."""
+    rng = np.random.default_rng(seed)
+    at = np.cumsum(rng.normal(60000 / bpm, rmssd / np.sqrt(2), 120)) - 2000
+    time = (np.arange(900) * 1000 / 30 + rng.uniform(0, 6, 900)).round()
+    since = (time[:, None] - at) * np.sqrt(bpm / 70)
+    wave = np.exp(-((since / 110) ** 2)) + 0.4 * np.exp(-(((since - 280) / 130) ** 2))
+    red = wave.sum(axis=1) + 0.5 * np.sin(time / 700) + time / 1e4 + rng.normal(0, noise, 900)
+    true = np.diff(at[(at > 700) & (at < 29300)])
+    frames = pd.DataFrame({"time": start + time.astype(int), "red": 200 + 3 * red})
+    return frames, 60000 / true.mean(), np.sqrt((np.diff(true) ** 2).mean())
+
+
+@pytest.mark.parametrize("stamped_at_start", [False, True])
+def test_rate_and_rmssd_by_hand(stamped_at_start):
+    rows = beats([800, 900, 700, 800])
+    rows["time"] -= rows["interval_ms"] * stamped_at_start
+    assert daily("beats", rows, min_beats=3).iloc[0].tolist() == pytest.approx(
+        [75, np.sqrt((100**2 + 200**2 + 100**2) / 3)]
+    )
+
+
+def test_too_few_beats_give_nothing():
+    assert daily("beats", beats([800] * 9)).isna().all(axis=None)
+
+
+def test_no_difference_is_taken_across_a_pause_or_a_dropped_beat(tmp_path):
+    slow = beats([1000, 1010] * 6 + [2010 - 20] + [950, 960] * 6 + [100] + [1000, 1010] * 6)
+    fast = beats([600, 610] * 6, NOON + 600_000)
+    read = Read(tmp_path, {"P1/beats.csv": pd.concat([slow, fast])})
+    assert read.daily["beats_rmssd_ms"].item() == pytest.approx(10)
+    assert read.daily["beats_heart_rate_bpm"].item() == pytest.approx(
+        60000 / np.mean([1005, 955, 1005, 605])
+    )
+    assert read.rows["P1", "beats"].to_dict() == {
+        "kept": 48,
+        "interval outside 270 to 2000 ms": 1,
+        "missed or false beat": 1,
+    }
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+@pytest.mark.parametrize(("bpm", "rmssd"), [(45, 80), (60, 100), (70, 40), (90, 15), (150, 10)])
+def test_a_camera_pulse_gives_the_true_rate_and_rmssd(bpm, rmssd, sign):
+    made = [recording(seed, bpm, rmssd, start=NOON + seed * DAY) for seed in range(8)]
+    frames, rates, rmssds = zip(*made, strict=True)
+    found = daily("pulse", pd.concat(frames).eval(f"red = {sign} * red"))
+    np.testing.assert_allclose(found["pulse_heart_rate_bpm"], rates, atol=0.5)
+    np.testing.assert_allclose(found["pulse_rmssd_ms"], rmssds, atol=2.5, rtol=0.05)
+
+
+def test_frames_add_no_variability_to_a_steady_pulse():
+    # Beats rounded to frames would give about 23 ms.
+    assert daily("pulse", recording(1, bpm=73, rmssd=0, noise=0)[0])["pulse_rmssd_ms"].item() < 2
+
+
+def test_lost_frames_cost_only_the_beats_in_them():
+    frames, rate, rmssd = recording(3)
+    found = daily("pulse", frames.drop(range(400, 430))).iloc[0]
+    assert found.tolist() == pytest.approx([rate, rmssd], rel=0.1)
+
+
+def test_recordings_without_a_pulse_are_counted_and_change_no_other(tmp_path):
+    good, rng = recording(0)[0], np.random.default_rng(0)
+    noise = rng.normal(size=(60, 900))
+    signals = [*noise[:30], *noise[30:].cumsum(axis=1), np.full(900, 255)]
+    bad = [good.assign(time=good["time"] + 33_000 * n, red=red) for n, red in enumerate(signals, 1)]
+    short = good[:100].assign(time=good["time"] - 60_000)
+    read = Read(tmp_path, {"P1/pulse.csv": pd.concat([good, short, *bad]), "P2/pulse.csv": good})
+    assert read.rows["P1", "pulse"].to_dict() == {
+        "kept": 900,
+        "no clear pulse": 61 * 900,
+        "recording under 10 seconds": 100,
+    }
+    assert read.daily.notna().all(axis=None)
+    pd.testing.assert_frame_equal(read.daily.loc["P1"], read.daily.loc["P2"])
