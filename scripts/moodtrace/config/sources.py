@@ -70,6 +70,9 @@ class TableSettings(Spelling):
     dated: date | None = Field(
         None, description="The date of every row, for a survey with no dates."
     )
+    momentary: bool = Field(
+        False, description="Keep each of a day's answers to a survey, not only the last."
+    )
     sheet: str | None = Field(None, description="An Excel sheet; default: the one that fits.")
     form: str | None = Field(None, description="A REDCap form's name, or a Beiwe survey's id.")
 

@@ -14,6 +14,8 @@ SENSORS = {
     "conversation": "moodtrace.features.conversation:SENSOR",
     "network": "moodtrace.features.network:SENSOR",
     "battery": "moodtrace.features.battery:SENSOR",
+    "light": "moodtrace.features.phone.light:SENSOR",
+    "weather": "moodtrace.features.phone.weather:SENSOR",
     "mood": "moodtrace.features.mood:SENSOR",
     **WEARABLE_SENSORS,
 }

@@ -48,6 +48,7 @@ STREAM_COLUMNS = {
     },
     "network": {"state": ["network_state", "state"], "link": ["network_type", "link"]},
     "battery": {"level": ["battery_level", "level"], "status": ["battery_status", "status"]},
+    "light": {"lux": ["double_light_lux", "lux"]},
     "timezone": {"zone": ["timezone", "tzcode", "zone"]},
     **WEARABLE_COLUMNS,
 }
@@ -163,7 +164,7 @@ def user_table(entry: TableSettings, form: Format, built_in: list[Table], scales
         raise InputError(f"items: {name} has {count} items, and {len(entry.items)} are listed.")
     items = {f"item_{n}": title for n, title in enumerate(entry.items, start=1)}
     given = entry.model_dump(
-        include={"files", "first_code", "missing", "where", "unless", "sheet"},
+        include={"files", "first_code", "missing", "where", "unless", "sheet", "momentary"},
         exclude_defaults=True,
     )
     if kind == "daily" and (not same or entry.features != ["*"]):

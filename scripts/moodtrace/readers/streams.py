@@ -163,7 +163,7 @@ def _all_empty(rows: Rows, names: list[str]) -> Bools:
     return np.asarray(np.isnan([rows[name] for name in names]).all(axis=0))
 
 
-def _survey_frame(rows: Rows) -> pd.DataFrame:
+def _survey_frame(rows: Rows, table: Table, clock: Clock) -> pd.DataFrame:
     _number_devices(rows)
     items = [name for name in rows.columns if name.startswith("item_")]
     scores = [name for name in rows.columns if name.startswith(SCORE)]
@@ -172,9 +172,14 @@ def _survey_frame(rows: Rows) -> pd.DataFrame:
     rows.drop("items skipped", _all_empty(rows, scores))
     alone = run_starts(rows["time"]) & np.roll(run_starts(rows["time"]), -1)
     rows.drop("different answers at the same time", ~alone)
-    rows.drop("answered again that day", ~np.roll(run_starts(rows["day"]), -1))
+    when = {}
+    if table.momentary:
+        time = rows["time"]
+        when = {"time": time, "hour": (time + clock.offsets(time)) % DAY // HOUR}
+    else:
+        rows.drop("answered again that day", ~np.roll(run_starts(rows["day"]), -1))
     values = {name: rows[name] for name in ("wave", *scores, *items)}
-    return pd.DataFrame({"date": as_dates(rows["day"]), **values})
+    return pd.DataFrame({"date": as_dates(rows["day"]), **when, **values})
 
 
 def _daily_frame(rows: Rows, table: Table) -> pd.DataFrame:
@@ -207,7 +212,7 @@ def _frame(files: FileSet, rows: Rows, clock: Clock) -> pd.DataFrame | None:
     if not rows:
         return None
     if table.kind == "survey":
-        frame = _survey_frame(rows)
+        frame = _survey_frame(rows, table, clock)
     else:
         frame = _daily_frame(rows, table) if table.dated else _event_frame(rows, table, person)
     return frame if rows else None

@@ -51,6 +51,8 @@ class Table(Spelling):
     """Patterns of other files that the loader opens."""
     by_columns: bool = False
     """A file belongs to the table only if it has the columns or, if there is one, a `mark`."""
+    momentary: bool = False
+    """A survey that is answered many times a day: each answer is kept, with its time."""
     same_date: str | None = None
     """The date of every row, for files that have none."""
     named: list[str] = []

@@ -35,6 +35,21 @@ PHONE_STREAMS = {
     ),
     "network": Stream((level("state", *NETWORK_STATES), optional("link", "text"))),
     "battery": Stream((optional("level", "number"), optional("status", "number"))),
+    "light": Stream((Column("lux", "number"),)),
+    "weather": Stream(
+        tuple(
+            optional(name, "number")
+            for name in (
+                "temperature",
+                "humidity",
+                "precipitation",
+                "cloudiness",
+                "pressure",
+                "wind",
+            )
+        ),
+        from_phone=False,
+    ),
     "mood": Stream(
         (optional("valence", "number"), optional("arousal", "number")), from_phone=False
     ),

@@ -19,6 +19,8 @@ FILE_NAMES = {
     ],
     "network": ["network"],
     "battery": ["battery"],
+    "light": ["light"],
+    "weather": ["weather"],
     "mood": ["mood", "esms", "esm", "plugin_ios_esm"],
     "timezone": ["timezone", "timezones"],
     **WEARABLE_FILE_NAMES,

@@ -4,15 +4,17 @@ from dataclasses import replace
 from pathlib import Path
 
 from moodtrace.config.sources import Source
+from moodtrace.errors import InputError
 from moodtrace.localtime import DAY
-from moodtrace.readers.cells import Cells, text_array
-from moodtrace.readers.files import read_plain
+from moodtrace.readers.cells import Cells, from_records, text_array
+from moodtrace.readers.files import parse_json, read_plain, read_text
 from moodtrace.readers.mapping import Format, Scales, stream_table, survey_table
 from moodtrace.readers.numbers import tidy
 from moodtrace.readers.patterns import Finder
 from moodtrace.readers.requirements import require_columns
 from moodtrace.readers.table import IGNORE, Table
 from moodtrace.readers.times import is_possible, parse_times
+from moodtrace.surveys.scales import Scale
 
 _GPS = stream_table("location", "sensing/gps/gps_{participant}.csv")
 # The opening words of each item's column.
@@ -61,6 +63,17 @@ def dated_phq9(path: Path, table: Table) -> Cells:
     return replace(cells, columns=cells.columns | {"time": text_array(times)})
 
 
+def ema_answers(path: Path, table: Table) -> Cells:
+    answers = [
+        answer
+        for value in parse_json(path, read_text(path, table.encoding))
+        for answer in (value if isinstance(value, list) else [value])
+    ]
+    if not all(isinstance(answer, dict) for answer in answers):
+        raise InputError(f"{path}: not a list of answers, each an object with resp_time.")
+    return from_records(path, dict(enumerate(answers, start=1)), table)
+
+
 def _tables(source: Source, scales: Scales) -> list[Table]:
     # Logs are polled, so most rows are empty; people who gave no access lack the columns.
     # Lock spells and running apps are left unread: they are not unlocks or launches.
@@ -107,7 +120,17 @@ def _tables(source: Source, scales: Scales) -> list[Table]:
             companions=_GPS.files,
             named=["wave"],
         ),
+        survey_table(
+            "pam",
+            scales["pam"],
+            "EMA/response/PAM/PAM_{participant}.json",
+            columns={"time": ["resp_time"], "item_1": ["picture_idx"]},
+            loader="moodtrace.readers.formats.studentlife:ema_answers",
+            momentary=True,
+        ),
     ]
 
 
-FORMAT = Format(_tables, start="2013-03-27", timezone="America/New_York")
+# The Photographic Affect Meter: the number of the picture chosen.
+_PAM = Scale(items=1, range=(1, 16))
+FORMAT = Format(_tables, scales={"pam": _PAM}, start="2013-03-27", timezone="America/New_York")

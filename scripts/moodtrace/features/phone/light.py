@@ -1,0 +1,74 @@
+"""Ambient light."""
+
+from collections.abc import Iterator
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from pydantic import Field, model_validator
+
+from moodtrace.arrays import Bools
+from moodtrace.features.measures import per_day
+from moodtrace.features.phone.readings import held_until, spell_starts, spread, spread_features
+from moodtrace.features.sensor import Columns, Feature, Sensor
+from moodtrace.localtime import MINUTE, Calendar
+from moodtrace.options import Options
+
+HOLDS = 30 * MINUTE
+_BANDS = {
+    "dark": "under `dark_lux`",
+    "medium": "from `dark_lux` to under `bright_lux`",
+    "bright": "at `bright_lux` or more",
+}
+FEATURES = (
+    Feature("light_count", "count", "Readings.", family="CON-1"),
+    *spread_features("light_{}_lux", "lux", "the readings", "Doryab et al. 2014", "CON-1"),
+    *(
+        Feature(
+            f"light_{band}_minutes",
+            "minutes",
+            f"Time {words}. A reading holds until the next, for 30 minutes at most.",
+            "Fukazawa et al. 2019",
+            family="CON-1",
+        )
+        for band, words in _BANDS.items()
+    ),
+    Feature(
+        "light_dark_count", "count", "Dark spells that start.", "Farhan et al. 2016", family="CON-1"
+    ),
+)
+
+
+class Settings(Options):
+    """`features.light`"""
+
+    dark_lux: float = Field(10, gt=0, description="Less light than this is dark.")
+    bright_lux: float = Field(1000, gt=0, description="This much light or more is bright.")
+
+    @model_validator(mode="after")
+    def _check_order(self) -> Self:
+        if self.dark_lux > self.bright_lux:
+            raise ValueError("dark_lux must not be above bright_lux")
+        return self
+
+
+def unusable(events: pd.DataFrame, settings: Options) -> Iterator[tuple[str, Bools]]:
+    yield "negative illuminance", events["lux"].to_numpy() < 0
+
+
+def compute(events: pd.DataFrame, calendar: Calendar, settings: Settings) -> Columns:
+    time, lux = events["time"].to_numpy(), events["lux"].to_numpy(float)
+    day, until = calendar.day(time), held_until(time, HOLDS)
+    band = np.digitize(lux, [settings.dark_lux, settings.bright_lux])
+    return {
+        "light_count": per_day(calendar, day),
+        **spread("light_{}_lux", calendar, day, lux),
+        **{
+            f"light_{name}_minutes": calendar.duration(time[band == at], until[band == at])
+            for at, name in enumerate(_BANDS)
+        },
+        "light_dark_count": per_day(calendar, day, spell_starts(time, until, band) & (band == 0)),
+    }
+
+
+SENSOR = Sensor(FEATURES, compute, Settings, unusable)

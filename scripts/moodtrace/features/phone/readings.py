@@ -1,0 +1,61 @@
+"""Measures of a sensor that logs a value now and then."""
+
+import numpy as np
+import pandas as pd
+
+from moodtrace.arrays import Array, Bools, Floats, Ints, ratio, run_starts
+from moodtrace.features.measures import per_day, summary
+from moodtrace.features.sensor import Columns, Feature
+from moodtrace.localtime import Calendar
+
+_WORDS = {"mean": "Mean", "median": "Median", "sd": "SD", "min": "Least", "max": "Greatest"}
+
+
+def spread_features(name: str, unit: str, of_what: str, source: str, family: str) -> list[Feature]:
+    """The declarations of a `spread`. `name` has {} where the statistic goes."""
+    return [
+        Feature(
+            name.format(statistic),
+            unit,
+            f"{word} of {of_what}.",
+            source,
+            "pooled_sd" if statistic == "sd" else "mean",
+            family=family,
+        )
+        for statistic, word in _WORDS.items()
+    ]
+
+
+def median(calendar: Calendar, day: Ints, values: Array) -> Floats:
+    return pd.Series(values).groupby(day).median().reindex(range(len(calendar))).to_numpy(float)
+
+
+def spread(name: str, calendar: Calendar, day: Ints, values: Floats) -> Columns:
+    found = summary(calendar, day, values) | {"median": median(calendar, day, values)}
+    return {name.format(statistic): column for statistic, column in found.items()}
+
+
+def mean(calendar: Calendar, day: Ints, values: Array) -> Floats:
+    """The mean of the values that are known."""
+    known = ~np.isnan(values)
+    return ratio(per_day(calendar, day[known], values[known]), per_day(calendar, day[known]))
+
+
+def total(calendar: Calendar, day: Ints, values: Array) -> Floats:
+    """The sum of the values that are known; missing if none is."""
+    known = ~np.isnan(values)
+    summed = per_day(calendar, day[known], values[known])
+    return np.where(per_day(calendar, day[known]) > 0, summed, np.nan)
+
+
+def held_until(time: Ints, longest: float) -> Ints:
+    """When each reading stops holding: at the next, or after `longest` ms."""
+    until: Ints = time + np.minimum(np.diff(time, append=time[-1:] + int(longest)), int(longest))
+    return until
+
+
+def spell_starts(time: Ints, until: Ints, state: Array) -> Bools:
+    """True where the state changes, or is read again after a gap."""
+    starts = run_starts(state)
+    starts[1:] |= time[1:] > until[:-1]
+    return starts
