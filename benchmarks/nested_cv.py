@@ -18,7 +18,7 @@ from sklearn.impute import SimpleImputer
 from sklearn.model_selection import GridSearchCV
 from sklearn.preprocessing import FunctionTransformer, MinMaxScaler, StandardScaler
 
-from moodtrace.config.analysis import Preprocessing
+from moodtrace.config.preprocessing import Preprocessing
 from moodtrace.models.design import Design, Procedure
 from moodtrace.models.imputer import impute_by_person
 from moodtrace.models.learner import load_learner

@@ -9,7 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.linear_model import BayesianRidge
 
-from moodtrace.config.analysis import Folds, Preprocessing, Published
+from moodtrace.config.analysis import Folds, Published
+from moodtrace.config.preprocessing import Preprocessing
 from moodtrace.errors import NotPossible
 from moodtrace.models.design import Design, Procedure
 from moodtrace.models.evaluate import cross_validate

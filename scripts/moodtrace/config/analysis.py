@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from moodtrace.config.preprocessing import Preprocessing
 from moodtrace.errors import suggestion
 from moodtrace.models import MODELS, Task
 from moodtrace.options import Name, OneOrMore, Options
@@ -138,19 +139,6 @@ class Folds(Options):
     inner: int = Field(3, ge=2, description="Folds that tune.")
     jobs: int = Field(
         1, ge=1, le=1000, description="Jobs over which each model's outer folds are spread."
-    )
-
-
-class Preprocessing(Options):
-    """`preprocessing`, learned inside each training fold in this order."""
-
-    impute: Literal["median", "mean", "zero_with_indicator", "iterative_per_person"] = Field(
-        "median", description="`iterative_per_person` gives test rows the training means."
-    )
-    scale: Literal["standard", "minmax"] = Field("standard", description="The scaling of columns.")
-    smote: bool = Field(True, description="Oversample the rarer class.")
-    select: int | None = Field(
-        None, ge=1, description="Keep this many columns, by mutual information."
     )
 
 

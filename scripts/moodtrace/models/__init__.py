@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from moodtrace.errors import suggestion
+
 Task = Literal["classification", "regression"]
 _CLASSES: tuple[Task, ...] = ("classification",)
 _SCORES: tuple[Task, ...] = ("regression",)
@@ -29,3 +31,10 @@ MODELS = {
     "mixed_forest": Entry("moodtrace.models.learners.mixed_forest:MIXED_FOREST", _SCORES),
     "decision_tree": Entry("moodtrace.models.learners.forest:TREE", _CLASSES + _SCORES),
 }
+
+
+def model_entry(name: str) -> Entry:
+    """Raises a ValueError that suggests a name."""
+    if name not in MODELS:
+        raise ValueError(f"unknown model '{name}'.{suggestion(name, MODELS)}")
+    return MODELS[name]

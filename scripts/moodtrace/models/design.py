@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from moodtrace.arrays import Floats, Ints, ratio
-from moodtrace.config.analysis import Folds, Preprocessing, Published
+from moodtrace.config.analysis import Folds, Published
+from moodtrace.config.preprocessing import Preprocessing
 from moodtrace.localtime import as_days
 from moodtrace.models.folds import DEMOGRAPHICS, OuterFold
 from moodtrace.models.learner import Split

@@ -5,7 +5,7 @@ from imblearn.over_sampling import SMOTE
 from sklearn.feature_selection import mutual_info_classif, mutual_info_regression
 
 from moodtrace.arrays import Floats, Ints
-from moodtrace.config.analysis import Preprocessing
+from moodtrace.config.preprocessing import Preprocessing
 from moodtrace.models.imputer import impute_by_person
 from moodtrace.models.learner import Split
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from moodtrace.config.analysis import Folds, Preprocessing, Published
+from moodtrace.config.analysis import Folds, Published
+from moodtrace.config.preprocessing import Preprocessing
 from moodtrace.errors import NotPossible
 from moodtrace.models.design import Design, Procedure, stacked
 from moodtrace.models.folds import DEMOGRAPHICS, OuterFold

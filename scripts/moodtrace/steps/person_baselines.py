@@ -1,6 +1,7 @@
 """The baselines scored on one row a person, as a paper that models days may have scored them."""
 
-from moodtrace.config.analysis import Folds, Preprocessing
+from moodtrace.config.analysis import Folds
+from moodtrace.config.preprocessing import Preprocessing
 from moodtrace.errors import NotPossible
 from moodtrace.models.design import Procedure
 from moodtrace.models.evaluate import cross_validate
