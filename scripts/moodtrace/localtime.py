@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo, available_timezones
 
 import numpy as np
 
-from moodtrace.arrays import Array, Floats, Ints, run_starts
+from moodtrace.arrays import Array, Bools, Floats, Ints, run_starts
 from moodtrace.errors import suggestion
 
 SECOND = 1000
@@ -16,6 +16,7 @@ HOUR = 60 * MINUTE
 DAY = 24 * HOUR
 # Every zone's offset, and every clock change, falls on a quarter of an hour.
 _QUARTER = 15 * MINUTE
+NEVER = 1 << 60
 
 
 @cache
@@ -103,6 +104,8 @@ class Clock:
 class Calendar:
     """The local days and hours around some instants, for adding things up by day and hour."""
 
+    whole_days = True
+
     def __init__(self, clock: Clock, instants: Ints) -> None:
         start = (instants.min() // DAY - 2) * DAY
         end = (instants.max() // DAY + 3) * DAY
@@ -121,6 +124,11 @@ class Calendar:
     def __len__(self) -> int:
         return len(self.days)
 
+    @property
+    def whole(self) -> "Calendar":
+        """The whole days that these periods lie in."""
+        return self
+
     def slot(self, instants: Ints) -> Ints:
         """24 x the day's position, plus the local hour."""
         slots: Ints = self._slots[np.searchsorted(self._edges, instants, side="right") - 1]
@@ -129,6 +137,21 @@ class Calendar:
     def day(self, instants: Ints) -> Ints:
         """The position in `days` of each instant's day."""
         return self.slot(instants) // 24
+
+    def day_after(self, instants: Ints) -> Ints:
+        """Like `day`, for the time that follows each instant."""
+        return self.day(instants)
+
+    def sensed(self, instants: Ints) -> Bools:
+        """Whether each day has one of the instants."""
+        return np.bincount(self.day(instants), minlength=len(self)) > 0
+
+    def length_in_days(self) -> Floats:
+        return np.ones(len(self))
+
+    def horizon(self, instants: Ints) -> Ints:
+        """The time up to which the rows are known that follow each instant."""
+        return np.full(len(instants), NEVER)
 
     def minute_of_day(self, instants: Ints) -> Ints:
         """The time that the clock showed, in whole minutes after midnight."""
@@ -152,6 +175,34 @@ class Calendar:
 
     def _by_hour(self, slots: Ints, weights: Array | None) -> Floats:
         return np.bincount(slots, weights, 24 * len(self)).reshape(-1, 24).astype(float)
+
+
+class Periods(Calendar):
+    """Any periods in the place of days: from each edge to the next, time belongs to one period.
+
+    A sensor's `compute` takes this as its calendar, and so gives a value a period.
+    """
+
+    whole_days = False
+
+    def __init__(self, whole: Calendar, edges: Ints, period: Ints, day_of_period: Ints) -> None:
+        self._whole, self._clock, self.quarters = whole, whole._clock, whole.quarters
+        self.day_of_period = day_of_period
+        self.days = whole.days[day_of_period]
+        self._edges = np.union1d(whole._edges, edges)
+        in_force = np.maximum(np.searchsorted(edges, self._edges, side="right") - 1, 0)
+        self._slots = 24 * period[in_force] + whole.slot(self._edges) % 24
+
+    @property
+    def whole(self) -> Calendar:
+        return self._whole
+
+    def sensed(self, instants: Ints) -> Bools:
+        """Whether each period, or the day that it belongs to, has one of the instants."""
+        return super().sensed(instants) | self.whole.sensed(instants)[self.day_of_period]
+
+    def length_in_days(self) -> Floats:
+        return np.bincount(self._slots[:-1] // 24, np.diff(self._edges), len(self)) / DAY
 
 
 def covered(start: Ints, end: Ints, instants: Ints) -> Ints:

@@ -34,6 +34,7 @@ FEATURES = (
         "SD of apps_count over the four six-hour parts of the day.",
         ASARE_2021,
         "pooled_sd",
+        whole_days=True,
     ),
     Feature("apps_entropy", "nats", "Entropy of the apps' shares of apps_count.", ASARE_2021),
     Feature(
@@ -47,9 +48,22 @@ FEATURES = (
         "-0.25 to 0.25",
         "Likeness of the hourly number of different apps to that on the six days before.",
         ASARE_2021,
+        whole_days=True,
     ),
-    Feature("apps_first_use_minute", "minute of day", "Time of the first row.", ASARE_2021),
-    Feature("apps_last_use_minute", "minute of day", "Time of the last row.", ASARE_2021),
+    Feature(
+        "apps_first_use_minute",
+        "minute of day",
+        "Time of the first row.",
+        ASARE_2021,
+        whole_days=True,
+    ),
+    Feature(
+        "apps_last_use_minute",
+        "minute of day",
+        "Time of the last row.",
+        ASARE_2021,
+        whole_days=True,
+    ),
 )
 
 

@@ -41,4 +41,4 @@ def compute(events: pd.DataFrame, calendar: Calendar, settings: Options) -> Colu
     }
 
 
-SENSOR = Sensor(FEATURES, compute, unusable=unusable)
+SENSOR = Sensor(FEATURES, compute, unusable=unusable, lookback=lambda settings: LONGEST)

@@ -17,12 +17,16 @@ from moodtrace.features.measures import (
     summary_features,
     totals_by_kind,
     trailing_sum,
+    weighted_mean,
 )
-from moodtrace.features.sensor import Columns, Feature, Sensor
+from moodtrace.features.places import Places, kind_at
+from moodtrace.features.sensor import PARTICIPANT, Columns, Feature, Sensor, SideTable
+from moodtrace.features.side_tables import Kind
+from moodtrace.features.spans import Spans
 from moodtrace.features.stays import NO_PLACE, Stays, Steps, find_stays, find_steps
-from moodtrace.features.track import Track, accuracies, build_track, lengths, positions
+from moodtrace.features.track import Track, accuracies, build_track, lengths, positions, split_track
 from moodtrace.localtime import HOUR, MINUTE, SECOND, Calendar, Clock
-from moodtrace.options import Options
+from moodtrace.options import OneOrMore, Options
 
 # Keeps the logarithm of a day at one spot finite, and free of the phone's jitter.
 LEAST_VARIANCE_M2 = 100.0
@@ -32,6 +36,7 @@ _LEAST_NIGHT_MINUTES = 180
 # Between sparser fixes, a pause or a short trip goes unseen.
 _DENSE = 6 * MINUTE
 _SAEB = "Saeb et al. 2016"
+_JACOBSON = "Jacobson and Chung 2020"
 
 FEATURES = (
     Feature("location_distance_km", "km", "Distance travelled, without jitter or gaps.", _SAEB),
@@ -87,14 +92,60 @@ FEATURES = (
         "Natural log of the variance of position that a 24-hour sinusoid explains over the last "
         "seven days, of which it needs three.",
         _SAEB,
+        whole_days=True,
     ),
     Feature(
         "location_routine_index",
         "0 to 1",
         "Share of the day spent at the same place as at the same time on the seven days before.",
         "our definition",
+        whole_days=True,
+    ),
+    Feature("location_accuracy_m", "m", "Mean stated accuracy of the fixes kept.", _JACOBSON),
+    Feature(
+        "location_reported_speed_kmh",
+        "km/h",
+        "Mean of the speeds that the phone reported with its fixes, at rest too.",
+        _JACOBSON,
+    ),
+    Feature(
+        "location_gps_share",
+        "0 to 1",
+        "Share of the fixes with a named provider that came from GPS.",
+        _JACOBSON,
+    ),
+    *(
+        Feature(
+            f"location_{axis}",
+            "degrees",
+            "Of the last fix before a prompt. Models may use it; no result holds it.",
+            _JACOBSON,
+            private=True,
+        )
+        for axis in ("latitude", "longitude")
     ),
 )
+
+
+def _kind_features(kind: str) -> tuple[Feature, ...]:
+    return (
+        Feature(
+            f"location_at_{kind}_minutes",
+            "minutes",
+            f"Time at the table's places of the kind '{kind}', without passing through.",
+            family="LOC-2",
+        ),
+        Feature(
+            f"location_at_{kind}_now",
+            "0 or 1",
+            f"The last fix before a prompt is at a place of the kind '{kind}'.",
+            _JACOBSON,
+            prompts_only=True,
+        ),
+    )
+
+
+PLACES = SideTable("places", "places.csv", _kind_features)
 
 
 class Settings(Options):
@@ -107,6 +158,15 @@ class Settings(Options):
     min_stay_minutes: float = Field(10, gt=0, description="The least time that makes a stay.")
     home_days: int = Field(
         28, ge=1, description="Home has the most time from 00:00 to 06:00 over these last days."
+    )
+    places: Places = Field(
+        [],
+        description="The path of a table with the columns kind, latitude, longitude and, if you "
+        "like, radius_m (else place_radius_m) and participant (else everyone's). Default: "
+        "places.csv at the top of an `aware` folder.",
+    )
+    kinds: OneOrMore[Kind] = Field(
+        [], description="The kinds of place that get features; default: all in the table."
     )
 
 
@@ -167,20 +227,25 @@ def _log_variance(variance: Floats) -> Floats:
     return np.log(np.maximum(variance, LEAST_VARIANCE_M2))
 
 
-def _place_features(track: Track, stays: Stays, calendar: Calendar, settings: Settings) -> Columns:
+def _homes(track: Track, stays: Stays, calendar: Calendar, settings: Settings) -> Ints:
+    """The place that is home on each day."""
+    at_night = (stays.place != NO_PLACE) & (calendar.slot(track.time) % 24 < 6)
+    candidates, candidate = np.unique(stays.place[at_night], return_inverse=True)
+    nights = np.zeros((len(calendar), len(candidates) + 1))
+    np.add.at(nights, (track.day[at_night], candidate + 1), track.held[at_night] / MINUTE)
+    recent = trailing_sum(nights, settings.home_days)
+    # One late evening out is no home, even if the phone is off on every other night.
+    recent[:, 0] = _LEAST_NIGHT_MINUTES - 1e-9
+    homes: Ints = np.append(NO_PLACE, candidates)[recent.argmax(axis=1)]
+    return homes
+
+
+def _place_features(track: Track, stays: Stays, calendar: Calendar, home: Ints) -> Columns:
     at = stays.place != NO_PLACE
     day, place, minutes = track.day[at], stays.place[at], track.held[at] / MINUTE
     place_day, place_minutes = totals_by_kind(day, place, minutes)
     count, nats, normalized = entropy(calendar, place_day, place_minutes)
     moved = run_starts(place) & ~run_starts(day)
-    at_night = calendar.slot(track.time[at]) % 24 < 6
-    candidates, candidate = np.unique(place[at_night], return_inverse=True)
-    nights = np.zeros((len(calendar), len(candidates) + 1))
-    np.add.at(nights, (day[at_night], candidate + 1), minutes[at_night])
-    recent = trailing_sum(nights, settings.home_days)
-    # One late evening out is no home, even if the phone is off on every other night.
-    recent[:, 0] = _LEAST_NIGHT_MINUTES - 1e-9
-    home = np.append(NO_PLACE, candidates)[recent.argmax(axis=1)]
     home_minutes = per_day(calendar, day, minutes * (place == home[day]))
     return {
         "location_place_count": count,
@@ -195,15 +260,20 @@ def _place_features(track: Track, stays: Stays, calendar: Calendar, settings: Se
     }
 
 
+def _resting(stays: Stays) -> Bools:
+    resting: Bools = (stays.place != NO_PLACE) | (stays.duration >= _PAUSE)
+    return resting
+
+
 def _motion_features(track: Track, stays: Stays, steps: Steps, calendar: Calendar) -> Columns:
-    staying = stays.place != NO_PLACE
-    resting = staying | (stays.duration >= _PAUSE)
+    staying, resting = stays.place != NO_PLACE, _resting(stays)
+    day = calendar.day(steps.arrival)
     dense = per_day(calendar, track.day, (track.held - _DENSE) * (track.held > 0)) <= 0
     rest = per_day(calendar, track.day, track.held * resting) * dense
     km, hours = steps.metres / 1000, steps.duration / HOUR
-    distance, travel_hours = (per_day(calendar, steps.day, amount) for amount in (km, hours))
+    distance, travel_hours = (per_day(calendar, day, amount) for amount in (km, hours))
     speed = ratio(distance, travel_hours)
-    squares = per_day(calendar, steps.day, hours * (km / hours - speed[steps.day]) ** 2)
+    squares = per_day(calendar, day, hours * (km / hours - speed[day]) ** 2)
     return {
         "location_distance_km": distance,
         "location_speed_mean_kmh": speed,
@@ -245,27 +315,95 @@ def _rhythm_features(
     }
 
 
+def _fix_features(fixes: pd.DataFrame, calendar: Calendar) -> Columns:
+    """What the phone said of its own fixes."""
+    day, columns = calendar.day(fixes["time"].to_numpy()), {}
+    if "accuracy" in fixes:
+        metres = fixes["accuracy"].to_numpy(float)
+        columns["location_accuracy_m"] = weighted_mean(calendar, day, metres, metres > 0)
+    if "speed" in fixes:
+        kmh = fixes["speed"].to_numpy(float) * 3.6
+        columns["location_reported_speed_kmh"] = weighted_mean(calendar, day, kmh, kmh >= 0)
+    if "provider" in fixes:
+        which, names = pd.factorize(fixes["provider"].to_numpy(object))
+        is_gps = np.array([*(name.lower() == "gps" if name else np.nan for name in names), np.nan])
+        columns["location_gps_share"] = weighted_mean(calendar, day, is_gps[which])
+    return columns
+
+
+def _kinds_at(position: Floats, fixes: pd.DataFrame, settings: Settings) -> dict[str, Bools]:
+    if not (kinds := PLACES.kinds(settings)):
+        return {}
+    own = [
+        each for each in settings.places if each.participant in ("", fixes.attrs.get(PARTICIPANT))
+    ]
+    found = kind_at(position, own, settings.place_radius_m)
+    # Of a person for whom the table has no place at all, nothing is known.
+    return {kind: found == kind for kind in kinds if own}
+
+
+def _kind_minutes(
+    fixes: pd.DataFrame, track: Track, stays: Stays, calendar: Calendar, settings: Settings
+) -> Columns:
+    minutes = track.held / MINUTE * (_resting(stays) | (track.held > _DENSE))
+    kinds = _kinds_at(stays.position + positions(fixes.iloc[:1]), fixes, settings)
+    return {
+        f"location_at_{kind}_minutes": per_day(calendar, track.day, minutes * there)
+        for kind, there in kinds.items()
+    }
+
+
+def _last_fix_features(fixes: pd.DataFrame, spans: Spans, settings: Settings) -> Columns:
+    last = np.zeros(len(spans), dtype=np.int64)
+    np.maximum.at(last, spans.day(fixes["time"].to_numpy()), np.arange(len(fixes)))
+    fixes = fixes.take(last)
+    kinds = _kinds_at(positions(fixes), fixes, settings)
+    return {f"location_{axis}": fixes[axis].to_numpy() for axis in ("latitude", "longitude")} | {
+        f"location_at_{kind}_now": there.astype(float) for kind, there in kinds.items()
+    }
+
+
 def _follow(fixes: pd.DataFrame, calendar: Calendar, settings: Settings) -> tuple[Track, Stays]:
     track = build_track(fixes, calendar, settings.max_gap_minutes * MINUTE)
     return track, find_stays(track, settings.place_radius_m, settings.min_stay_minutes * MINUTE)
 
 
 def compute(fixes: pd.DataFrame, calendar: Calendar, settings: Settings) -> Columns:
-    track, stays = _follow(fixes, calendar, settings)
-    sensed_enough = per_day(calendar, track.day, track.held) >= max(settings.min_hours * HOUR, 1)
+    # Stays are found in whole days, so that the parts of a day add up to it.
+    track, stays = _follow(fixes, calendar.whole, settings)
+    steps, home = find_steps(track, stays), _homes(track, stays, calendar.whole, settings)
+    if not calendar.whole_days:
+        track, points = split_track(track, calendar)
+        stays, home = stays.take(points), home[calendar.days - calendar.whole.days[0]]
+    least = np.maximum(np.round(settings.min_hours * HOUR * calendar.length_in_days()), 1)
+    sensed_enough = per_day(calendar, track.day, track.held) >= least
     variance = _variance(track.day, len(calendar), stays.position, track.held)
     columns = {
         "location_log_variance": _log_variance(variance),
         "location_variance_km2": variance / 1e6,
         "location_radius_of_gyration_km": np.sqrt(variance) / 1000,
-        **_place_features(track, stays, calendar, settings),
-        **_motion_features(track, stays, find_steps(track, stays), calendar),
-        **_rhythm_features(track, stays, calendar, sensed_enough),
+        **_place_features(track, stays, calendar, home),
+        **_motion_features(track, stays, steps, calendar),
+        **_kind_minutes(fixes, track, stays, calendar, settings),
+        **(_rhythm_features(track, stays, calendar, sensed_enough) if calendar.whole_days else {}),
+        **(of_fixes := _fix_features(fixes, calendar)),
     }
-    return {name: np.where(sensed_enough, values, np.nan) for name, values in columns.items()}
+    columns = {name: np.where(sensed_enough, values, np.nan) for name, values in columns.items()}
+    if isinstance(calendar, Spans):
+        # One fix is enough for these; and a span holds too few nights to tell where home is.
+        columns |= of_fixes | _last_fix_features(fixes, calendar, settings)
+        del columns["location_home_minutes"]
+    return columns
 
 
-SENSOR = Sensor(FEATURES, compute, Settings, unusable)
+SENSOR = Sensor(
+    FEATURES,
+    compute,
+    Settings,
+    unusable,
+    side_table=PLACES,
+    lookback=lambda settings: (settings.max_gap_minutes + settings.min_stay_minutes) * MINUTE,
+)
 
 
 def overall_log_variance(fixes: pd.DataFrame, clock: Clock) -> float:

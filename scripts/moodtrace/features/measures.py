@@ -1,5 +1,7 @@
 """Measures that several sensors take over days x something arrays."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -15,6 +17,15 @@ ASARE_2022 = "Opoku Asare et al. 2022"
 
 def per_day(calendar: Calendar, day: Ints, weights: Array | None = None) -> Floats:
     return np.bincount(day, weights, len(calendar)).astype(float)
+
+
+def weighted_mean(calendar: Calendar, day: Ints, values: Array, weights: Any = 1) -> Floats:
+    """Of the values that are not NaN."""
+    known = ~np.isnan(values)
+    return ratio(
+        per_day(calendar, day, np.where(known, values, 0) * weights),
+        per_day(calendar, day, known * weights),
+    )
 
 
 def totals_by_kind(group: Ints, kind: Ints, weights: Array | None = None) -> tuple[Ints, Floats]:
@@ -35,13 +46,13 @@ def entropy(calendar: Calendar, day: Ints, amounts: Floats) -> tuple[Floats, Flo
 
 
 def distinct_contacts(calendar: Calendar, events: pd.DataFrame) -> Floats:
-    """Missing on a day whose rows name no contact."""
+    """Missing where there are rows and none names a contact."""
     contact = (
         events["contact"].to_numpy(object) if "contact" in events else np.full(len(events), "")
     )
-    day = calendar.day(events["time"].to_numpy())[contact != ""]
-    count = per_day(calendar, totals_by_kind(day, pd.factorize(contact[contact != ""])[0])[0])
-    return np.where(count > 0, count, np.nan)
+    day, named = calendar.day(events["time"].to_numpy()), contact != ""
+    count = per_day(calendar, totals_by_kind(day[named], pd.factorize(contact[named])[0])[0])
+    return np.where((count > 0) | (per_day(calendar, day) == 0), count, np.nan)
 
 
 def extreme(calendar: Calendar, day: Ints, values: Array, pick: np.ufunc) -> Floats:

@@ -8,7 +8,7 @@ import pandas as pd
 from moodtrace.arrays import Array, Bools
 from moodtrace.features.sensor import Columns, Sensor, levels
 from moodtrace.features.states import measure_states, state_features
-from moodtrace.localtime import Calendar
+from moodtrace.localtime import DAY, Calendar
 from moodtrace.options import Options
 from moodtrace.streams.phone import NETWORK_STATES
 
@@ -50,4 +50,4 @@ def compute(events: pd.DataFrame, calendar: Calendar, settings: Options) -> Colu
     return measure_states(FEATURES, calendar, time[settled], connected[settled], snapshots=False)
 
 
-SENSOR = Sensor(FEATURES, compute, unusable=unusable)
+SENSOR = Sensor(FEATURES, compute, unusable=unusable, lookback=lambda settings: DAY)

@@ -17,7 +17,7 @@ from moodtrace.features.measures import (
 )
 from moodtrace.features.sensor import Columns, Feature, Sensor, levels
 from moodtrace.features.states import measure_states, state_features
-from moodtrace.localtime import HOUR, MINUTE, SECOND, Calendar
+from moodtrace.localtime import HOUR, MINUTE, NEVER, SECOND, Calendar
 from moodtrace.options import Options
 from moodtrace.streams.phone import SCREEN_STATES
 
@@ -30,13 +30,20 @@ FEATURES = (
     Feature("screen_unlock_count", "count", "Unlock sessions that start on the day."),
     Feature("screen_unlock_minutes", "minutes", "Time unlocked; a session is split at midnight."),
     *summary_features("screen_unlock", "the lengths of the closed sessions that start on the day"),
-    Feature("screen_first_unlock_minute", "minute of day", "Time of the first unlock.", ASARE_2022),
+    Feature(
+        "screen_first_unlock_minute",
+        "minute of day",
+        "Time of the first unlock.",
+        ASARE_2022,
+        whole_days=True,
+    ),
     *(
         Feature(
             f"screen_use_regularity{kind}",
             "-0.25 to 0.25",
             f"Likeness of the hourly minutes unlocked to those of the {days} among the six before.",
             ASARE_2022,
+            whole_days=True,
         )
         for kind, days in _DAY_KINDS.items()
     ),
@@ -47,6 +54,7 @@ FEATURES = (
             f"Share of the variance in hourly minutes unlocked that a 24-hour sinusoid explains, "
             f"over the {days} among the last seven.",
             ASARE_2022,
+            whole_days=True,
         )
         for kind, days in _DAY_KINDS.items()
     ),
@@ -69,11 +77,15 @@ def _without_echoes(time: Ints, state: Array) -> Bools:
     return kept
 
 
-def _sessions(time: Ints, state: Array, longest: float) -> tuple[Ints, Ints]:
-    """One phone's sessions. One that is not closed in time ends where it starts."""
-    following = np.append(state[1:], BOOT)
-    length = np.diff(time, append=time[-1:])
-    closed = np.isin(following, (OFF, LOCKED, SHUTDOWN)) & (length <= longest)
+def _sessions(time: Ints, state: Array, calendar: Calendar, longest: float) -> tuple[Ints, Ints]:
+    """One phone's sessions. One that is not closed in time ends where it starts.
+
+    One that is still open at a prompt ends there.
+    """
+    following, horizon = np.append(time[1:], NEVER), calendar.horizon(time)
+    length = np.minimum(following, horizon) - time
+    closed = np.isin(np.append(state[1:], BOOT), (OFF, LOCKED, SHUTDOWN)) | (following > horizon)
+    closed &= length <= longest
     unlock = state == UNLOCKED
     return time[unlock], (time + length * closed)[unlock]
 
@@ -94,10 +106,10 @@ def _use_patterns(calendar: Calendar, minutes: Floats, has_rows: Bools) -> Colum
 
 def _days_with_locks_logged(time: Ints, state: Array, device: Ints, calendar: Calendar) -> Bools:
     """Some phones log only on and off, and their days are not days without an unlock."""
-    day, is_lock = calendar.day(time), np.isin(state, (LOCKED, UNLOCKED))
-    first = np.full(device.max() + 1, len(calendar))
+    day, is_lock = calendar.whole.day(time), np.isin(state, (LOCKED, UNLOCKED))
+    first = np.full(device.max() + 1, len(calendar.whole))
     np.minimum.at(first, device[is_lock], day[is_lock])
-    return per_day(calendar, day, day >= first[device]) > 0
+    return calendar.sensed(time[day >= first[device]])
 
 
 def _from_events(
@@ -108,12 +120,14 @@ def _from_events(
     battery: pd.DataFrame | None,
 ) -> Columns:
     time, device = events["time"].to_numpy(), events["device"].to_numpy()
-    has_rows = calendar.count(time).sum(axis=1) > 0
+    has_rows = calendar.sensed(time)
     logs_locks = _days_with_locks_logged(time, state, device, calendar)
     if battery is not None:
-        power = battery[battery["status"].isin(_BATTERY_EVENTS) & (battery["time"] > time[0])]
-        # The phone last in use is the one that went off.
+        power = battery[battery["status"].isin(_BATTERY_EVENTS) & (battery["time"] >= time[0])]
         at = np.searchsorted(time, power["time"], side="right")
+        recent = power["time"].to_numpy() - time[at - 1] <= longest
+        power, at = power[recent], at[recent]
+        # The phone last in use is the one that went off.
         device = np.insert(device, at, device[at - 1])
         state = np.insert(state, at, power["status"].map(_BATTERY_EVENTS))
         time = np.insert(time, at, power["time"])
@@ -123,12 +137,11 @@ def _from_events(
         own = np.flatnonzero(device == phone)
         own = own[_without_echoes(time[own], state[own])]
         kept[own] = True
-        spans.append(_sessions(time[own], state[own], longest))
+        spans.append(_sessions(time[own], state[own], calendar, longest))
     start, end = merge_spans(*np.concatenate(spans, axis=1))
     day, closed = calendar.day(start), end > start
     minutes = calendar.minutes(start, end)
     lengths = summary(calendar, day[closed], (end - start)[closed] / MINUTE)
-    kept &= time <= events["time"].iloc[-1] + longest
     is_lit = np.isin(state[kept], (ON, UNLOCKED))
     columns = {
         "screen_unlock_count": per_day(calendar, day),
@@ -137,7 +150,7 @@ def _from_events(
         "screen_first_unlock_minute": extreme(
             calendar, day, calendar.minute_of_day(start), np.fmin
         ),
-        **_use_patterns(calendar, minutes, logs_locks),
+        **(_use_patterns(calendar, minutes, logs_locks) if calendar.whole_days else {}),
     }
     states = measure_states(
         _STATE_FEATURES, calendar, time[kept], is_lit, snapshots=False, longest_on=longest
@@ -170,4 +183,10 @@ def compute(
     return columns
 
 
-SENSOR = Sensor(FEATURES, compute, Settings, also_reads=("battery",))
+SENSOR = Sensor(
+    FEATURES,
+    compute,
+    Settings,
+    also_reads=("battery",),
+    lookback=lambda settings: settings.max_session_hours * HOUR,
+)

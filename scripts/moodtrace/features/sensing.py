@@ -1,12 +1,15 @@
 """How much of each day was sensed, and the join of all streams that depends on it."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from moodtrace.arrays import Array, Ints
 from moodtrace.errors import InputError
-from moodtrace.features.sensor import HOURS_SEEN, PHONE, Feature
+from moodtrace.features.sensor import HOURS_SEEN, LAST_ROW, PHONE, Feature
+from moodtrace.localtime import HOUR
 from moodtrace.streams import STREAMS
 
 KEYS = ["participant", "date"]
@@ -15,6 +18,8 @@ FEATURES = (
 )
 # A longer silence is a stray timestamp or another study period, not a run of missing days.
 _LONGEST_GAP_SHOWN_DAYS = 366
+# A phone that logged a row this shortly before a prompt is taken to be sensing.
+_LATELY = 2 * HOUR
 
 
 def _all_days(keys: pd.DataFrame) -> pd.MultiIndex:
@@ -30,6 +35,33 @@ def _all_days(keys: pd.DataFrame) -> pd.MultiIndex:
     return pd.MultiIndex.from_arrays([days["participant"], days["date"] + later], names=KEYS)
 
 
+def _vouches(phone: Any, logger: Any, feature: Feature) -> Any:
+    """Whether this phone's sensing shows that the log which `logger` kept was quiet."""
+    return (phone == logger) | (phone == "") | (logger == "") | (not feature.same_phone)
+
+
+def join_before(
+    parts: Mapping[str, Mapping[str, Array]],
+    declared: Mapping[str, Feature],
+    instants: Ints,
+    span: int,
+) -> pd.DataFrame:
+    """A row an instant, from what `Sensor.before` gave for each of one person's streams."""
+    on_phone = [part for stream, part in parts.items() if STREAMS[stream].from_phone]
+    columns = {}
+    for part in parts.values():
+        quiet = part[LAST_ROW] <= instants - span
+        for name in part.keys() & declared.keys():
+            sensing = np.zeros(len(instants), dtype=bool)
+            for other in on_phone if declared[name].zero_when_quiet else []:
+                lately = other[LAST_ROW] > instants - max(span, _LATELY)
+                sensing |= lately & _vouches(other[PHONE], part[PHONE], declared[name])
+            columns[name] = np.where(quiet & sensing, 0, part[name])
+    return pd.DataFrame(
+        {name: columns[name] for name in declared if name in columns}, range(len(instants))
+    )
+
+
 def _zero_when_quiet(
     log: pd.DataFrame, feature: Feature, on_phone: list[pd.DataFrame]
 ) -> pd.Series:
@@ -38,8 +70,7 @@ def _zero_when_quiet(
     logger = log[PHONE].groupby(level="participant").ffill()
     sensing = pd.Series(False, log.index)
     for days in on_phone:
-        same = (days[PHONE] == logger) | (days[PHONE] == "") | (logger == "")
-        sensing |= days[HOURS_SEEN].notna() & (same | (not feature.same_phone))
+        sensing |= days[HOURS_SEEN].notna() & _vouches(days[PHONE], logger, feature)
     return values.mask(log[HOURS_SEEN].isna() & begun & sensing, 0)
 
 

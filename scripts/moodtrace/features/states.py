@@ -5,7 +5,7 @@ import numpy as np
 from moodtrace.arrays import Bools, Ints, run_starts
 from moodtrace.features.measures import ASARE_2021, day_part_sd, entropy, regularity
 from moodtrace.features.sensor import Columns, Feature
-from moodtrace.localtime import DAY, Calendar
+from moodtrace.localtime import DAY, NEVER, Calendar
 
 
 def state_features(stream: str, on: str, off: str) -> tuple[Feature, ...]:
@@ -23,6 +23,7 @@ def state_features(stream: str, on: str, off: str) -> tuple[Feature, ...]:
                 f"SD of {stream}_{state}_count over the four six-hour parts of the day.",
                 ASARE_2021,
                 "pooled_sd",
+                whole_days=True,
             ),
         )
         for state in (on, off)
@@ -49,6 +50,7 @@ def state_features(stream: str, on: str, off: str) -> tuple[Feature, ...]:
             "Likeness of each hour's commonest state to that on the six days before; from "
             "events, of the state that they imply for most of the hour.",
             ASARE_2021,
+            whole_days=True,
         ),
     )
 
@@ -68,12 +70,12 @@ def measure_states(
     else:
         changed = run_starts(is_on)
         counts = [calendar.count(time[state & changed]) for state in (is_on, ~is_on)]
-        held = np.diff(time, append=time[-1] + DAY + 1)
+        held = np.minimum(np.append(time[1:], NEVER), calendar.horizon(time)) - time
         # Past a shorter limit, the event that ended the state was lost.
         lost = is_on & (held > longest_on) & (longest_on < DAY)
         end = time + np.where(lost, 0, np.minimum(held, DAY))
         amounts = [calendar.minutes(time[state], end[state]) for state in (is_on, ~is_on)]
-    has_rows = calendar.count(time).sum(axis=1) > 0
+    has_rows = calendar.sensed(time)
     day = np.tile(np.arange(len(calendar)), 2)
     _, nats, normalized = entropy(calendar, day, np.concatenate(amounts).sum(axis=1))
     values = [

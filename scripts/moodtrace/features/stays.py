@@ -27,10 +27,13 @@ class Stays:
     error: Floats
     place: Ints
 
+    def take(self, points: Ints) -> "Stays":
+        return Stays(*(values[points] for values in vars(self).values()))
+
 
 @dataclass(frozen=True)
 class Steps:
-    day: Ints
+    arrival: Ints
     metres: Floats
     duration: Ints
 
@@ -129,4 +132,4 @@ def find_steps(track: Track, stays: Stays) -> Steps:
     source, target, chords = np.array(steps).reshape(-1, 3).T
     source, target = leave[source.astype(int)], arrive[target.astype(int)]
     metres = 2 * EARTH_RADIUS_M * np.arcsin(np.minimum(chords / (2 * EARTH_RADIUS_M), 1))
-    return Steps(track.day[target], metres, track.time[target] - track.time[source])
+    return Steps(track.time[target], metres, track.time[target] - track.time[source])

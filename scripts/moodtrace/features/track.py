@@ -62,12 +62,22 @@ def build_track(fixes: pd.DataFrame, calendar: Calendar, max_gap: float) -> Trac
         # Errors seconds apart are alike, so the mean is no more accurate than its fixes.
         time, points = time[first], weighted_means(points, accuracy**-2.0, first)
     joined = np.append(np.diff(time) <= max_gap, False)
-    # A copy of the point in force at each midnight keeps every day's points to itself.
-    midnights = calendar.midnights()
-    before = np.searchsorted(time, midnights, side="right") - 1
-    crossed = (before >= 0) & joined[before] & (time[before] < midnights)
-    before = before[crossed]
-    time = np.insert(time, before + 1, midnights[crossed])
-    points = np.insert(points, before + 1, points[before], axis=0)
-    held = np.diff(time, append=time[-1]) * np.insert(joined, before + 1, True)
-    return Track(time, points[:, :3], points[:, 3], held, calendar.day(time))
+    held = np.diff(time, append=time[-1]) * joined
+    track = Track(time, points[:, :3], points[:, 3], held, np.zeros(0, dtype=np.int64))
+    return split_track(track, calendar)[0]
+
+
+def split_track(track: Track, calendar: Calendar) -> tuple[Track, Ints]:
+    """With a copy of the point in force as each day starts, and the point that each one was."""
+    edges = calendar.midnights()
+    before = np.searchsorted(track.time, edges, side="right") - 1
+    since = edges - track.time[before]
+    crossed = (since > 0) & (since < track.held[before])
+    at = before[crossed] + 1
+    point = np.insert(np.arange(len(track.time)), at, at - 1)
+    time = np.insert(track.time, at, edges[crossed])
+    held = np.diff(time, append=time[-1]) * (track.held[point] > 0)
+    split = Track(
+        time, track.position[point], track.accuracy[point], held, calendar.day_after(time)
+    )
+    return split, point

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
+from pathlib import Path
 from typing import Any
 
 from moodtrace.config.load import checked
@@ -10,6 +11,7 @@ from moodtrace.config.study import Study
 from moodtrace.errors import InputError, suggestion
 from moodtrace.features import SENSORS, load_sensor
 from moodtrace.features.sensing import FEATURES as SENSING
+from moodtrace.features.sensor import Feature
 from moodtrace.plan.specs import Specs
 from moodtrace.readers.buckets import bucket_count, bucket_of, readings
 from moodtrace.readers.formats import FORMATS, load_format
@@ -17,6 +19,7 @@ from moodtrace.readers.inventory import Inventory, Key, take_inventory
 from moodtrace.readers.mapping import Scales
 from moodtrace.readers.parsing import RawFile
 from moodtrace.simulate.layouts import participant_ids, written_sources, written_tables
+from moodtrace.streams import STREAMS
 from moodtrace.surveys.scales import SCALES, Scale
 
 
@@ -31,18 +34,6 @@ def study_scales(study: Study) -> Scales:
     return scales
 
 
-def sensor_settings(study: Study) -> dict[str, dict[str, Any]]:
-    for name in study.features:
-        if name not in SENSORS:
-            raise InputError(f"features: unknown sensor '{name}'.{suggestion(name, SENSORS)}")
-    return {
-        name: checked(
-            load_sensor(name).settings, study.features.get(name, {}), f"features.{name}"
-        ).model_dump()
-        for name in SENSORS
-    }
-
-
 @dataclass
 class CohortPlan:
     name: str
@@ -51,6 +42,10 @@ class CohortPlan:
     """None for a synthetic cohort, whose files a job writes."""
     buckets: dict[Key, list[int]] = field(default_factory=dict)
     files_by_spec: dict[str, list[tuple[Key, RawFile]]] = field(default_factory=dict)
+    settings: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """By sensor, for a spec. Those of a synthetic cohort may name a file that is yet to come."""
+    features: dict[str, tuple[Feature, ...]] = field(default_factory=dict)
+    """By sensor, all that it declares under those settings."""
 
     @property
     def synthetic(self) -> bool:
@@ -81,11 +76,41 @@ class CohortPlan:
         ]
 
     def declared(self) -> Iterator[dict[str, Any]]:
+        """The features of the daily table."""
         for stream, features in [
-            *((name, load_sensor(name).features) for name in self.sensors),
+            *((name, self.features[name]) for name in self.sensors),
             ("sensing", SENSING),
         ]:
-            yield from ({"stream": stream, **asdict(feature)} for feature in features)
+            yield from ({"stream": stream, **asdict(each)} for each in features if each.in_tables)
+
+    def declared_before(self) -> Iterator[dict[str, Any]]:
+        """The features that `Sensor.before` gives."""
+        for stream in self.sensors:
+            for each in self.features[stream]:
+                if not (each.whole_days or STREAMS[stream].dated):
+                    yield {"stream": stream, **asdict(each)}
+
+
+def _configure_sensors(plan: CohortPlan, study: Study) -> None:
+    for name in study.features:
+        if name not in SENSORS:
+            raise InputError(f"features: unknown sensor '{name}'.{suggestion(name, SENSORS)}")
+    first = study.sources[plan.name][0]
+    folders = [
+        Path(each.path or "").expanduser()
+        for each in study.sources[plan.name]
+        if each.format == "aware"
+    ]
+    for name in SENSORS:
+        sensor, given, unwritten = load_sensor(name), dict(study.features.get(name, {})), {}
+        if (table := sensor.side_table) and table.setting not in given:
+            if found := [path for each in folders if (path := each / table.file).is_file()]:
+                given[table.setting] = str(found[0])
+            elif first.synthetic and first.simulate.layout == "aware" and given.get("kinds"):
+                unwritten[table.setting] = f"{plan.folder}/raw/{table.file}"
+        settings = checked(sensor.settings, given, f"features.{name}")
+        plan.settings[name] = settings.model_dump() | unwritten
+        plan.features[name] = sensor.declared(settings)
 
 
 def _add_reading(
@@ -94,7 +119,6 @@ def _add_reading(
     key: Key,
     bucket: int,
     reading: dict[str, Any],
-    settings: dict[str, Any],
     uses: list[str],
 ) -> str:
     kind, name = key
@@ -103,7 +127,7 @@ def _add_reading(
         return specs.add(
             "sensor",
             (plan.name, name, bucket),
-            {"key": key, "settings": settings[name], **reading},
+            {"key": key, "settings": plan.settings[name], **reading},
             SENSORS[name],
             *uses,
         )
@@ -114,9 +138,7 @@ def _also_reads(key: Key) -> tuple[str, ...]:
     return load_sensor(key[1]).also_reads if key[0] == "stream" and key[1] in SENSORS else ()
 
 
-def _plan_real(
-    plan: CohortPlan, specs: Specs, study: Study, scales: Scales, settings: dict[str, Any]
-) -> None:
+def _plan_real(plan: CohortPlan, specs: Specs, study: Study, scales: Scales) -> None:
     plan.inventory = inventory = take_inventory(study.sources[plan.name], scales)
     for key in sorted(key for key, files in inventory.files.items() if files):
         for bucket, reading in readings(inventory, key, _also_reads(key), study.buckets).items():
@@ -126,16 +148,14 @@ def _plan_real(
             loaders = sorted(
                 {table.loader for each in sets for table in inventory.tables[each] if table.loader}
             )
-            path = _add_reading(plan, specs, key, bucket, {"reading": reading}, settings, loaders)
+            path = _add_reading(plan, specs, key, bucket, {"reading": reading}, loaders)
             plan.files_by_spec[path] = [
                 (each, raw) for each, found in sets.items() for raw in found["files"]
             ]
     specs.add("people", (plan.name,), {"enrolment": inventory.enrolment()})
 
 
-def _plan_synthetic(
-    plan: CohortPlan, specs: Specs, study: Study, scales: Scales, settings: dict[str, Any]
-) -> None:
+def _plan_synthetic(plan: CohortPlan, specs: Specs, study: Study, scales: Scales) -> None:
     source = study.sources[plan.name][0]
     simulation = source.simulate
     # Cohorts of one study must not be the same people.
@@ -163,18 +183,16 @@ def _plan_synthetic(
     for key in sorted(written_tables(simulation)):
         for bucket in sorted({bucket_of(name, count) for name in participant_ids(simulation)}):
             job = {"found_in": found, "also": _also_reads(key), "bucket": bucket, "buckets": count}
-            _add_reading(plan, specs, key, bucket, job, settings, formats)
+            _add_reading(plan, specs, key, bucket, job, formats)
     specs.add("people", (plan.name,), {"found_in": found}, *formats)
 
 
 def plan_cohorts(study: Study, scales: Scales, specs: Specs, work: str) -> dict[str, CohortPlan]:
-    settings = sensor_settings(study)
     plans = {}
     for name, sources in study.sources.items():
         plans[name] = plan = CohortPlan(name, f"{work}/cohorts/{name}")
-        (_plan_synthetic if sources[0].synthetic else _plan_real)(
-            plan, specs, study, scales, settings
-        )
+        _configure_sensors(plan, study)
+        (_plan_synthetic if sources[0].synthetic else _plan_real)(plan, specs, study, scales)
         keys = [key for key in plan.feature_keys for _ in plan.buckets[key]]
         specs.add("daily", (name,), {"keys": keys, "declared": list(plan.declared())})
     return plans

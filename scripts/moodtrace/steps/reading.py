@@ -8,6 +8,7 @@ import pandas as pd
 
 from moodtrace.arrays import Array
 from moodtrace.config.sources import Source
+from moodtrace.features.sensor import PARTICIPANT
 from moodtrace.progress import progress
 from moodtrace.readers.buckets import readings
 from moodtrace.readers.inventory import Inventory, take_inventory
@@ -59,6 +60,7 @@ def read_bucket(job: Job, process: Callable[[PersonData], Processed]) -> None:
         files, beside = open_reading(reading)
         tally = files.tally
         for data in progress(read_people_data(files, beside), name, len(files.participants())):
+            data.frame.attrs[PARTICIPANT] = data.participant
             columns, dropped = process(data)
             for reason, count in (dropped | {KEPT: data.rows - sum(dropped.values())}).items():
                 tally.add(data.participant, reason, count)
