@@ -18,14 +18,19 @@ Estimator = Callable[[Floats, Floats], Floats]
 """Counts of the positive and of the negative rows to resamples x QUANTITIES x features."""
 
 
-def _counts(random: np.random.Generator, resamples: int, rows: int) -> Floats:
+def resample_counts(random: np.random.BitGenerator, resamples: int, rows: int) -> Floats:
+    """Resamples x rows: how often each row is drawn."""
     counts = np.empty((resamples, rows), dtype=np.float32)
     # A few resamples at a time stay in the processor's cache.
     step = max(1, (1 << 15) // rows)
     offsets = np.repeat(np.arange(step) * rows, rows)
     for start in range(0, resamples, step):
         block = counts[start : start + step].reshape(-1)
-        drawn = random.integers(0, rows, len(block))
+        # Scaling 32 random bits takes half the time of `integers`; each row's chance is right to
+        # within 2^-32.
+        bits = random.random_raw((len(block) + 1) // 2).view(np.uint32)[: len(block)]
+        drawn = np.multiply(bits, rows, dtype=np.int64)
+        drawn >>= 32
         drawn += offsets[: len(block)]
         block[:] = np.bincount(drawn, minlength=len(block))
     return counts
@@ -83,12 +88,15 @@ def expanded_tail(size: Ints) -> Floats:
 
 
 def _percentiles(draws: Floats, tail: float) -> Floats:
+    """As `np.quantile` of the finite draws, which is slower than numpy's vectorised sort."""
     finite = draws[np.isfinite(draws)]
-    return (
-        np.quantile(finite, [tail, 1 - tail], overwrite_input=True)
-        if len(finite)
-        else np.full(2, np.nan)
-    )
+    if not len(finite):
+        return np.full(2, np.nan)
+    finite.sort()
+    whole, part = np.divmod(np.array([tail, 1 - tail]) * (len(finite) - 1), 1)
+    below, above = (finite.take(whole.astype(int) + step, mode="clip") for step in (0, 1))
+    limits: Floats = below + part * (above - below)
+    return limits
 
 
 def bootstrap_groups(
@@ -106,7 +114,7 @@ def bootstrap_groups(
         [design[:, 0], ratio(design - design.mean(axis=0), design.std(axis=0), 0)[:, 1:]]
     )
     sizes = int(positive.sum()), int((~positive).sum())
-    random = np.random.default_rng(seed)
+    random = np.random.SFC64(seed)
     # Without covariates the difference follows from the means, and need not be stored.
     stored = [0, 1, 2, 3] if design.shape[1] > 1 else [0, 1, 3]
     draws = np.empty((len(stored), values.shape[1], resamples), dtype=np.float32)
@@ -118,7 +126,9 @@ def bootstrap_groups(
         )[0]
         estimate = _estimator(standard, positive, design, np.float32)
         for start in progress(range(0, resamples, batch), "bootstrap"):
-            counts = (_counts(random, min(batch, resamples - start), size) for size in sizes)
+            counts = (
+                resample_counts(random, min(batch, resamples - start), size) for size in sizes
+            )
             draws[:, :, start : start + batch] = estimate(*counts)[:, stored].transpose(1, 2, 0)
     for feature in range(values.shape[1]):
         each = list(draws[:, feature])
