@@ -8,8 +8,10 @@ from moodtrace.arrays import Floats, Ints
 from moodtrace.config.preprocessing import Preprocessing
 from moodtrace.models.imputer import impute_by_person
 from moodtrace.models.learner import Split
+from moodtrace.models.reduction import reduced
 
 _SMOTE_NEIGHBOURS = 5
+_SMOTE_BLOCK = 10_000
 _INFORMATION_NEIGHBOURS = 3
 
 
@@ -35,9 +37,14 @@ def _oversample(x: Floats, y: Floats, person: Ints, seed: int) -> tuple[Floats, 
     rarer = int(min(y.sum(), (1 - y).sum()))
     if rarer < 2 or 2 * rarer == len(y):
         return x, y, person
-    x, y = SMOTE(k_neighbors=min(_SMOTE_NEIGHBOURS, rarer - 1), random_state=seed).fit_resample(
-        x, y
-    )
+    smote = SMOTE(k_neighbors=min(_SMOTE_NEIGHBOURS, rarer - 1), random_state=seed)
+    # The search for neighbours is quadratic, so a large class is dealt into blocks.
+    blocks, by_class = -(-rarer // _SMOTE_BLOCK), np.argsort(y, kind="stable")
+    made = []
+    for block in range(blocks):
+        rows = np.sort(by_class[block::blocks])
+        made.append([values[len(rows) :] for values in smote.fit_resample(x[rows], y[rows])])
+    x, y = (np.concatenate(parts) for parts in zip((x, y), *made, strict=True))
     return x, y, np.append(person, np.full(len(y) - len(person), -1))
 
 
@@ -74,6 +81,9 @@ def prepare(
     best = _most_informative(train, y, settings.select, classes, seed)
     train, test = (np.ascontiguousarray(x[:, best]) for x in (train, test))
     names = [names[index] for index in best]
-    return Split(
+    split = Split(
         train, y, test, raw.test_y, person, raw.test_person, names, origin[best], unit[best]
     )
+    if settings.reduce and settings.components:
+        return reduced(split, settings.reduce, settings.components, seed)
+    return split
