@@ -1,6 +1,7 @@
 """Nested cross-validation. Each model is one module, and one line here."""
 
 from dataclasses import dataclass
+from pkgutil import resolve_name
 from typing import Literal
 
 from moodtrace.errors import suggestion
@@ -8,12 +9,14 @@ from moodtrace.errors import suggestion
 Task = Literal["classification", "regression"]
 _CLASSES: tuple[Task, ...] = ("classification",)
 _SCORES: tuple[Task, ...] = ("regression",)
+_IMPORTED = "moodtrace.models.learners.imported"
 DEMOGRAPHICS_BASELINES = ("baseline_demographics", "baseline_demographics_forest")
 
 
 @dataclass(frozen=True)
 class Entry:
     learner: str
+    """The `module:name` of a Learner, or of a function that makes one from the model's name."""
     tasks: tuple[Task, ...]
 
 
@@ -30,11 +33,19 @@ MODELS = {
     ),
     "mixed_forest": Entry("moodtrace.models.learners.mixed_forest:MIXED_FOREST", _SCORES),
     "decision_tree": Entry("moodtrace.models.learners.forest:TREE", _CLASSES + _SCORES),
+    "lasso": Entry("moodtrace.models.learners.lasso:LASSO", _CLASSES + _SCORES),
+    "glm": Entry("moodtrace.models.learners.glm:GLM", _SCORES),
+    "naive_bayes": Entry("moodtrace.models.learners.naive_bayes:NAIVE_BAYES", _CLASSES),
+    "personal": Entry("moodtrace.models.learners.people:PERSONAL", _CLASSES + _SCORES),
+    "clustered": Entry("moodtrace.models.learners.people:CLUSTERED", _CLASSES + _SCORES),
+    "multitask": Entry("moodtrace.models.learners.people:MULTITASK", _CLASSES + _SCORES),
 }
 
 
 def model_entry(name: str) -> Entry:
-    """Raises a ValueError that suggests a name."""
+    """For a name above, or a scikit-learn import path. Raises a ValueError that suggests a name."""
+    if "." in name:
+        return Entry(f"{_IMPORTED}:imported_learner", (resolve_name(f"{_IMPORTED}:task_of")(name),))
     if name not in MODELS:
         raise ValueError(f"unknown model '{name}'.{suggestion(name, MODELS)}")
     return MODELS[name]

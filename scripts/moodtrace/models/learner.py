@@ -11,9 +11,10 @@ from scipy.special import expit
 
 from moodtrace.arrays import Floats, Ints
 from moodtrace.errors import InputError, suggestion
-from moodtrace.models import MODELS, Task
+from moodtrace.models import Task, model_entry
 
 Parameters = dict[str, Any]
+Sweep = Callable[["Learner", Task, "Split", list[Parameters], int], Floats]
 
 
 @dataclass(frozen=True)
@@ -38,15 +39,18 @@ class Learner:
     build: Callable[[Task, int], Any]
     """A scikit-learn estimator from the task and a seed."""
     grid: Mapping[str, Sequence[Any]]
-    shared: Callable[["Learner", Task, Split, list[Parameters], int], Floats] | None = None
+    shared: Sweep | None = None
     """Every candidate's predictions, the same as from a fit each, when only `grid` is tuned."""
     by_margin: bool = False
     """As a classifier it gives distances from a boundary, which are then made probabilities."""
     takes_people: bool = False
+    """Its `fit` and its predictions take each row's person as `groups`."""
+    shared_in_race: Sweep | None = None
+    """A quicker `shared`, whose predictions are those of fits with other random draws."""
 
     def candidates(self, task: Task, own_grid: Mapping[str, Sequence[Any]]) -> list[Parameters]:
         """In the order of scikit-learn's ParameterGrid, so that ties fall the same way."""
-        known = self.build(task, 0).get_params()
+        known = [name for name in self.build(task, 0).get_params() if name != "task"]
         for name in own_grid:
             if name not in known:
                 raise InputError(
@@ -57,20 +61,19 @@ class Learner:
 
     def fit(self, task: Task, split: Split, parameters: Parameters, seed: int) -> Any:
         estimator = self.build(task, seed).set_params(**parameters)
-        if "n_neighbors" in parameters:
-            estimator.n_neighbors = min(estimator.n_neighbors, len(split.train_y))
         people = {"groups": split.train_person} if self.takes_people else {}
         return estimator.fit(split.train_x, split.train_y, **people)
 
     def predict(self, task: Task, estimator: Any, x: Floats, person: Ints | None = None) -> Floats:
         """A score, or a number that is over 0.5 for the positive class."""
         predicted: Floats
+        people = {"groups": person} if self.takes_people else {}
         if task == "regression":
-            predicted = estimator.predict(x, **({"groups": person} if self.takes_people else {}))
+            predicted = estimator.predict(x, **people)
         elif self.by_margin:
-            predicted = expit(estimator.decision_function(x))
+            predicted = expit(estimator.decision_function(x, **people))
         else:
-            predicted = estimator.predict_proba(x)[:, 1]
+            predicted = estimator.predict_proba(x, **people)[:, 1]
         return predicted.astype(float)
 
     def sweep(self, task: Task, split: Split, candidates: list[Parameters], seed: int) -> Floats:
@@ -82,7 +85,8 @@ class Learner:
 
 
 def load_learner(name: str) -> Learner:
-    learner: Learner = resolve_name(MODELS[name].learner)
+    found = resolve_name(model_entry(name).learner)
+    learner: Learner = found if isinstance(found, Learner) else found(name)
     return learner
 
 

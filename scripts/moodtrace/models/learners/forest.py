@@ -1,5 +1,7 @@
 """Random forests and single trees."""
 
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,7 +13,7 @@ from sklearn.tree._tree import DepthFirstTreeBuilder, Tree
 
 from moodtrace.arrays import Floats
 from moodtrace.models import Task
-from moodtrace.models.learner import Learner, Parameters, Split, sharing_all_but
+from moodtrace.models.learner import Learner, Parameters, Split
 
 _UNLIMITED = int(np.iinfo(np.int32).max)
 
@@ -21,51 +23,71 @@ def _forest(task: Task, seed: int) -> Any:
     return forest(max_features="sqrt", random_state=seed)
 
 
-def _shared_trees(
-    learner: Learner, task: Task, split: Split, candidates: list[Parameters], seed: int
-) -> Floats:
-    """The trees that scikit-learn's forest would grow, each grown once.
+def _growers(task: Task, split: Split, trees: int, seed: int) -> Iterator[Callable[[int], Tree]]:
+    """For each tree of scikit-learn's forest, a function that grows it to a depth.
 
-    A small forest is the start of a large one, and a tree that stops short of a depth limit is
-    the same under a looser one. Calling the tree builder spares the checks that a forest
-    repeats for each tree, which cost more than the tree at the sizes of most studies.
+    Calling the tree builder spares the checks that a forest repeats for each tree, which cost
+    more than the tree at the sizes of most studies.
     """
-    x, test = (
-        np.asfortranarray(split.train_x, np.float32),
-        np.ascontiguousarray(split.test_x, np.float32),
-    )
+    x = np.asfortranarray(split.train_x, np.float32)
     y = np.ascontiguousarray(split.train_y, float)[:, None]
     rows, columns = x.shape
     classes = np.array([2 if task == "classification" else 1], dtype=np.intp)
     criterion = Gini(1, classes) if task == "classification" else MSE(1, rows)
-    depths = {
-        fixed["max_depth"] or _UNLIMITED: members
-        for fixed, members in sharing_all_but(candidates, "n_estimators")
-    }
-    most = max(parameters["n_estimators"] for parameters in candidates)
-    by_tree = {depth: np.empty((most, len(test))) for depth in sorted(depths)}
     seeds, random = np.random.RandomState(seed), np.random.RandomState()
-    for index in range(most):
+
+    def grow(tree_seed: int, weights: Floats, depth: int) -> Tree:
+        random.seed(tree_seed)
+        splitter = BestSplitter(criterion, max(1, int(np.sqrt(columns))), 1, 0.0, random, None)
+        tree = Tree(columns, classes, 1)
+        DepthFirstTreeBuilder(splitter, 2, 1, 0.0, depth, 0.0).build(tree, x, y, weights)
+        return tree
+
+    for _ in range(trees):
         random.seed(tree_seed := seeds.randint(_UNLIMITED))
         weights = np.bincount(random.randint(0, rows, rows), minlength=rows).astype(float)
-        limited = True
-        for depth, predictions in by_tree.items():
-            if limited:
-                random.seed(tree_seed)
-                splitter = BestSplitter(
-                    criterion, max(1, int(np.sqrt(columns))), 1, 0.0, random, None
-                )
-                tree = Tree(columns, classes, 1)
-                DepthFirstTreeBuilder(splitter, 2, 1, 0.0, depth, 0.0).build(tree, x, y, weights)
-                predicted, limited = tree.predict(test)[:, -1], tree.max_depth == depth
-            predictions[index] = predicted
-    result = np.empty((len(candidates), len(test)))
-    for depth, members in depths.items():
-        running = by_tree[depth].cumsum(axis=0)
-        for member in members:
-            trees = candidates[member]["n_estimators"]
-            result[member] = running[trees - 1] / trees
-    return result
+        yield partial(grow, tree_seed, weights)
+
+
+def _regrown(grow: Callable[[int], Tree], depths: list[int], test: Floats) -> Iterator[Floats]:
+    """A tree that stops short of a depth limit is the same under a looser one."""
+    limited = True
+    for depth in depths:
+        if limited:
+            tree = grow(depth)
+            predicted, limited = tree.predict(test)[:, -1], tree.max_depth == depth
+        yield predicted
+
+
+def _cut_back(grow: Callable[[int], Tree], depths: list[int], test: Floats) -> Iterator[Floats]:
+    """The top of a deep tree is a shallow tree, though not the one that this seed would give."""
+    tree = grow(depths[-1])
+    paths, values = tree.decision_path(test), tree.value[:, 0, -1]
+    for depth in depths:
+        steps = np.minimum(np.diff(paths.indptr) - 1, depth)
+        yield values[paths.indices[paths.indptr[:-1] + steps]]
+
+
+def _shared_trees(
+    at_depths: Callable[[Callable[[int], Tree], list[int], Floats], Iterator[Floats]],
+    learner: Learner,
+    task: Task,
+    split: Split,
+    candidates: list[Parameters],
+    seed: int,
+) -> Floats:
+    """A small forest is the start of a large one."""
+    test = np.ascontiguousarray(split.test_x, np.float32)
+    sizes = np.array([parameters["n_estimators"] for parameters in candidates])
+    limits = np.array([parameters["max_depth"] or _UNLIMITED for parameters in candidates])
+    sums = np.zeros((len(candidates), len(test)))
+    for grown, grow in enumerate(_growers(task, split, sizes.max(), seed)):
+        growing = sizes > grown
+        depths = np.unique(limits[growing]).tolist()
+        for depth, predicted in zip(depths, at_depths(grow, depths, test), strict=True):
+            sums[growing & (limits == depth)] += predicted
+    means: Floats = sums / sizes[:, None]
+    return means
 
 
 def _tree(task: Task, seed: int) -> Any:
@@ -74,6 +96,9 @@ def _tree(task: Task, seed: int) -> Any:
 
 
 FOREST = Learner(
-    _forest, {"n_estimators": [10, 100, 200], "max_depth": [3, 7, 15, None]}, _shared_trees
+    _forest,
+    {"n_estimators": [10, 100, 200], "max_depth": [3, 7, 15, None]},
+    partial(_shared_trees, _regrown),
+    shared_in_race=partial(_shared_trees, _cut_back),
 )
 TREE = Learner(_tree, {"max_depth": [3, 7, 15, None]})
