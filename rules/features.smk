@@ -1,3 +1,6 @@
+HOURLY = ["hourly"] if plan.study.time.hourly else []
+
+
 rule simulate:
     """Write a synthetic cohort's raw files."""
     input:
@@ -67,6 +70,7 @@ rule sensing_features:
         spec=spec("daily", "{cohort}"),
         parts=plan.feature_parts,
     output:
+        **{name: f"{COHORT}/{name}.parquet" for name in HOURLY},
         daily=f"{COHORT}/daily.parquet",
         coverage=f"{COHORT}/coverage.parquet",
         dictionary=f"{COHORT}/dictionary.parquet",
@@ -87,12 +91,14 @@ rule sensing:
 
 
 rule features:
-    """The daily features and their dictionary."""
+    """The daily features, their dictionary and, if asked for, the hourly ones."""
     input:
+        **{name: plan.over_cohorts(f"{name}.parquet") for name in HOURLY},
         spec=spec("features", "all"),
         daily=plan.over_cohorts("daily.parquet"),
         dictionary=plan.over_cohorts("dictionary.parquet"),
     output:
+        **{name: f"{RESULTS}/features/{name}.csv" for name in HOURLY},
         daily=f"{RESULTS}/features/daily.csv",
         dictionary=f"{RESULTS}/features/dictionary.csv",
     log:

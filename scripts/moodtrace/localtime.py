@@ -15,7 +15,7 @@ MINUTE = 60 * SECOND
 HOUR = 60 * MINUTE
 DAY = 24 * HOUR
 # Every zone's offset, and every clock change, falls on a quarter of an hour.
-_QUARTER = 15 * MINUTE
+QUARTER = 15 * MINUTE
 NEVER = 1 << 60
 
 
@@ -58,7 +58,7 @@ def _offsets_in_year(name: str, year: int) -> list[tuple[int, int]]:
     changes = [(new_year, _offset_at(zone, new_year))]
     for midnight in range(new_year, new_year + 365 * DAY, DAY):
         if _offset_at(zone, midnight + DAY) != changes[-1][1]:
-            for instant in range(midnight, midnight + DAY + 1, _QUARTER):
+            for instant in range(midnight, midnight + DAY + 1, QUARTER):
                 if (offset := _offset_at(zone, instant)) != changes[-1][1]:
                     changes.append((instant, offset))
     return changes
@@ -110,13 +110,15 @@ class Calendar:
         start = (instants.min() // DAY - 2) * DAY
         end = (instants.max() // DAY + 3) * DAY
         moves = clock.moved_at[(clock.moved_at > start) & (clock.moved_at < end)]
-        grid = np.sort(np.concatenate([np.arange(start, end, _QUARTER), moves]))
+        grid = np.sort(np.concatenate([np.arange(start, end, QUARTER), moves]))
         hours = (grid + clock.offsets(grid)) // HOUR
         new_hour = run_starts(hours)
         first_day = hours.min() // 24
         self.days: Ints = np.arange(first_day, hours.max() // 24 + 1)
-        self.quarters: Ints = np.arange(start, end, _QUARTER)
+        self.quarters: Ints = np.arange(start, end, QUARTER)
         """Every quarter of an hour, as instants."""
+        self.changes: Ints = grid
+        """Those and the person's moves: all the instants at which the clock may jump."""
         self._clock = clock
         self._edges = grid[new_hour]
         self._slots = hours[new_hour] - 24 * first_day
@@ -153,9 +155,12 @@ class Calendar:
         """The time up to which the rows are known that follow each instant."""
         return np.full(len(instants), NEVER)
 
+    def wall_time(self, instants: Ints) -> Ints:
+        return instants + self._clock.offsets(instants)
+
     def minute_of_day(self, instants: Ints) -> Ints:
         """The time that the clock showed, in whole minutes after midnight."""
-        return (instants + self._clock.offsets(instants)) % DAY // MINUTE
+        return self.wall_time(instants) % DAY // MINUTE
 
     def midnights(self) -> Ints:
         return self._edges[run_starts(self._slots // 24)]
@@ -186,7 +191,8 @@ class Periods(Calendar):
     whole_days = False
 
     def __init__(self, whole: Calendar, edges: Ints, period: Ints, day_of_period: Ints) -> None:
-        self._whole, self._clock, self.quarters = whole, whole._clock, whole.quarters
+        self._whole, self._clock = whole, whole._clock
+        self.quarters, self.changes = whole.quarters, whole.changes
         self.day_of_period = day_of_period
         self.days = whole.days[day_of_period]
         self._edges = np.union1d(whole._edges, edges)

@@ -12,6 +12,19 @@ from moodtrace.simulate.study import write_study
 from support import Read
 
 STREAMS = ["screen", "location", "calls", "messages", "apps", "conversation", "network", "mood"]
+SEGMENTS = {
+    "night": "22:00-05:30",
+    "weekend": "weekend",
+    "lit": {"when": "screen_on", "features": "apps"},
+}
+
+
+def config_of(layout):
+    at_home = (
+        {"at_home": {"when": "home", "features": ["calls", "screen"]}} if layout == "aware" else {}
+    )
+    scaling = {"scaling": ["zscore", "minmax"], "scaled_features": "screen", "scaling_min_days": 2}
+    return {"time": {"segments": SEGMENTS | at_home, **scaling}}
 
 
 @pytest.fixture(scope="module", params=["aware", "carat"])
@@ -30,14 +43,18 @@ def study(request, tmp_path_factory):
         enrolment_days=1,
     )
     write_study(simulation, [2], folder / "data")
-    return folder, request.param, Read(folder, format=request.param)
+    return (
+        folder,
+        request.param,
+        Read(folder, config=config_of(request.param), format=request.param),
+    )
 
 
 def edited(study, folder, edit, **config):
     shutil.copytree(study[0] / "data", folder / "data")
     for path in folder.glob("data/*/*.csv"):
         edit(pd.read_csv(path, dtype=str)).to_csv(path, index=False)
-    return Read(folder, format=study[1], config=config)
+    return Read(folder, format=study[1], config=config_of(study[1]) | config)
 
 
 @pytest.mark.parametrize("moment", ["2024-03-07 11:00", "2024-03-12 04:30", "2024-03-16 20:00"])
@@ -57,7 +74,12 @@ def test_appending_data_changes_no_earlier_day(study, tmp_path, moment):
         <= cut
     ]
     assert len(settled) >= 8
-    pd.testing.assert_frame_equal(early.reindex_like(settled), settled, rtol=1e-9)
+    nights = settled.filter(like="_night").columns
+    days = settled.drop(columns=nights)
+    pd.testing.assert_frame_equal(early.reindex_like(days), days, rtol=1e-9)
+    # A night ends on the next day.
+    nights = settled[nights].groupby("participant").head(-1)
+    pd.testing.assert_frame_equal(early.reindex_like(nights), nights, rtol=1e-9)
 
 
 def test_order_duplicates_and_buckets_change_nothing(study, tmp_path):
@@ -90,5 +112,6 @@ def test_every_feature_is_declared_under_its_streams_name(study):
         feature.name: stream for stream in SENSORS for feature in load_sensor(stream).features
     }
     assert all(name.startswith(f"{stream}_") for name, stream in declared.items())
-    assert set(study[2].daily) - set(declared) == {"sensing_hours"}
+    derived = study[2].daily.filter(regex="_(night|weekend|lit|at_home|zscore|minmax)$")
+    assert set(study[2].daily) - set(declared) - set(derived) == {"sensing_hours"}
     assert not np.isinf(study[2].daily.to_numpy()).any()

@@ -168,20 +168,23 @@ def test_calls_and_messages():
         ("01 11:00", "outgoing", 0, "a"),
         ("01 12:00", "missed", 0, "c"),
     ]
-    assert daily("calls", rows, "kind", "seconds", "contact").iloc[0].to_dict() == {
-        "calls_incoming_count": 1,
-        "calls_outgoing_count": 2,
-        "calls_missed_count": 1,
-        "calls_incoming_seconds": 30,
-        "calls_outgoing_seconds": 100,
-        "calls_contact_count": 3,
-    }
+    assert (
+        daily("calls", rows, "kind", "seconds", "contact").iloc[0].to_dict().items()
+        >= {
+            "calls_incoming_count": 1,
+            "calls_outgoing_count": 2,
+            "calls_missed_count": 1,
+            "calls_incoming_seconds": 30,
+            "calls_outgoing_seconds": 100,
+            "calls_contact_count": 3,
+        }.items()
+    )
     texts = [
         ("01 09:00", "sent", "a"),
         ("01 09:01", "received", "a"),
         ("01 09:02", "received", "b"),
     ]
-    assert list(daily("messages", texts, "kind", "contact").iloc[0]) == [2, 1, 2]
+    assert list(daily("messages", texts, "kind", "contact").iloc[0, :3]) == [2, 1, 2]
 
 
 def test_a_call_of_unknown_length_is_not_one_of_no_length():
@@ -203,7 +206,11 @@ def test_conversations_are_merged_split_at_midnight_and_capped():
     rows = [
         (start, float(ms(f"2024-05-{start}")), float(ms(f"2024-05-{end}"))) for start, end in spells
     ]
-    assert daily("conversation", rows, "start", "end").to_numpy().tolist() == [[2, 40], [1, 5]]
+    found = daily("conversation", rows, "start", "end")
+    assert found[["conversation_count", "conversation_minutes"]].to_numpy().tolist() == [
+        [2, 40],
+        [1, 5],
+    ]
 
 
 def test_missed_battery_intervals():

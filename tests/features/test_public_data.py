@@ -10,25 +10,29 @@ from support import Read
 NEW_YORK = "America/New_York"
 
 
-@pytest.fixture(scope="module")
-def rapids(outside_data, tmp_path_factory):
+@pytest.fixture(scope="module", params=["daily", "morning"])
+def rapids(request, outside_data, tmp_path_factory):
     cases = outside_data("rapids_cases")
     files = {
         f"{name}.csv": (cases / f"input/phone_{name}_raw.csv").read_bytes()
         for name in ("screen", "calls", "messages")
     }
-    ours = Read(tmp_path_factory.mktemp("rapids"), files, timezone=NEW_YORK).daily
+    config = {"time": {"segments": {"morning": "06:00-12:00"}}}
+    days = Read(tmp_path_factory.mktemp("rapids"), files, config, timezone=NEW_YORK).daily
+    mornings = days.filter(regex="_morning$").rename(columns=lambda name: name[: -len("_morning")])
+    ours = {"daily": days, "morning": mornings}[request.param]
 
     def both(device, sensor):
         theirs = pd.read_csv(cases / f"expected/{device}/phone_{sensor}.csv").query(
-            "local_segment_label == 'daily'"
+            f"local_segment_label == '{request.param}'"
         )
         theirs.index = theirs["local_segment_start_datetime"].str[:10]
-        assert len(theirs) >= 6
+        assert len(theirs) >= (6 if request.param == "daily" else 2)
         return ours.loc[device].loc[theirs.index], theirs.rename(
             columns=lambda name: name.removeprefix(f"phone_{sensor}_rapids_")
         )
 
+    both.segment = request.param
     return both
 
 
@@ -38,7 +42,9 @@ def test_screen(rapids, device):
     assert list(ours["screen_unlock_minutes"]) == pytest.approx(
         list(theirs["sumdurationunlock"]), abs=0.002
     )
-    assert list(ours["screen_unlock_count"]) == list(theirs["countepisodeunlock"])
+    # RAPIDS counts a session in every segment that it touches, as it does a call.
+    if rapids.segment == "daily":
+        assert list(ours["screen_unlock_count"]) == list(theirs["countepisodeunlock"])
 
 
 def test_messages(rapids):
@@ -48,15 +54,19 @@ def test_messages(rapids):
 
 
 def test_calls(rapids, outside_data):
-    """RAPIDS counts a call that runs past midnight on both days."""
+    """RAPIDS counts a call that runs into a segment there too."""
     ours, theirs = rapids("android", "calls")
     raw = (
         pd.read_csv(outside_data("rapids_cases") / "input/phone_calls_raw.csv")
         .query("device_id == 'android'")
         .drop_duplicates()
     )
+    opens = pd.Timedelta(hours=6 if rapids.segment == "morning" else 0)
     start, end = (
-        pd.to_datetime(time, unit="ms", utc=True).dt.tz_convert(NEW_YORK).dt.strftime("%F")
+        (
+            pd.to_datetime(time, unit="ms", utc=True).dt.tz_convert(NEW_YORK).dt.tz_localize(None)
+            - opens
+        ).dt.strftime("%F")
         for time in (raw["timestamp"], raw["timestamp"] + 1000 * raw["call_duration"])
     )
     for code, kind in enumerate(("incoming", "outgoing", "missed"), start=1):

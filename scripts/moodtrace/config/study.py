@@ -6,6 +6,7 @@ from pydantic import Field, field_validator, model_validator
 
 from moodtrace.config.analysis import Analysis
 from moodtrace.config.sources import Source
+from moodtrace.config.time import Time
 from moodtrace.errors import suggestion
 from moodtrace.options import Name, OneOrMore, Options
 
@@ -23,6 +24,9 @@ class Study(Options):
     cohorts: dict[Name, OneOrMore[Source]] = Field({}, description="several cohorts by name.")
     features: dict[str, dict[str, Any]] = Field(
         {}, description="By sensor, how its features are computed."
+    )
+    time: Time = Field(
+        Time(), description="Features by day part, week part, condition and hour; scaling."
     )
     surveys: dict[Name, dict[str, Any]] = Field(
         {}, description="Questionnaires of your own, by name."

@@ -1,33 +1,41 @@
 """Apps in the foreground."""
 
 from collections.abc import Iterator
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
-from moodtrace.arrays import Bools
+from moodtrace.arrays import Bools, Ints
 from moodtrace.features.measures import (
     ASARE_2021,
     day_part_sd,
     entropy,
     extreme,
+    per_day,
     regularity,
     rescaled,
+    summary,
+    summary_features,
     totals_by_kind,
 )
-from moodtrace.features.sensor import Columns, Feature, Sensor
-from moodtrace.localtime import Calendar
+from moodtrace.features.screen import lit_until
+from moodtrace.features.sensor import Columns, Feature, Sensor, SideTable
+from moodtrace.features.side_tables import Kind, read_side_table, words
+from moodtrace.localtime import HOUR, MINUTE, NEVER, Calendar
 from moodtrace.options import OneOrMore, Options
 
+LONGEST_USE = 6 * HOUR
 FEATURES = (
     Feature(
         "apps_count",
         "count",
         "Times that an app came to, or was seen in, the foreground.",
         ASARE_2021,
+        family="PHO-8",
     ),
-    Feature("apps_distinct_count", "count", "Different apps.", ASARE_2021),
+    Feature("apps_distinct_count", "count", "Different apps.", ASARE_2021, family="PHO-8"),
     Feature(
         "apps_count_sd",
         "count",
@@ -36,7 +44,13 @@ FEATURES = (
         "pooled_sd",
         whole_days=True,
     ),
-    Feature("apps_entropy", "nats", "Entropy of the apps' shares of apps_count.", ASARE_2021),
+    Feature(
+        "apps_entropy",
+        "nats",
+        "Entropy of the apps' shares of apps_count.",
+        ASARE_2021,
+        family="PHO-8",
+    ),
     Feature(
         "apps_normalized_entropy",
         "0 to 1",
@@ -64,11 +78,58 @@ FEATURES = (
         ASARE_2021,
         whole_days=True,
     ),
+    Feature(
+        "apps_minutes",
+        "minutes",
+        "Time in apps. A use lasts until the next app or until the screen goes off, so it needs "
+        "the screen's events.",
+        family="PHO-7",
+    ),
+    *summary_features("apps_use", "the lengths of the uses that start on the day", "PHO-7", ""),
 )
+
+
+def _kind_features(kind: str) -> tuple[Feature, ...]:
+    return tuple(
+        Feature(f"apps_in_{kind}_{unit}", unit, f"apps_{unit} of the kind '{kind}'.", family=family)
+        for unit, family in (("count", "PHO-8"), ("minutes", "PHO-7"))
+    )
+
+
+CATEGORIES = SideTable("categories", "app_categories.csv", _kind_features)
+
+
+class Category(NamedTuple):
+    app: str
+    kind: Kind
+
+
+def _read_categories(given: Any) -> Any:
+    if not isinstance(given, str):
+        return given
+    columns = {
+        "app": ["app", "package_name", "application_name"],
+        "kind": ["kind", "category", "genre"],
+    }
+    cells = read_side_table(given, columns, list(columns))
+    return sorted(set(zip(words(cells, "app"), words(cells, "kind"), strict=True)))
 
 
 class Settings(Options):
     ignore: OneOrMore[str] = Field([], description="Packages to leave out, such as the launcher.")
+    categories: Annotated[list[Category], BeforeValidator(_read_categories)] = Field(
+        [],
+        description="The path of a table with the columns app and kind. Default: "
+        "app_categories.csv at the top of an `aware` folder.",
+    )
+    kinds: OneOrMore[Kind] = Field(
+        [], description="The kinds of app that get features; default: all in the table."
+    )
+
+
+def _with_next_row(events: pd.DataFrame) -> pd.DataFrame:
+    """An ignored app still ends the use of the one before it."""
+    return events.assign(next_row=np.append(events["time"].to_numpy()[1:], NEVER))
 
 
 def unusable(events: pd.DataFrame, settings: Settings) -> Iterator[tuple[str, Bools]]:
@@ -76,13 +137,40 @@ def unusable(events: pd.DataFrame, settings: Settings) -> Iterator[tuple[str, Bo
         yield "app is ignored", events["app"].isin(settings.ignore).to_numpy()
 
 
-def compute(events: pd.DataFrame, calendar: Calendar, settings: Settings) -> Columns:
-    time, app = events["time"].to_numpy(), pd.factorize(events["app"].to_numpy(object))[0]
+def _use_columns(
+    start: Ints, end: Ints, kinds: dict[str, Bools], calendar: Calendar, sensed: Bools
+) -> Columns:
+    used = end > start
+    lengths = summary(calendar, calendar.day(start[used]), (end - start)[used] / MINUTE)
+    columns = {f"apps_use_{name}_minutes": values for name, values in lengths.items()}
+    for stem, rows in ({"apps": used} | kinds).items():
+        columns[f"{stem}_minutes"] = calendar.duration(start[rows], end[rows])
+    return {name: np.where(sensed, values, np.nan) for name, values in columns.items()}
+
+
+def compute(
+    events: pd.DataFrame,
+    calendar: Calendar,
+    settings: Settings,
+    screen: pd.DataFrame | None = None,
+) -> Columns:
+    time, (app, names) = events["time"].to_numpy(), pd.factorize(events["app"].to_numpy(object))
     slot, minute = calendar.slot(time), calendar.minute_of_day(time)
     day, by_hour = slot // 24, calendar.count(time)
     distinct, nats, normalized = entropy(calendar, *totals_by_kind(day, app))
     hourly = np.bincount(totals_by_kind(slot, app)[0], minlength=by_hour.size).reshape(-1, 24)
-    return {
+    kinds = {
+        f"apps_in_{kind}": pd.Index(names).isin(
+            [each.app for each in settings.categories if each.kind == kind]
+        )[app]
+        for kind in CATEGORIES.kinds(settings)
+    }
+    columns = {f"{stem}_count": per_day(calendar, day, rows) for stem, rows in kinds.items()}
+    if screen is not None and (lit := lit_until(screen, time, calendar)):
+        end = np.minimum(lit[0], events["next_row"].to_numpy())
+        end = np.where(end - time <= LONGEST_USE, end, time)
+        columns |= _use_columns(time, end, kinds, calendar, sensed=lit[1])
+    return columns | {
         "apps_count": by_hour.sum(axis=1),
         "apps_distinct_count": distinct,
         "apps_count_sd": day_part_sd(by_hour),
@@ -94,4 +182,13 @@ def compute(events: pd.DataFrame, calendar: Calendar, settings: Settings) -> Col
     }
 
 
-SENSOR = Sensor(FEATURES, compute, Settings, unusable)
+SENSOR = Sensor(
+    FEATURES,
+    compute,
+    Settings,
+    unusable,
+    also_reads=("screen",),
+    side_table=CATEGORIES,
+    prepare=_with_next_row,
+    lookback=lambda settings: LONGEST_USE,
+)

@@ -3,22 +3,36 @@
 import numpy as np
 import pandas as pd
 
-from moodtrace.features.measures import distinct_contacts, per_day
+from moodtrace.features.communication import shared_columns, shared_features
+from moodtrace.features.measures import per_day
+from moodtrace.features.phone.readings import spread, spread_features
 from moodtrace.features.sensor import Columns, Feature, Sensor, levels
 from moodtrace.localtime import Calendar
 from moodtrace.options import Options
 from moodtrace.streams.phone import CALL_CODES, CALL_KINDS
 
-FEATURES = tuple(
-    Feature(name, unit, description, zero_when_quiet=True)
-    for name, unit, description in (
-        ("calls_incoming_count", "count", "Answered incoming calls that start on the day."),
-        ("calls_outgoing_count", "count", "Calls made, answered or not."),
-        ("calls_missed_count", "count", "Incoming calls that were not answered."),
-        ("calls_incoming_seconds", "seconds", "Talk time of the day's incoming calls."),
-        ("calls_outgoing_seconds", "seconds", "Talk time of the day's outgoing calls."),
-        ("calls_contact_count", "count", "Different contacts; missing on iOS, which names none."),
-    )
+_TALK = "calls_talk_{}_seconds"
+FEATURES = (
+    *(
+        Feature(f"calls_{kind}_count", "count", description, zero_when_quiet=True, family="PHO-1")
+        for kind, description in (
+            ("incoming", "Answered incoming calls that start on the day."),
+            ("outgoing", "Calls made, answered or not."),
+            ("missed", "Incoming calls that were not answered."),
+        )
+    ),
+    *(
+        Feature(
+            f"calls_{kind}_seconds",
+            "seconds",
+            f"Talk time of the day's {kind} calls.",
+            zero_when_quiet=True,
+            family="PHO-2",
+        )
+        for kind in ("incoming", "outgoing")
+    ),
+    *spread_features(_TALK, "seconds", "the lengths of the answered calls", "", "PHO-2"),
+    *shared_features("calls"),
 )
 
 
@@ -26,7 +40,9 @@ def compute(events: pd.DataFrame, calendar: Calendar, settings: Options) -> Colu
     day = calendar.day(events["time"].to_numpy())
     kind = levels(events["kind"], CALL_KINDS + CALL_CODES)
     seconds = events["seconds"].to_numpy(float)
-    columns = {"calls_contact_count": distinct_contacts(calendar, events)}
+    answered = (kind < CALL_KINDS.index("missed")) & (seconds > 0)
+    columns = shared_columns("calls", events, calendar)
+    columns |= spread(_TALK, calendar, day[answered], seconds[answered])
     for code, name in enumerate(CALL_KINDS):
         columns[f"calls_{name}_count"] = per_day(calendar, day, kind == code)
         if name != "missed":

@@ -6,21 +6,29 @@ import numpy as np
 import pandas as pd
 
 from moodtrace.arrays import Bools, merge_spans
-from moodtrace.features.measures import per_day
+from moodtrace.features.measures import per_day, summary, summary_features
 from moodtrace.features.sensor import Columns, Feature, Sensor
-from moodtrace.localtime import HOUR, Calendar
+from moodtrace.localtime import HOUR, MINUTE, Calendar
 from moodtrace.options import Options
 
 LONGEST = 6 * HOUR
 _SOURCE = "Wang et al. 2014"
 FEATURES = (
-    Feature("conversation_count", "count", "Conversations that start on the day.", _SOURCE),
+    Feature(
+        "conversation_count",
+        "count",
+        "Conversations that start on the day.",
+        _SOURCE,
+        family="SPE-1",
+    ),
     Feature(
         "conversation_minutes",
         "minutes",
         "Time in conversation, split at midnight; one of over 6 hours counts with no minutes.",
         _SOURCE,
+        family="SPE-1",
     ),
+    *summary_features("conversation", "the lengths of those that start on the day", "SPE-1", ""),
 )
 
 
@@ -35,9 +43,12 @@ def compute(events: pd.DataFrame, calendar: Calendar, settings: Options) -> Colu
     start, end = spells["start"].to_numpy(), spells["end"].to_numpy()
     end = np.where(end - start <= LONGEST, end, start)
     start, end = merge_spans(start.astype(np.int64), end.astype(np.int64))
+    day, closed = calendar.day(start), end > start
+    lengths = summary(calendar, day[closed], (end - start)[closed] / MINUTE)
     return {
-        "conversation_count": per_day(calendar, calendar.day(start)),
+        "conversation_count": per_day(calendar, day),
         "conversation_minutes": calendar.minutes(start, end).sum(axis=1),
+        **{f"conversation_{name}_minutes": values for name, values in lengths.items()},
     }
 
 

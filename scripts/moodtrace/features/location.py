@@ -12,19 +12,29 @@ from moodtrace.features.measures import (
     RHYTHM_DAYS,
     daily_rhythm,
     entropy,
+    extreme,
     per_day,
     summary,
     summary_features,
     totals_by_kind,
     trailing_sum,
-    weighted_mean,
 )
+from moodtrace.features.periods import Spells
+from moodtrace.features.phone.readings import mean
 from moodtrace.features.places import Places, kind_at
 from moodtrace.features.sensor import PARTICIPANT, Columns, Feature, Sensor, SideTable
 from moodtrace.features.side_tables import Kind
 from moodtrace.features.spans import Spans
 from moodtrace.features.stays import NO_PLACE, Stays, Steps, find_stays, find_steps
-from moodtrace.features.track import Track, accuracies, build_track, lengths, positions, split_track
+from moodtrace.features.track import (
+    Track,
+    accuracies,
+    arc,
+    build_track,
+    lengths,
+    positions,
+    split_track,
+)
 from moodtrace.localtime import HOUR, MINUTE, SECOND, Calendar, Clock
 from moodtrace.options import OneOrMore, Options
 
@@ -39,45 +49,101 @@ _SAEB = "Saeb et al. 2016"
 _JACOBSON = "Jacobson and Chung 2020"
 
 FEATURES = (
-    Feature("location_distance_km", "km", "Distance travelled, without jitter or gaps.", _SAEB),
+    Feature(
+        "location_distance_km",
+        "km",
+        "Distance travelled, without jitter or gaps.",
+        _SAEB,
+        family="LOC-1",
+    ),
     Feature(
         "location_log_variance",
         "ln m²",
         "Natural log of the time-weighted variance of position, taken as at least 100 m².",
         _SAEB,
+        family="LOC-6",
     ),
-    Feature("location_variance_km2", "km²", "Time-weighted variance of position.", ASARE_2022),
+    Feature(
+        "location_variance_km2",
+        "km²",
+        "Time-weighted variance of position.",
+        ASARE_2022,
+        family="LOC-6",
+    ),
     Feature(
         "location_radius_of_gyration_km",
         "km",
         "Root mean square distance from the day's centre.",
         ASARE_2022,
+        family="LOC-7",
     ),
-    Feature("location_place_count", "count", "Places with a stay.", _SAEB),
-    Feature("location_entropy", "nats", "Entropy of the shares of time at places.", _SAEB),
+    Feature("location_place_count", "count", "Places with a stay.", _SAEB, family="LOC-3"),
+    Feature(
+        "location_entropy",
+        "nats",
+        "Entropy of the shares of time at places.",
+        _SAEB,
+        family="LOC-2",
+    ),
     Feature(
         "location_normalized_entropy",
         "0 to 1",
         "location_entropy over ln of the places; 0 for one.",
         _SAEB,
+        family="LOC-2",
     ),
-    Feature("location_home_minutes", "minutes", "Time at the place of most recent nights.", _SAEB),
-    Feature("location_transition_count", "count", "Changes from one place to another.", ASARE_2022),
-    *summary_features("location_stay", "the time at each of the day's places"),
+    Feature(
+        "location_home_minutes",
+        "minutes",
+        "Time at the place of most recent nights.",
+        _SAEB,
+        family="LOC-2",
+    ),
+    Feature(
+        "location_transition_count",
+        "count",
+        "Changes from one place to another.",
+        ASARE_2022,
+        family="LOC-3",
+    ),
+    *summary_features("location_stay", "the time at each of the day's places", "LOC-2"),
+    *(
+        Feature(
+            f"location_{rank}_place_minutes",
+            "minutes",
+            f"Time at the place with the {rank} most time that day.",
+            "Farhan et al. 2016",
+            family="LOC-2",
+        )
+        for rank in ("second", "third")
+    ),
+    Feature(
+        "location_max_home_distance_km",
+        "km",
+        "Greatest distance from home.",
+        family="LOC-7",
+    ),
+    Feature("location_moving_minutes", "minutes", "Time outside stays and pauses.", family="LOC-4"),
     Feature(
         "location_outlier_time_share",
         "0 to 1",
         "Share of the time at rest that is in pauses of 4 minutes or more, too short for a stay.",
         ASARE_2022,
+        family="LOC-2",
     ),
     Feature(
         "location_moving_to_static_ratio",
         "ratio",
         "Time on the move over time at rest.",
         ASARE_2022,
+        family="LOC-4",
     ),
     Feature(
-        "location_speed_mean_kmh", "km/h", "Time-weighted mean speed while moving.", ASARE_2022
+        "location_speed_mean_kmh",
+        "km/h",
+        "Time-weighted mean speed while moving.",
+        ASARE_2022,
+        family="LOC-8",
     ),
     Feature(
         "location_speed_sd_kmh",
@@ -85,6 +151,7 @@ FEATURES = (
         "Time-weighted SD of speed while moving.",
         ASARE_2022,
         "pooled_sd",
+        family="LOC-8",
     ),
     Feature(
         "location_circadian_movement",
@@ -93,6 +160,7 @@ FEATURES = (
         "seven days, of which it needs three.",
         _SAEB,
         whole_days=True,
+        family="LOC-5",
     ),
     Feature(
         "location_routine_index",
@@ -100,6 +168,7 @@ FEATURES = (
         "Share of the day spent at the same place as at the same time on the seven days before.",
         "our definition",
         whole_days=True,
+        family="LOC-5",
     ),
     Feature("location_accuracy_m", "m", "Mean stated accuracy of the fixes kept.", _JACOBSON),
     Feature(
@@ -107,6 +176,7 @@ FEATURES = (
         "km/h",
         "Mean of the speeds that the phone reported with its fixes, at rest too.",
         _JACOBSON,
+        family="LOC-8",
     ),
     Feature(
         "location_gps_share",
@@ -240,6 +310,14 @@ def _homes(track: Track, stays: Stays, calendar: Calendar, settings: Settings) -
     return homes
 
 
+def _km_from_home(track: Track, stays: Stays, home: Ints) -> Floats:
+    """For each point, along the Earth. Home lies at its first stay, which no later row moves."""
+    places, first = np.unique(stays.place, return_index=True)
+    centre = stays.position[first[np.searchsorted(places, home).clip(max=len(first) - 1)]]
+    km = arc(lengths(stays.position - centre[track.day])) / 1000 * (stays.place != home[track.day])
+    return np.where(home[track.day] == NO_PLACE, np.nan, km)
+
+
 def _place_features(track: Track, stays: Stays, calendar: Calendar, home: Ints) -> Columns:
     at = stays.place != NO_PLACE
     day, place, minutes = track.day[at], stays.place[at], track.held[at] / MINUTE
@@ -247,11 +325,22 @@ def _place_features(track: Track, stays: Stays, calendar: Calendar, home: Ints) 
     count, nats, normalized = entropy(calendar, place_day, place_minutes)
     moved = run_starts(place) & ~run_starts(day)
     home_minutes = per_day(calendar, day, minutes * (place == home[day]))
+    longest_first = np.lexsort((-place_minutes, place_day))
+    rank = np.arange(len(place_day)) - np.searchsorted(place_day, place_day)
     return {
+        **{
+            f"location_{name}_place_minutes": per_day(
+                calendar, place_day, place_minutes[longest_first] * (rank == at)
+            )
+            for at, name in enumerate(("second", "third"), start=1)
+        },
         "location_place_count": count,
         "location_entropy": nats,
         "location_normalized_entropy": normalized,
         "location_home_minutes": np.where(home == NO_PLACE, np.nan, home_minutes),
+        "location_max_home_distance_km": extreme(
+            calendar, track.day, _km_from_home(track, stays, home), np.fmax
+        ),
         "location_transition_count": per_day(calendar, day, moved),
         **{
             f"location_stay_{name}_minutes": values
@@ -270,6 +359,7 @@ def _motion_features(track: Track, stays: Stays, steps: Steps, calendar: Calenda
     day = calendar.day(steps.arrival)
     dense = per_day(calendar, track.day, (track.held - _DENSE) * (track.held > 0)) <= 0
     rest = per_day(calendar, track.day, track.held * resting) * dense
+    moving = per_day(calendar, track.day, track.held * ~resting)
     km, hours = steps.metres / 1000, steps.duration / HOUR
     distance, travel_hours = (per_day(calendar, day, amount) for amount in (km, hours))
     speed = ratio(distance, travel_hours)
@@ -281,9 +371,8 @@ def _motion_features(track: Track, stays: Stays, steps: Steps, calendar: Calenda
         "location_outlier_time_share": ratio(
             per_day(calendar, track.day, track.held * (resting & ~staying)), rest
         ),
-        "location_moving_to_static_ratio": ratio(
-            per_day(calendar, track.day, track.held * ~resting), rest
-        ),
+        "location_moving_to_static_ratio": ratio(moving, rest),
+        "location_moving_minutes": np.where(dense, moving / MINUTE, np.nan),
     }
 
 
@@ -320,14 +409,14 @@ def _fix_features(fixes: pd.DataFrame, calendar: Calendar) -> Columns:
     day, columns = calendar.day(fixes["time"].to_numpy()), {}
     if "accuracy" in fixes:
         metres = fixes["accuracy"].to_numpy(float)
-        columns["location_accuracy_m"] = weighted_mean(calendar, day, metres, metres > 0)
+        columns["location_accuracy_m"] = mean(calendar, day[metres > 0], metres[metres > 0])
     if "speed" in fixes:
         kmh = fixes["speed"].to_numpy(float) * 3.6
-        columns["location_reported_speed_kmh"] = weighted_mean(calendar, day, kmh, kmh >= 0)
+        columns["location_reported_speed_kmh"] = mean(calendar, day[kmh >= 0], kmh[kmh >= 0])
     if "provider" in fixes:
         which, names = pd.factorize(fixes["provider"].to_numpy(object))
         is_gps = np.array([*(name.lower() == "gps" if name else np.nan for name in names), np.nan])
-        columns["location_gps_share"] = weighted_mean(calendar, day, is_gps[which])
+        columns["location_gps_share"] = mean(calendar, day, is_gps[which])
     return columns
 
 
@@ -368,6 +457,13 @@ def _follow(fixes: pd.DataFrame, calendar: Calendar, settings: Settings) -> tupl
     return track, find_stays(track, settings.place_radius_m, settings.min_stay_minutes * MINUTE)
 
 
+def home_spells(fixes: pd.DataFrame, calendar: Calendar, settings: Settings) -> Spells:
+    track, stays = _follow(fixes, calendar, settings)
+    home = _homes(track, stays, calendar, settings)[track.day]
+    known = (home != NO_PLACE) & (track.held > 0)
+    return Spells(track.time[known], (track.time + track.held)[known], (stays.place == home)[known])
+
+
 def compute(fixes: pd.DataFrame, calendar: Calendar, settings: Settings) -> Columns:
     # Stays are found in whole days, so that the parts of a day add up to it.
     track, stays = _follow(fixes, calendar.whole, settings)
@@ -392,7 +488,7 @@ def compute(fixes: pd.DataFrame, calendar: Calendar, settings: Settings) -> Colu
     if isinstance(calendar, Spans):
         # One fix is enough for these; and a span holds too few nights to tell where home is.
         columns |= of_fixes | _last_fix_features(fixes, calendar, settings)
-        del columns["location_home_minutes"]
+        del columns["location_home_minutes"], columns["location_max_home_distance_km"]
     return columns
 
 

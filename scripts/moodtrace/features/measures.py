@@ -1,9 +1,6 @@
 """Measures that several sensors take over days x something arrays."""
 
-from typing import Any
-
 import numpy as np
-import pandas as pd
 
 from moodtrace.arrays import Array, Bools, Floats, Ints, ratio
 from moodtrace.features.sensor import Feature
@@ -17,15 +14,6 @@ ASARE_2022 = "Opoku Asare et al. 2022"
 
 def per_day(calendar: Calendar, day: Ints, weights: Array | None = None) -> Floats:
     return np.bincount(day, weights, len(calendar)).astype(float)
-
-
-def weighted_mean(calendar: Calendar, day: Ints, values: Array, weights: Any = 1) -> Floats:
-    """Of the values that are not NaN."""
-    known = ~np.isnan(values)
-    return ratio(
-        per_day(calendar, day, np.where(known, values, 0) * weights),
-        per_day(calendar, day, known * weights),
-    )
 
 
 def totals_by_kind(group: Ints, kind: Ints, weights: Array | None = None) -> tuple[Ints, Floats]:
@@ -45,16 +33,6 @@ def entropy(calendar: Calendar, day: Ints, amounts: Floats) -> tuple[Floats, Flo
     return kinds, nats, normalized
 
 
-def distinct_contacts(calendar: Calendar, events: pd.DataFrame) -> Floats:
-    """Missing where there are rows and none names a contact."""
-    contact = (
-        events["contact"].to_numpy(object) if "contact" in events else np.full(len(events), "")
-    )
-    day, named = calendar.day(events["time"].to_numpy()), contact != ""
-    count = per_day(calendar, totals_by_kind(day[named], pd.factorize(contact[named])[0])[0])
-    return np.where((count > 0) | (per_day(calendar, day) == 0), count, np.nan)
-
-
 def extreme(calendar: Calendar, day: Ints, values: Array, pick: np.ufunc) -> Floats:
     """The day's `np.fmin` or `np.fmax`; NaN on a day with no values."""
     extremes = np.full(len(calendar), np.nan)
@@ -62,7 +40,9 @@ def extreme(calendar: Calendar, day: Ints, values: Array, pick: np.ufunc) -> Flo
     return extremes
 
 
-def summary_features(stem: str, of_what: str) -> list[Feature]:
+def summary_features(
+    stem: str, of_what: str, family: str = "", source: str = ASARE_2022
+) -> list[Feature]:
     """The declarations of a `summary` of minutes."""
     words = {"mean": "Mean", "sd": "SD", "min": "Least", "max": "Greatest"}
     return [
@@ -70,8 +50,9 @@ def summary_features(stem: str, of_what: str) -> list[Feature]:
             f"{stem}_{name}_minutes",
             "minutes",
             f"{word} of {of_what}.",
-            ASARE_2022,
+            source,
             "pooled_sd" if name == "sd" else "mean",
+            family=family,
         )
         for name, word in words.items()
     ]

@@ -2,19 +2,26 @@
 
 import pandas as pd
 
-from moodtrace.features.measures import distinct_contacts, per_day
+from moodtrace.features.communication import shared_columns, shared_features
+from moodtrace.features.measures import per_day
 from moodtrace.features.sensor import Columns, Feature, Sensor
 from moodtrace.localtime import Calendar
 from moodtrace.options import Options
 
 # An iPhone logs no messages, so after a change of phone silence is not 0.
-FEATURES = tuple(
-    Feature(name, "count", description, zero_when_quiet=True, same_phone=True)
-    for name, description in (
-        ("messages_received_count", "Messages received."),
-        ("messages_sent_count", "Messages sent."),
-        ("messages_contact_count", "Different contacts."),
-    )
+FEATURES = (
+    *(
+        Feature(
+            f"messages_{kind}_count",
+            "count",
+            f"Messages {kind}.",
+            zero_when_quiet=True,
+            same_phone=True,
+            family="PHO-1",
+        )
+        for kind in ("received", "sent")
+    ),
+    *shared_features("messages", same_phone=True),
 )
 
 
@@ -23,7 +30,7 @@ def compute(events: pd.DataFrame, calendar: Calendar, settings: Options) -> Colu
     return {
         "messages_received_count": per_day(calendar, day, ~sent),
         "messages_sent_count": per_day(calendar, day, sent),
-        "messages_contact_count": distinct_contacts(calendar, events),
+        **shared_columns("messages", events, calendar),
     }
 
 

@@ -36,14 +36,18 @@ def _read(given: Any) -> Any:
     if not isinstance(given, str):
         return given
     cells = read_side_table(given, _COLUMNS, ["kind", "latitude", "longitude"])
-    numbers = {"radius_m": np.full(len(cells), None)}
+    numbers: dict[str, list[float | None]] = {"radius_m": [None] * len(cells)}
     for name in [name for name in _RANGES if name in cells.columns]:
         (low, high), (values, wrong) = _RANGES[name], parse_numbers(cells, name, None)
         wrong = wrong | (values < low) | (values > high) | (np.isnan(values) & (name != "radius_m"))
         if wrong.any():
             raise cells.error(int(wrong.argmax()), name, f"not a number from {low} to {high}.")
-        numbers[name] = np.where(np.isnan(values), None, values.astype(object))
-    columns = [words(cells, "kind"), *map(numbers.get, _RANGES), words(cells, "participant")]
+        numbers[name] = [None if np.isnan(each) else each for each in values.tolist()]
+    columns = [
+        words(cells, "kind"),
+        *(numbers[name] for name in _RANGES),
+        words(cells, "participant"),
+    ]
     return sorted(set(zip(*columns, strict=True)), key=str)
 
 

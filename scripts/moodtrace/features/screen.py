@@ -15,8 +15,9 @@ from moodtrace.features.measures import (
     summary,
     summary_features,
 )
+from moodtrace.features.periods import Spells
 from moodtrace.features.sensor import Columns, Feature, Sensor, levels
-from moodtrace.features.states import measure_states, state_features
+from moodtrace.features.states import measure_states, state_ends, state_features
 from moodtrace.localtime import HOUR, MINUTE, NEVER, SECOND, Calendar
 from moodtrace.options import Options
 from moodtrace.streams.phone import SCREEN_STATES
@@ -24,18 +25,41 @@ from moodtrace.streams.phone import SCREEN_STATES
 OFF, SHUTDOWN, BOOT, ON, LOCKED, UNLOCKED, SEEN_OFF, SEEN_ON = range(len(SCREEN_STATES))
 _BATTERY_EVENTS = {-1: SHUTDOWN, -2: SHUTDOWN, -3: BOOT}
 _DAY_KINDS = {"": "days", "_weekday": "weekdays", "_weekend": "weekend days"}
-_STATE_FEATURES = state_features("screen", "on", "off")
+_STATE_FEATURES = state_features("screen", "on", "off", "PHO-5")
 
 FEATURES = (
-    Feature("screen_unlock_count", "count", "Unlock sessions that start on the day."),
-    Feature("screen_unlock_minutes", "minutes", "Time unlocked; a session is split at midnight."),
-    *summary_features("screen_unlock", "the lengths of the closed sessions that start on the day"),
+    Feature(
+        "screen_unlock_count", "count", "Unlock sessions that start on the day.", family="PHO-5"
+    ),
+    Feature(
+        "screen_unlock_minutes",
+        "minutes",
+        "Time unlocked; a session is split at midnight.",
+        family="PHO-4",
+    ),
+    *summary_features(
+        "screen_unlock", "the lengths of the closed sessions that start on the day", "PHO-4"
+    ),
+    Feature(
+        "screen_on_minutes",
+        "minutes",
+        "Time lit, unlocked or not; from events only.",
+        family="PHO-4",
+    ),
     Feature(
         "screen_first_unlock_minute",
         "minute of day",
         "Time of the first unlock.",
         ASARE_2022,
         whole_days=True,
+        family="PHO-6",
+    ),
+    Feature(
+        "screen_last_unlock_minute",
+        "minute of day",
+        "Time of the last unlock.",
+        whole_days=True,
+        family="PHO-6",
     ),
     *(
         Feature(
@@ -139,7 +163,7 @@ def _from_events(
         kept[own] = True
         spans.append(_sessions(time[own], state[own], calendar, longest))
     start, end = merge_spans(*np.concatenate(spans, axis=1))
-    day, closed = calendar.day(start), end > start
+    day, minute, closed = calendar.day(start), calendar.minute_of_day(start), end > start
     minutes = calendar.minutes(start, end)
     lengths = summary(calendar, day[closed], (end - start)[closed] / MINUTE)
     is_lit = np.isin(state[kept], (ON, UNLOCKED))
@@ -147,18 +171,47 @@ def _from_events(
         "screen_unlock_count": per_day(calendar, day),
         "screen_unlock_minutes": minutes.sum(axis=1),
         **{f"screen_unlock_{name}_minutes": values for name, values in lengths.items()},
-        "screen_first_unlock_minute": extreme(
-            calendar, day, calendar.minute_of_day(start), np.fmin
-        ),
+        "screen_first_unlock_minute": extreme(calendar, day, minute, np.fmin),
+        "screen_last_unlock_minute": extreme(calendar, day, minute, np.fmax),
         **(_use_patterns(calendar, minutes, logs_locks) if calendar.whole_days else {}),
     }
     states = measure_states(
         _STATE_FEATURES, calendar, time[kept], is_lit, snapshots=False, longest_on=longest
     )
+    dark_at = state_ends(time[kept], is_lit, calendar, longest)[is_lit]
+    states["screen_on_minutes"] = calendar.duration(time[kept][is_lit], dark_at)
     return {
         name: np.where(has_rows & (logs_locks | (name in states)), values, np.nan)
         for name, values in (columns | states).items()
     }
+
+
+def lit_spells(events: pd.DataFrame, calendar: Calendar, settings: Settings) -> Spells:
+    time, state = events["time"].to_numpy(), levels(events["state"], SCREEN_STATES)
+    kept = _without_echoes(time, state)
+    time, is_lit = time[kept], np.isin(state[kept], (ON, UNLOCKED, SEEN_ON))
+    end = state_ends(time, is_lit, calendar, settings.max_session_hours * HOUR)
+    return Spells(time, end, is_lit)
+
+
+def lit_until(
+    events: pd.DataFrame, instants: Ints, calendar: Calendar
+) -> tuple[Ints, Bools] | None:
+    """When the screen that is lit at each instant goes off, else the instant; and the days sensed.
+
+    None if the stream has only snapshots.
+    """
+    changes = levels(events["state"], SCREEN_STATES) < SEEN_OFF
+    if not changes.any():
+        return None
+    spells = lit_spells(events if changes.all() else events[changes], calendar, Settings())
+    start, end = spells.spans(True)
+    goes_on = np.append(start[1:] == end[:-1], False)
+    off = np.minimum.accumulate(np.where(goes_on, NEVER, end)[::-1])[::-1]
+    # An app may be logged just before the screen that shows it.
+    begun = np.searchsorted(start, instants + SECOND, side="right")
+    inside = (spells.start >= calendar.changes[0]) & (spells.start < calendar.changes[-1])
+    return np.maximum(np.append(0, off)[begun], instants), calendar.sensed(spells.start[inside])
 
 
 def compute(

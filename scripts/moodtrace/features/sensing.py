@@ -7,14 +7,39 @@ import numpy as np
 import pandas as pd
 
 from moodtrace.arrays import Array, Ints
+from moodtrace.config.time import WEEK_PARTS, Segment, Time
 from moodtrace.errors import InputError
+from moodtrace.features.segments import HOUR_OF_DAY, HOURLY, SEGMENT
 from moodtrace.features.sensor import HOURS_SEEN, LAST_ROW, PHONE, Feature
+from moodtrace.features.variants import Declared, scaled
 from moodtrace.localtime import HOUR
 from moodtrace.streams import STREAMS
 
 KEYS = ["participant", "date"]
+_NO_DAYS = pd.DataFrame(
+    {"participant": pd.Series(dtype="str"), "date": pd.Series(dtype="datetime64[s]")}
+)
+_DAY_NAMES = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_WEEK = {name: (day,) for day, name in enumerate(_DAY_NAMES)} | {"weekend": WEEK_PARTS["weekend"]}
+HOURS = Feature(
+    "sensing_hours",
+    "hours",
+    "Clock hours in which the phone logged a row of any sensor.",
+    whole_days=True,
+)
 FEATURES = (
-    Feature("sensing_hours", "hours", "Clock hours in which the phone logged a row of any sensor."),
+    HOURS,
+    *(
+        Feature(
+            f"sensing_{name}",
+            "0 or 1",
+            f"The day is a {' or '.join(_DAY_NAMES[day].title() for day in days)}; missing if it "
+            "has no data. Needs `time.day_of_week`.",
+            whole_days=True,
+            family="CON-4",
+        )
+        for name, days in _WEEK.items()
+    ),
 )
 # A longer silence is a stray timestamp or another study period, not a run of missing days.
 _LONGEST_GAP_SHOWN_DAYS = 366
@@ -62,18 +87,6 @@ def join_before(
     )
 
 
-def _zero_when_quiet(
-    log: pd.DataFrame, feature: Feature, on_phone: list[pd.DataFrame]
-) -> pd.Series:
-    values = log[feature.name]
-    begun = values.notna().groupby(level="participant").cummax()
-    logger = log[PHONE].groupby(level="participant").ffill()
-    sensing = pd.Series(False, log.index)
-    for days in on_phone:
-        sensing |= days[HOURS_SEEN].notna() & _vouches(days[PHONE], logger, feature)
-    return values.mask(log[HOURS_SEEN].isna() & begun & sensing, 0)
-
-
 def _coverage(stream: str, days: pd.DataFrame) -> pd.DataFrame:
     by_hour = HOURS_SEEN in days and not STREAMS[stream].dated
     hours = np.bitwise_count(days[HOURS_SEEN]).astype(float) if by_hour else np.nan
@@ -81,40 +94,129 @@ def _coverage(stream: str, days: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame({"stream": stream, "hours": hours, "has_features": has_features})
 
 
-def join_streams(
-    parts: Sequence[tuple[str, pd.DataFrame]], declared: Mapping[str, Feature]
-) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The daily features of all streams, and each stream's coverage of each day."""
-    if not parts:
-        none = pd.DataFrame(
-            {"participant": pd.Series(dtype="str"), "date": pd.Series(dtype="datetime64[s]")}
-        )
-        return none, none.assign(stream="", hours=0.0, has_features=False)
-    index = _all_days(pd.concat([part[KEYS] for _, part in parts]))
-    streams = [(stream, part.set_index(KEYS)) for stream, part in parts]
-    on_phone = [
-        days.reindex(index)
-        for stream, days in streams
-        if HOURS_SEEN in days and STREAMS[stream].from_phone
-    ]
-    hours = np.zeros(len(index), dtype=np.int64)
-    for days in on_phone:
-        hours |= days[HOURS_SEEN].fillna(0).to_numpy(np.int64)
-    columns: dict[str, pd.Series] = {}
-    for _, days in streams:
-        every_day = days.reindex(index)
-        for name in days.columns.difference([HOURS_SEEN, PHONE]):
-            if name in columns:
-                raise InputError(
-                    f"Two tables give the feature '{name}'. Rename one under `features`."
+class JoinedStreams:
+    """The tables that a cohort's reading jobs wrote, on one index of people and days."""
+
+    def __init__(self, parts: Sequence[tuple[str, pd.DataFrame]]) -> None:
+        self._own_days: list[tuple[str, pd.DataFrame]] = []
+        self._segments: dict[tuple[str, str], pd.DataFrame] = {}
+        for stream, part in parts:
+            if SEGMENT in part:
+                groups = part.set_index(KEYS).groupby(SEGMENT)
+                self._segments |= {(stream, str(name)): rows for name, rows in groups}
+                days = self._segments.pop((stream, ""))
+                self._own_days.append(
+                    (stream, days[days.columns.difference([SEGMENT, HOUR_OF_DAY])])
                 )
-            columns[name] = every_day[name]
-            if declared[name].zero_when_quiet:
-                columns[name] = _zero_when_quiet(every_day, declared[name], on_phone)
-    if hours.any():
-        columns["sensing_hours"] = pd.Series(np.bitwise_count(hours).astype(float), index).where(
-            hours > 0
-        )
-    daily = pd.DataFrame({name: columns[name] for name in declared if name in columns}, index)
-    coverage = pd.concat(_coverage(stream, days) for stream, days in streams).reset_index()
-    return daily.reset_index(), coverage.sort_values([*KEYS, "stream"], ignore_index=True)
+            else:
+                self._own_days.append((stream, part.set_index(KEYS)))
+        keys = [days.index.to_frame(index=False) for _, days in self._own_days]
+        self.index = _all_days(pd.concat(keys)) if keys else pd.MultiIndex.from_frame(_NO_DAYS)
+        self._days: dict[str, pd.DataFrame] = {}
+        """By feature, the table that has it."""
+        self._on_phone = []
+        for stream, days in self._own_days:
+            every_day = days.reindex(self.index)
+            if HOURS_SEEN in days and STREAMS[stream].from_phone:
+                self._on_phone.append(every_day)
+            for name in days.columns.difference([HOURS_SEEN, PHONE]):
+                if name in self._days:
+                    raise InputError(
+                        f"Two tables give the feature '{name}'. Rename one under `features`."
+                    )
+                self._days[name] = every_day
+        self._quiet_days: dict[str, pd.Series] = {}
+
+    def _quiet(self, name: str, feature: Feature) -> pd.Series:
+        """The days that are 0 for want of rows."""
+        if not feature.zero_when_quiet:
+            return pd.Series(False, self.index)
+        if name not in self._quiet_days:
+            log = self._days[name]
+            begun = log[name].notna().groupby(level="participant").cummax()
+            logger = log[PHONE].groupby(level="participant").ffill().to_numpy(object)
+            sensing = np.zeros(len(self.index), dtype=bool)
+            for days in self._on_phone:
+                same = _vouches(days[PHONE].to_numpy(object), logger, feature)
+                sensing |= days[HOURS_SEEN].notna().to_numpy() & same
+            self._quiet_days[name] = log[HOURS_SEEN].isna() & begun & sensing
+        return self._quiet_days[name]
+
+    def _sensing(self) -> dict[str, pd.Series]:
+        seen = np.zeros(len(self.index), dtype=np.int64)
+        for days in self._on_phone:
+            seen |= days[HOURS_SEEN].fillna(0).to_numpy(np.int64)
+        hours = pd.Series(np.bitwise_count(seen).astype(float), self.index).where(seen > 0)
+        # A day with no data must stay empty, or a window would count it as observed.
+        observed = np.zeros(len(self.index), dtype=bool)
+        for _, days in self._own_days:
+            observed |= self.index.isin(days.index)
+        return ({"sensing_hours": hours} if seen.any() else {}) | {
+            f"sensing_{name}": self._falls_on(days).astype(float).where(observed)
+            for name, days in _WEEK.items()
+        }
+
+    def _falls_on(self, days: tuple[int, ...]) -> pd.Series:
+        dates = pd.DatetimeIndex(self.index.get_level_values("date"))
+        return pd.Series(dates.day_of_week.isin(days), self.index)
+
+    def _in_segment(self, entry: Declared, segment: Segment) -> pd.Series | None:
+        if (rows := self._segments.get((entry.stream, entry.segment))) is None:
+            return None
+        rows = rows[[entry.base, HOURS_SEEN]].reindex(self.index)
+        # With a condition, a day that has no row is one on which the condition is unknown.
+        unsensed = rows[HOURS_SEEN] == 0 if segment.when else rows[HOURS_SEEN].isna()
+        return rows[entry.base].mask(unsensed & self._quiet(entry.base, entry.feature), 0)
+
+    def daily(self, declared: Sequence[Declared], time: Time) -> pd.DataFrame:
+        """The declared features that the data give. Each comes after its `base`."""
+        columns: dict[str, pd.Series] = {}
+        sensing = self._sensing()
+        for entry in declared:
+            name, values = entry.feature.name, None
+            if not entry.base and name in self._days:
+                values = self._days[name][name].mask(self._quiet(name, entry.feature), 0)
+            elif not entry.base:
+                values = sensing.get(name)
+            elif entry.base in columns and entry.scaling:
+                values = pd.Series(
+                    scaled(columns[entry.base], entry.scaling, time.scaling_min_days), self.index
+                )
+            elif entry.base in columns:
+                segment = time.segments[entry.segment]
+                values = (
+                    self._in_segment(entry, segment) if segment.splits_days else columns[entry.base]
+                )
+                if segment.days and values is not None:
+                    values = values.where(self._falls_on(WEEK_PARTS[segment.days]))
+            if values is not None:
+                columns[name] = values
+        return pd.DataFrame(columns, self.index).reset_index()
+
+    def hourly(self, declared: Sequence[Declared]) -> pd.DataFrame:
+        """The hours of the days on which a stream was sensed."""
+        tables = {
+            stream: rows.astype({HOUR_OF_DAY: int}).set_index(HOUR_OF_DAY, append=True)
+            for (stream, segment), rows in self._segments.items()
+            if segment == HOURLY
+        }
+        if not tables:
+            return _NO_DAYS.assign(**{HOUR_OF_DAY: 0})
+        index = pd.concat([rows[[]] for rows in tables.values()]).index.unique().sort_values()
+        tables = {stream: rows.reindex(index) for stream, rows in tables.items()}
+        day = self.index.get_indexer(index.droplevel(HOUR_OF_DAY))
+        columns = {
+            each.name: tables[stream][each.name].mask(
+                self._quiet(each.name, each).to_numpy()[day], 0
+            )
+            for stream, each, *_ in declared
+            if not each.whole_days and each.name in tables.get(stream, ())
+        }
+        return pd.DataFrame(columns, index).reset_index()
+
+    def coverage(self) -> pd.DataFrame:
+        """Each stream's coverage of each day."""
+        if not self._own_days:
+            return _NO_DAYS.assign(stream="", hours=0.0, has_features=False)
+        coverage = pd.concat(_coverage(*each) for each in self._own_days).reset_index()
+        return coverage.sort_values([*KEYS, "stream"], ignore_index=True)

@@ -42,6 +42,8 @@ class Feature:
     """It comes only out of `Sensor.before`, not into the daily or hourly table."""
     private: bool = False
     """Models may use it, but its values must reach no result or log. Implies `prompts_only`."""
+    days_a_week: int = 7
+    """The days on which it can have a value: 2 for a weekend's."""
 
     @property
     def in_tables(self) -> bool:
@@ -83,6 +85,8 @@ class Sensor:
     """Each reason for dropping rows, with the rows that it applies to."""
     also_reads: tuple[str, ...] = ()
     side_table: SideTable | None = None
+    prepare: Callable[[pd.DataFrame], pd.DataFrame] = lambda events: events
+    """Adds columns that need the unusable rows too."""
     lookback: Callable[[Any], float] = lambda settings: 30 * MINUTE
     """How long before a span a row can lie and still bear on it."""
 
@@ -97,6 +101,7 @@ class Sensor:
         self, events: pd.DataFrame, settings: Options
     ) -> tuple[pd.DataFrame, dict[str, int]]:
         """The usable rows, and the count of the others by the first reason that applies."""
+        events = self.prepare(events)
         usable, dropped = np.ones(len(events), dtype=bool), {}
         for reason, unwanted in self.unusable(events, settings):
             dropped[reason] = int((usable & unwanted).sum())

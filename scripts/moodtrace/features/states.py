@@ -8,7 +8,7 @@ from moodtrace.features.sensor import Columns, Feature
 from moodtrace.localtime import DAY, NEVER, Calendar
 
 
-def state_features(stream: str, on: str, off: str) -> tuple[Feature, ...]:
+def state_features(stream: str, on: str, off: str, family: str = "") -> tuple[Feature, ...]:
     counts = [
         (
             Feature(
@@ -16,6 +16,7 @@ def state_features(stream: str, on: str, off: str) -> tuple[Feature, ...]:
                 "count",
                 f"Snapshots in the state '{state}'; from events, changes into it.",
                 ASARE_2021,
+                family=family,
             ),
             Feature(
                 f"{stream}_{state}_count_sd",
@@ -24,6 +25,7 @@ def state_features(stream: str, on: str, off: str) -> tuple[Feature, ...]:
                 ASARE_2021,
                 "pooled_sd",
                 whole_days=True,
+                family=family,
             ),
         )
         for state in (on, off)
@@ -55,6 +57,14 @@ def state_features(stream: str, on: str, off: str) -> tuple[Feature, ...]:
     )
 
 
+def state_ends(time: Ints, is_on: Bools, calendar: Calendar, longest_on: float) -> Ints:
+    """An event's state holds until the next event, for a day at most."""
+    held = np.minimum(np.append(time[1:], NEVER), calendar.horizon(time)) - time
+    # Past a shorter limit, the event that ended the state was lost.
+    lost = is_on & (held > longest_on) & (longest_on < DAY)
+    return time + np.where(lost, 0, np.minimum(held, DAY))
+
+
 def measure_states(
     features: tuple[Feature, ...],
     calendar: Calendar,
@@ -64,16 +74,12 @@ def measure_states(
     snapshots: bool,
     longest_on: float = DAY,
 ) -> Columns:
-    """An event's state holds until the next event, for a day at most."""
     if snapshots:
         counts = amounts = [calendar.count(time[state]) for state in (is_on, ~is_on)]
     else:
-        changed = run_starts(is_on)
+        changed = run_starts(is_on, calendar.horizon(time))
         counts = [calendar.count(time[state & changed]) for state in (is_on, ~is_on)]
-        held = np.minimum(np.append(time[1:], NEVER), calendar.horizon(time)) - time
-        # Past a shorter limit, the event that ended the state was lost.
-        lost = is_on & (held > longest_on) & (longest_on < DAY)
-        end = time + np.where(lost, 0, np.minimum(held, DAY))
+        end = state_ends(time, is_on, calendar, longest_on)
         amounts = [calendar.minutes(time[state], end[state]) for state in (is_on, ~is_on)]
     has_rows = calendar.sensed(time)
     day = np.tile(np.arange(len(calendar)), 2)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from moodtrace.arrays import Bools, Floats, Ints, run_starts
-from moodtrace.features.track import EARTH_RADIUS_M, Track, weighted_means
+from moodtrace.features.track import Track, arc, weighted_means
 
 NO_PLACE = -1
 # A fix further off than this many times its accuracy has moved.
@@ -131,5 +131,4 @@ def find_steps(track: Track, stays: Stays) -> Steps:
         anchor, anchor_error, anchor_place, left = position, error, place, index
     source, target, chords = np.array(steps).reshape(-1, 3).T
     source, target = leave[source.astype(int)], arrive[target.astype(int)]
-    metres = 2 * EARTH_RADIUS_M * np.arcsin(np.minimum(chords / (2 * EARTH_RADIUS_M), 1))
-    return Steps(track.time[target], metres, track.time[target] - track.time[source])
+    return Steps(track.time[target], arc(chords), track.time[target] - track.time[source])

@@ -45,6 +45,12 @@ def lengths(vectors: Floats) -> Floats:
     return length
 
 
+def arc(chords: Floats) -> Floats:
+    """The metres along the Earth between points that lie this far apart through it."""
+    metres: Floats = 2 * EARTH_RADIUS_M * np.arcsin(np.minimum(chords / (2 * EARTH_RADIUS_M), 1))
+    return metres
+
+
 def weighted_means(values: Floats, weights: Floats, first: Bools) -> Floats:
     """The mean of each run of rows; `first` marks where runs start."""
     starts = np.flatnonzero(first)

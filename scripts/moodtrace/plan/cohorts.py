@@ -1,17 +1,21 @@
 """The jobs that read a cohort's files and make its daily features."""
 
-from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from moodtrace.config.load import checked
 from moodtrace.config.sources import Source
 from moodtrace.config.study import Study
+from moodtrace.config.time import Time
 from moodtrace.errors import InputError, suggestion
 from moodtrace.features import SENSORS, load_sensor
 from moodtrace.features.sensing import FEATURES as SENSING
+from moodtrace.features.sensing import HOURS
 from moodtrace.features.sensor import Feature
+from moodtrace.features.variants import Declared, with_variants
+from moodtrace.plan.segments import SPELLS, check_time, segment_jobs
 from moodtrace.plan.specs import Specs
 from moodtrace.readers.buckets import bucket_count, bucket_of, readings
 from moodtrace.readers.formats import FORMATS, load_format
@@ -46,6 +50,9 @@ class CohortPlan:
     """By sensor, for a spec. Those of a synthetic cohort may name a file that is yet to come."""
     features: dict[str, tuple[Feature, ...]] = field(default_factory=dict)
     """By sensor, all that it declares under those settings."""
+    time: Time = field(default_factory=Time)
+    people_named: dict[str, str] = field(default_factory=dict)
+    """The participants in the user's side tables, each with the table's setting."""
 
     @property
     def synthetic(self) -> bool:
@@ -75,20 +82,30 @@ class CohortPlan:
             for bucket in self.buckets[kind, name]
         ]
 
+    def base_features(self, sensors: Sequence[str]) -> list[Declared]:
+        """The daily features of these sensors, before the `time` settings add to them."""
+        features = {name: self.features[name] for name in sensors}
+        features["sensing"] = SENSING if self.time.day_of_week else (HOURS,)
+        return [
+            Declared(name, each) for name in features for each in features[name] if each.in_tables
+        ]
+
     def declared(self) -> Iterator[dict[str, Any]]:
         """The features of the daily table."""
-        for stream, features in [
-            *((name, self.features[name]) for name in self.sensors),
-            ("sensing", SENSING),
-        ]:
-            yield from ({"stream": stream, **asdict(each)} for each in features if each.in_tables)
+        return _entries(with_variants(self.base_features(self.sensors), self.time))
 
     def declared_before(self) -> Iterator[dict[str, Any]]:
         """The features that `Sensor.before` gives."""
-        for stream in self.sensors:
-            for each in self.features[stream]:
-                if not (each.whole_days or STREAMS[stream].dated):
-                    yield {"stream": stream, **asdict(each)}
+        return _entries(
+            Declared(stream, each)
+            for stream in self.sensors
+            for each in self.features[stream]
+            if not (each.whole_days or STREAMS[stream].dated)
+        )
+
+
+def _entries(declared: Iterable[Declared]) -> Iterator[dict[str, Any]]:
+    return ({"stream": each.stream, **vars(each.feature)} for each in declared)
 
 
 def _configure_sensors(plan: CohortPlan, study: Study) -> None:
@@ -111,6 +128,27 @@ def _configure_sensors(plan: CohortPlan, study: Study) -> None:
         settings = checked(sensor.settings, given, f"features.{name}")
         plan.settings[name] = settings.model_dump() | unwritten
         plan.features[name] = sensor.declared(settings)
+        if table:
+            for row in getattr(settings, table.setting):
+                if person := getattr(row, "participant", ""):
+                    plan.people_named[person] = f"features.{name}.{table.setting}"
+
+
+def _check_people_named(plans: Sequence[CohortPlan]) -> None:
+    """A misspelt id would leave a person without their own places, and so with 0 minutes."""
+    known: set[str | None] = set()
+    for plan in plans:
+        if not (inventory := plan.inventory):
+            return
+        known |= set(inventory.roster.people)
+        if inventory.roster.anyone:
+            known |= {raw.participant for files in inventory.files.values() for raw in files}
+    # The ids in a file that holds everyone are known only once it is read.
+    for plan in plans if None not in known else []:
+        for person, place in plan.people_named.items():
+            if person not in known:
+                hint = suggestion(person, map(str, known), or_list=False)
+                raise InputError(f"{place}: the data have no participant '{person}'.{hint}")
 
 
 def _add_reading(
@@ -119,6 +157,7 @@ def _add_reading(
     key: Key,
     bucket: int,
     reading: dict[str, Any],
+    segments: dict[str, Any],
     uses: list[str],
 ) -> str:
     kind, name = key
@@ -127,28 +166,41 @@ def _add_reading(
         return specs.add(
             "sensor",
             (plan.name, name, bucket),
-            {"key": key, "settings": plan.settings[name], **reading},
+            {"key": key, "settings": plan.settings[name], **segments, **reading},
             SENSORS[name],
+            *[SPELLS] * bool(segments["of"]),
             *uses,
         )
     return specs.add("table", (plan.name, kind, name, bucket), {"key": key, **reading}, *uses)
 
 
-def _also_reads(key: Key) -> tuple[str, ...]:
-    return load_sensor(key[1]).also_reads if key[0] == "stream" and key[1] in SENSORS else ()
+def _readings_needed(
+    plan: CohortPlan, keys: list[Key]
+) -> Iterator[tuple[Key, list[str], dict[str, Any]]]:
+    """Each table, the streams that its job reads beside it, and what it computes by segment."""
+    sensors = [name for name in SENSORS if ("stream", name) in keys]
+    declared = with_variants(plan.base_features(sensors), plan.time)
+    for kind, name in sorted(keys):
+        if kind == "stream" and name in sensors:
+            segments = segment_jobs(name, declared, plan.time, plan.settings)
+            also = list(dict.fromkeys([*load_sensor(name).also_reads, *segments["of"]]))
+            yield (kind, name), also, segments
+        else:
+            yield (kind, name), [], {}
 
 
 def _plan_real(plan: CohortPlan, specs: Specs, study: Study, scales: Scales) -> None:
     plan.inventory = inventory = take_inventory(study.sources[plan.name], scales)
-    for key in sorted(key for key, files in inventory.files.items() if files):
-        for bucket, reading in readings(inventory, key, _also_reads(key), study.buckets).items():
+    keys = [key for key, files in inventory.files.items() if files]
+    for key, also, segments in _readings_needed(plan, keys):
+        for bucket, reading in readings(inventory, key, also, study.buckets).items():
             sets = {key: reading["own"]} | {
                 ("stream", name): each for name, each in reading["beside"].items()
             }
             loaders = sorted(
                 {table.loader for each in sets for table in inventory.tables[each] if table.loader}
             )
-            path = _add_reading(plan, specs, key, bucket, {"reading": reading}, loaders)
+            path = _add_reading(plan, specs, key, bucket, {"reading": reading}, segments, loaders)
             plan.files_by_spec[path] = [
                 (each, raw) for each, found in sets.items() for raw in found["files"]
             ]
@@ -180,19 +232,31 @@ def _plan_synthetic(plan: CohortPlan, specs: Specs, study: Study, scales: Scales
     }
     formats = [FORMATS[each.format] for each in sources]
     count = study.buckets or bucket_count(simulation.people)
-    for key in sorted(written_tables(simulation)):
+    for key, also, segments in _readings_needed(plan, written_tables(simulation)):
         for bucket in sorted({bucket_of(name, count) for name in participant_ids(simulation)}):
-            job = {"found_in": found, "also": _also_reads(key), "bucket": bucket, "buckets": count}
-            _add_reading(plan, specs, key, bucket, job, formats)
+            job = {"found_in": found, "also": also, "bucket": bucket, "buckets": count}
+            _add_reading(plan, specs, key, bucket, job, segments, formats)
     specs.add("people", (plan.name,), {"found_in": found}, *formats)
 
 
 def plan_cohorts(study: Study, scales: Scales, specs: Specs, work: str) -> dict[str, CohortPlan]:
     plans = {}
     for name, sources in study.sources.items():
-        plans[name] = plan = CohortPlan(name, f"{work}/cohorts/{name}")
+        plans[name] = plan = CohortPlan(name, f"{work}/cohorts/{name}", time=study.time)
         _configure_sensors(plan, study)
         (_plan_synthetic if sources[0].synthetic else _plan_real)(plan, specs, study, scales)
         keys = [key for key in plan.feature_keys for _ in plan.buckets[key]]
-        specs.add("daily", (name,), {"keys": keys, "declared": list(plan.declared())})
+        declared = list(_entries(plan.base_features(plan.sensors)))
+        time = study.time.model_dump()
+        specs.add("daily", (name,), {"keys": keys, "declared": declared, "time": time})
+    _check_people_named(list(plans.values()))
+    check_time(
+        study.time,
+        [
+            each
+            for plan in plans.values()
+            for each in with_variants(plan.base_features(plan.sensors), study.time)
+        ],
+        [name for plan in plans.values() for name in plan.names("daily")],
+    )
     return plans

@@ -2,10 +2,15 @@
 
 import pandas as pd
 
-from moodtrace.features.sensing import join_streams
+from moodtrace.config.time import Time
+from moodtrace.features.segments import HOUR_OF_DAY, SEGMENT
+from moodtrace.features.sensing import KEYS, JoinedStreams
 from moodtrace.features.sensor import HOURS_SEEN, PHONE, Feature
+from moodtrace.features.variants import Declared, with_variants
 from moodtrace.steps.job import Job
 from moodtrace.storage import read_parquet, write_parquet
+
+_DESCRIBED_BY = ["unit", "description", "source", "pooling", "family", "days_a_week"]
 
 
 def run(job: Job) -> None:
@@ -14,26 +19,27 @@ def run(job: Job) -> None:
         if len(part := read_parquet(path)):
             buckets.setdefault((kind, stream), []).append(part)
     parts = [(stream, pd.concat(tables)) for (_, stream), tables in buckets.items()]
-    stream_of = {entry["name"]: entry.pop("stream") for entry in job.settings["declared"]}
-    declared = {entry["name"]: Feature(**entry) for entry in job.settings["declared"]}
+    declared = [Declared(each.pop("stream"), Feature(**each)) for each in job.settings["declared"]]
     for stream, part in parts:
-        for name in sorted(
-            part.columns.difference(["participant", "date", HOURS_SEEN, PHONE, *declared])
-        ):
-            stream_of[name] = stream
-            declared[name] = Feature(
-                name, "as supplied", "A ready-made feature from the study's own table."
-            )
-    daily, coverage = join_streams(parts, declared)
-    entries = [
-        (name, stream_of[name], each.unit, each.description, each.source, each.pooling)
-        for name, each in declared.items()
-        if name in daily
-    ]
+        known = [HOURS_SEEN, PHONE, SEGMENT, HOUR_OF_DAY, *(each.feature.name for each in declared)]
+        for name in sorted(part.columns.difference([*KEYS, *known])):
+            description = "A ready-made feature from the study's own table."
+            feature = Feature(name, "as supplied", description, whole_days=True)
+            declared.append(Declared(stream, feature))
+    time, joined = Time(**job.settings["time"]), JoinedStreams(parts)
+    entries = with_variants(declared, time)
+    daily = joined.daily(entries, time)
     dictionary = pd.DataFrame(
-        entries,
-        columns=["feature", "stream", "unit", "description", "source", "pooling"],
+        [
+            (feature.name, stream, *(getattr(feature, key) for key in _DESCRIBED_BY))
+            for stream, feature, *_ in entries
+            if feature.name in daily
+        ],
+        columns=["feature", "stream", *_DESCRIBED_BY],
         dtype="str",
-    )
-    for name, table in (("daily", daily), ("coverage", coverage), ("dictionary", dictionary)):
+    ).astype({"days_a_week": int})
+    tables = {"daily": daily, "coverage": joined.coverage(), "dictionary": dictionary}
+    if "output:hourly" in job.files:
+        tables["hourly"] = joined.hourly(declared)
+    for name, table in tables.items():
         write_parquet(table, job.output(name))

@@ -1,0 +1,64 @@
+"""What the `time` settings ask of each sensor's job, and whether the data can give it."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from moodtrace.config.time import Time
+from moodtrace.errors import InputError, suggestion
+from moodtrace.features.variants import Declared
+
+# Loaded by name, so that editing the location module reruns only the jobs that need it.
+SPELLS = "moodtrace.features.conditions:spells"
+
+
+def segment_jobs(
+    stream: str, declared: Sequence[Declared], time: Time, settings: Mapping[str, dict[str, Any]]
+) -> dict[str, Any]:
+    """The part of a sensor's spec that names its segments, and the settings `of` conditions."""
+    own = [each for each in declared if each.stream == stream]
+    segments, conditions = {}, {}
+    for name, segment in time.segments.items():
+        if segment.splits_days and (names := [each.base for each in own if each.segment == name]):
+            segments[name] = segment.model_dump(exclude={"days"}) | {"features": names}
+            if other := segment.condition_stream:
+                conditions[other] = settings[other]
+    hourly = [each.feature.name for each in own if not (each.base or each.feature.whole_days)]
+    return {
+        "segments": segments,
+        "hourly": hourly * time.hourly,
+        "spells": SPELLS,
+        "of": conditions,
+    }
+
+
+def _check_names(
+    place: str, names: Sequence[str], declared: Sequence[Declared], ready_made: Sequence[str]
+) -> None:
+    known = [name for each in declared for name in (each.stream, each.feature.name)]
+    for name in names:
+        # Ready-made features are known only once their files are read.
+        if name not in known and not any(f"{name}_".startswith(f"{each}_") for each in ready_made):
+            raise InputError(f"{place}: the data give no '{name}'.{suggestion(name, known)}")
+
+
+def check_time(time: Time, declared: Sequence[Declared], ready_made: Sequence[str]) -> None:
+    """`declared` and the `ready_made` streams are those of all cohorts; one must have each name."""
+    base = [each for each in declared if not each.base]
+    unscaled = [each for each in declared if not each.scaling]
+    _check_names("time.scaled_features", time.scaled_features, unscaled, ready_made)
+    if time.scaled_features and not time.scaling:
+        raise InputError("time.scaled_features: add `scaling: zscore` or `scaling: minmax`.")
+    for name, segment in time.segments.items():
+        place = f"time.segments.{name}"
+        if (other := segment.condition_stream) and all(each.stream != other for each in base):
+            raise InputError(f"{place}: '{segment.when}' needs {other}, which no file gives.")
+        _check_names(f"{place}.features", segment.features, base, ready_made)
+        made = {
+            key for each in declared if each.segment == name for key in (each.stream, each.base)
+        }
+        unmade = [each for each in segment.features if each not in made]
+        if segment.splits_days and (unmade or not made):
+            what = f"'{unmade[0]}' has" if unmade else "the data have"
+            raise InputError(f"{place}: {what} values only for whole days.")
+    if time.hourly and all(each.feature.whole_days for each in base):
+        raise InputError("time.hourly: the data have values only for whole days.")
