@@ -17,7 +17,8 @@ features:
   - screen_circadian_rhythm_weekday
   - screen_circadian_rhythm_weekend
   - sleep
-  - activity
+  - activity_steps
+  - activity_met
   - mood
 cleaning: {max_feature_missing: 0.15, min_person_rows: 15, max_row_missing: 0.3}
 protocols: [participant, published]

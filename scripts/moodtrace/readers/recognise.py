@@ -17,6 +17,7 @@ from moodtrace.readers.mapping import STREAM_COLUMNS, daily_table, stream_table,
 from moodtrace.readers.patterns import Finder
 from moodtrace.readers.requirements import lacking_columns
 from moodtrace.readers.table import Table, plain
+from moodtrace.readers.wearable_names import WEARABLE_FILE_NAMES
 from moodtrace.surveys.scales import SCALES
 
 _ANY = ("*.{table}", "{participant}/*.{table}")
@@ -63,10 +64,20 @@ def _inventory(name: str, path: Path) -> Inventory | None:
         return None
 
 
+def _is_a_namesake(path: str, table: Table) -> bool:
+    """Many devices call a file steps.csv or sleep.csv."""
+    if table.loader or table.kind != "stream" or table.name not in WEARABLE_FILE_NAMES:
+        return False
+    found = set(match_columns(_header(path, table), table))
+    return bool(lacking_columns(found, table)) or not (table.dated or "time" in found)
+
+
 def _has_rows(inventory: Inventory, key: Key) -> bool:
     """Two formats are any JSON file by name, so a loader must find its rows there."""
     for raw in inventory.files[key][:5]:
         table = inventory.tables[key][raw.table]
+        if _is_a_namesake(raw.path, table):
+            continue
         try:
             if not table.loader or len(read_cells(Path(raw.path), table)):
                 return True
@@ -133,7 +144,7 @@ def _entries(pattern: str, file: str, owner: str | None) -> Iterator[dict[str, A
     candidates += [
         ({"stream": name}, stream_table(name))
         for name in STREAM_COLUMNS
-        if name not in ("timezone", "battery")
+        if name not in ("timezone", "battery", *WEARABLE_FILE_NAMES)
     ]
     for entry, table in [*candidates, ({"daily": snake_case(stem) or "daily"}, daily_table(stem))]:
         header = _header(file, table)

@@ -1,4 +1,26 @@
 """The names of wearables' plain tables, which lie beside a phone's in the AWARE layout."""
 
-WEARABLE_FILE_NAMES: dict[str, list[str]] = {"beats": ["beats"], "pulse": ["pulse"]}
-WEARABLE_COLUMNS: dict[str, dict[str, list[str]]] = {}
+WEARABLE_FILE_NAMES = {
+    "sleep": ["sleep"],
+    "activity": ["daily_activity"],
+    **{
+        name: [name]
+        for name in (
+            "sleep_log",
+            "sleep_stages",
+            "steps",
+            "energy",
+            "actigraphy",
+            "heart_rate",
+            "heart_summary",
+            "beats",
+            "pulse",
+        )
+    },
+}
+WEARABLE_COLUMNS = {
+    "sleep_log": {"time": ["end"]},
+    "heart_rate": {"bpm": ["bpm", "heart_rate"]},
+    "energy": {"kcal": ["kcal", "calories"], "met": ["met", "mets"]},
+    "actigraphy": {"counts": ["counts", "activity"]},
+}

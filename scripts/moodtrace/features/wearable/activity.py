@@ -2,20 +2,36 @@
 
 from collections.abc import Iterator
 
-import numpy as np
 import pandas as pd
 
 from moodtrace.arrays import Bools
-from moodtrace.features.measures import ASARE_2022, extreme
+from moodtrace.features.measures import ASARE_2022
 from moodtrace.features.sensor import Columns, Feature, Sensor
+from moodtrace.features.wearable.summaries import as_supplied, filled
 from moodtrace.localtime import Calendar
 from moodtrace.options import Options
 
+_FITBIT = {
+    "distance_km": ("km", "Distance on foot."),
+    "kcal": ("kcal", "Energy spent, with the device's estimate for the time not worn."),
+    "light_minutes": ("minutes", "Time lightly active."),
+    "moderate_minutes": ("minutes", "Time fairly active."),
+    "vigorous_minutes": ("minutes", "Time very active."),
+}
 FEATURES = (
     Feature(
-        "activity_steps", "count", "Steps; Oura's day starts at 04:00.", ASARE_2022, whole_days=True
+        "activity_steps",
+        "count",
+        "Steps; Oura's day starts at 04:00.",
+        ASARE_2022,
+        whole_days=True,
+        family="ACT-6",
     ),
     Feature("activity_met", "MET", "Mean metabolic equivalent.", ASARE_2022, whole_days=True),
+    *(
+        Feature(f"activity_{name}", unit, description, whole_days=True)
+        for name, (unit, description) in _FITBIT.items()
+    ),
 )
 
 
@@ -24,11 +40,7 @@ def unusable(days: pd.DataFrame, settings: Options) -> Iterator[tuple[str, Bools
 
 
 def compute(days: pd.DataFrame, calendar: Calendar, settings: Options) -> Columns:
-    day = calendar.day(days["time"].to_numpy())
-    return {
-        f"activity_{name}": extreme(calendar, day, days[name].to_numpy(), np.fmax)
-        for name in ("steps", "met")
-    }
+    return as_supplied("activity", days, calendar, ["steps", "met", *filled(days, _FITBIT)])
 
 
 SENSOR = Sensor(FEATURES, compute, unusable=unusable)

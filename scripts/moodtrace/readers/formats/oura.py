@@ -8,15 +8,15 @@ from pathlib import Path
 from typing import IO, Any, BinaryIO
 
 import numpy as np
-import pandas as pd
 
 from moodtrace.config.sources import Source
 from moodtrace.errors import InputError
 from moodtrace.readers.cells import Cells, from_records, text_array
 from moodtrace.readers.delimited import CUT_SHORT, find_header
 from moodtrace.readers.files import parse_json, read_plain, read_text
+from moodtrace.readers.formats.nights import longest_sleeps
 from moodtrace.readers.mapping import Format, Scales, stream_table
-from moodtrace.readers.numbers import is_blank, map_distinct, parse_numbers
+from moodtrace.readers.numbers import is_blank, map_distinct
 from moodtrace.readers.table import Table, plain
 
 _COLUMNS = {
@@ -121,14 +121,8 @@ def _main_sleeps(cells: Cells, table: Table) -> Cells:
         lambda word: not is_blank(word) and plain(word) != "longsleep",
         bool,
     )
-    seconds = pd.Series(parse_numbers(cells, "total_seconds", table.decimal)[0]).mask(nap)
-    nights = [cells.text("participant").to_numpy(False), date]
-    shorter = (seconds < seconds.groupby(nights).transform("max")).to_numpy()
-    return replace(
-        cells,
-        columns=cells.columns | {"date": text_array(date)},
-        broken=cells.broken | {"not the night's main sleep": nap | shorter},
-    )
+    cells = longest_sleeps(cells, table, date, nap)
+    return replace(cells, columns=cells.columns | {"date": text_array(date)})
 
 
 def export(path: Path, table: Table) -> Cells:

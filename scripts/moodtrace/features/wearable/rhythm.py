@@ -1,0 +1,150 @@
+"""The rest-activity rhythm of the days up to each day, by the participant's clock."""
+
+from typing import Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from moodtrace.arrays import Array, Floats, ratio
+from moodtrace.features.measures import trailing_sum
+from moodtrace.features.sensor import Columns, Feature
+from moodtrace.features.wearable.minutes import Minutes
+from moodtrace.localtime import Calendar
+from moodtrace.options import Options
+
+MINUTES_A_DAY = 24 * 60
+_BIN_MINUTES = 10
+_BINS = MINUTES_A_DAY // _BIN_MINUTES
+_LEAST_MINUTES_AN_HOUR = 30
+# Below this share of the level, a difference is rounding error.
+_FLAT = 1e-9
+
+
+class RhythmSettings(Options):
+    rhythm_days: int = Field(
+        7, ge=2, le=366, description="The days that a rhythm is taken over: the day and earlier."
+    )
+    rhythm_min_days: int = Field(
+        4,
+        ge=1,
+        description="On how many of them each hour of the clock must be worn; for sleep "
+        "regularity, the pairs of nights in a row.",
+    )
+
+    @model_validator(mode="after")
+    def _can_be_met(self) -> Self:
+        if self.rhythm_min_days > self.rhythm_days:
+            raise ValueError("rhythm_min_days is more than rhythm_days")
+        return self
+
+
+def on_scale(minute: Array, from_hour: int) -> Floats:
+    """Minutes after midnight on a 24-hour scale that starts where few people's times lie."""
+    scaled: Floats = (minute - 60.0 * from_hour) % MINUTES_A_DAY + 60 * from_hour
+    return scaled
+
+
+def rhythm_features(stream: str, unit: str) -> list[Feature]:
+    rate, clock = f"{unit} a minute", "minutes after midnight"
+    return [
+        Feature(f"{stream}_{name}", of_unit, description, whole_days=True)
+        for name, of_unit, description in (
+            (
+                "interdaily_stability",
+                "0 to 1",
+                "Share of the variance of hourly means that the hour of the day explains, over "
+                "the last `rhythm_days` days.",
+            ),
+            (
+                "intradaily_variability",
+                "ratio",
+                "Mean squared change from hour to hour over the variance; about 2 for noise.",
+            ),
+            ("m10", rate, "Mean of the most active 10 hours of those days' average day."),
+            ("m10_onset_minute", clock, "Start of those 10 hours, from 0 to 1440."),
+            ("l5", rate, "Mean of the least active 5 hours of the average day."),
+            ("l5_onset_minute", clock, "Start of those 5 hours, from -720 to 720."),
+            ("relative_amplitude", "0 to 1", "(M10 - L5) / (M10 + L5)."),
+            ("mesor", rate, "Level of a 24-hour cosine fitted to those days by least squares."),
+            ("amplitude", rate, "Height of that cosine above its level."),
+            ("acrophase_minute", clock, "Time of that cosine's peak, from 180 to 1620."),
+        )
+    ]
+
+
+def _stability_and_variability(hourly: Floats, days: int) -> tuple[Floats, Floats]:
+    """From days x 24 means, NaN where the hour was not worn."""
+    counts = trailing_sum(~np.isnan(hourly), days)
+    sums = trailing_sum(np.nan_to_num(hourly), days)
+    count = counts.sum(axis=1)
+    level = ratio(sums.sum(axis=1) ** 2, count)
+    scatter = trailing_sum(np.nansum(hourly**2, axis=1), days) - level
+    scatter = np.where(scatter > _FLAT * level, scatter, 0)
+    between_hours = ratio(sums**2, counts, 0).sum(axis=1) - level
+    change = np.diff(hourly.ravel(), prepend=np.nan).reshape(hourly.shape) ** 2
+
+    def within_window(values: Array) -> Floats:
+        # The change into the window's first hour comes from outside it.
+        return trailing_sum(values[:, 1:].sum(axis=1), days) + trailing_sum(values[:, 0], days - 1)
+
+    mean_change = ratio(within_window(np.nan_to_num(change)), within_window(~np.isnan(change)))
+    return ratio(between_hours, scatter).clip(0, 1), ratio(mean_change * count, scatter)
+
+
+def _extreme_hours(profile: Floats, hours: int, sign: int, from_hour: int) -> tuple[Floats, Floats]:
+    """The greatest (1) or least (-1) mean of that many hours, and their earliest start."""
+    onsets = 60 * from_hour + _BIN_MINUTES * np.arange(_BINS)
+    inside = (_BIN_MINUTES * np.arange(_BINS)[:, None] - onsets) % MINUTES_A_DAY < 60 * hours
+    means = ratio(np.nan_to_num(profile) @ inside, np.isfinite(profile) @ inside.astype(float), 0)
+    best, slack = (sign * means).max(axis=1), _FLAT * means.max(axis=1)
+    first = np.argmax(sign * means >= (best - slack)[:, None], axis=1)
+    return np.abs(best), np.where(np.ptp(means, axis=1) > slack, onsets[first], np.nan)
+
+
+def _cosinor(sums: Floats, minutes: Floats) -> Columns:
+    angle = 2 * np.pi * (np.arange(_BINS) + 0.5) / _BINS
+    waves = np.column_stack([np.ones(_BINS), np.cos(angle), np.sin(angle)])
+    gram = np.einsum("db,bi,bj->dij", minutes, waves, waves)
+    mesor, cosine, sine = np.linalg.solve(gram, (sums @ waves)[..., None])[..., 0].T
+    amplitude = np.hypot(cosine, sine)
+    peak = on_scale(np.arctan2(sine, cosine) / (2 * np.pi) * MINUTES_A_DAY, from_hour=3)
+    return {
+        "mesor": mesor,
+        "amplitude": amplitude,
+        "acrophase_minute": np.where(amplitude > _FLAT * mesor, peak, np.nan),
+    }
+
+
+def rhythm_columns(worn: Minutes, calendar: Calendar, settings: RhythmSettings) -> Columns:
+    if not calendar.whole_days:
+        return {}
+    days = settings.rhythm_days
+    cell = _BINS * calendar.day(worn.time) + calendar.minute_of_day(worn.time) // _BIN_MINUTES
+    sums, minutes = (
+        np.bincount(cell, weights, _BINS * len(calendar)).reshape(len(calendar), 24, -1)
+        for weights in (worn.value, None)
+    )
+    hour_worn = minutes.sum(axis=2) >= _LEAST_MINUTES_AN_HOUR
+    enough = trailing_sum(hour_worn, days).min(axis=1) >= settings.rhythm_min_days
+    hourly = ratio(sums.sum(axis=2), minutes.sum(axis=2) * hour_worn)
+    stability, variability = _stability_and_variability(hourly, days)
+    totals, weights = (
+        trailing_sum(each, days)[enough].reshape(-1, _BINS) for each in (sums, minutes)
+    )
+    profile = ratio(totals, weights)
+    most, most_onset = _extreme_hours(profile, 10, 1, from_hour=0)
+    least, least_onset = _extreme_hours(profile, 5, -1, from_hour=-12)
+    found = {
+        "interdaily_stability": stability[enough],
+        "intradaily_variability": variability[enough],
+        "m10": most,
+        "m10_onset_minute": most_onset,
+        "l5": least,
+        "l5_onset_minute": least_onset,
+        "relative_amplitude": ratio(most - least, most + least),
+        **_cosinor(totals, weights),
+    }
+    columns: Columns = {name: np.full(len(calendar), np.nan) for name in found}
+    for name, values in found.items():
+        columns[name][enough] = values
+    return columns

@@ -1,0 +1,62 @@
+"""What Fitbit's exports share: their units, their words and their ways of writing times."""
+
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from moodtrace.localtime import DAY
+from moodtrace.readers.cells import Cells
+from moodtrace.readers.formats.nights import longest_sleeps
+from moodtrace.readers.numbers import is_among, parse_numbers
+from moodtrace.readers.table import Table
+from moodtrace.readers.times import is_possible, parse_times
+
+STAGE_WORDS = {"wake": "awake"}
+_SPREADSHEET_DAYS_TO_1970 = 25_569
+
+
+def with_column(cells: Cells, name: str, text: pa.Array) -> Cells:
+    return replace(cells, columns=cells.columns | {name: text.cast(pa.large_string())})
+
+
+def with_row_seconds(cells: Cells, seconds: int) -> Cells:
+    return with_column(cells, "seconds", pa.repeat(str(seconds), len(cells)))
+
+
+def scaled(cells: Cells, table: Table, factor: float, *names: str) -> Cells:
+    """A cell that holds no number, or a code for none, stays for the usual checks to find."""
+    for name in cells.columns.keys() & names:
+        text, numbers = cells.columns[name], parse_numbers(cells, name, table.decimal)[0]
+        # With no decimal mark, which the file may write either way.
+        millionths = pa.array(np.nan_to_num(numbers * factor).clip(-1e9, 1e9) * 1e6)
+        digits = pc.round(millionths).cast(pa.int64()).cast(pa.string())
+        written = pc.binary_join_element_wise(digits, "e-6", "").cast(pa.large_string())
+        as_it_was = np.isnan(numbers) | is_among(text, table.missing)
+        cells = with_column(cells, name, pc.if_else(as_it_was, text, written))
+    return cells
+
+
+def with_quick_times(cells: Cells, table: Table, layout: str) -> Cells:
+    """Times in the export's own layout as a spreadsheet's day numbers, which are read in bulk.
+
+    Those of a file that was saved again in another layout stay as they are.
+    """
+    if "time" not in cells.columns or table.date_order == "day_first" or cells.separator == ";":
+        return cells
+    moments = pc.strptime(cells.columns["time"], layout, "ms", error_is_null=True)
+    wall = moments.cast(pa.int64()).to_numpy(zero_copy_only=False)
+    if not is_possible(wall).all():
+        return cells
+    return with_column(cells, "time", pa.array(wall / DAY + _SPREADSHEET_DAYS_TO_1970))
+
+
+def nightly(cells: Cells, table: Table) -> Cells:
+    """A list of sleeps, in minutes and dated by their ends, as the stream `sleep`."""
+    if not {"date", "total_seconds"} <= set(cells.columns):
+        return cells
+    day = parse_times(cells, "date", table.date_order).wall // DAY
+    cells = longest_sleeps(cells, table, day, is_among(cells.text("main"), ["0", "false"]))
+    lengths = [name for name in cells.columns if name.endswith("_seconds")]
+    return scaled(cells, table, 60, *lengths)
