@@ -76,3 +76,15 @@ def test_order_duplicates_and_buckets_change_nothing(whole, files, tmp_path):
 
     again = read(tmp_path, files, shuffled, buckets=3)
     pd.testing.assert_frame_equal(again.daily, whole.daily, check_exact=True)
+
+
+def test_a_part_of_the_day(files, tmp_path):
+    found = read(tmp_path, files, time={"segments": {"morning": "06:00-12:00"}}).daily.loc["P1"]
+    steps = files["P1/steps.csv"]["steps"][360:720]
+    names = ["steps_count", "energy_kcal", "heart_rate_mean_bpm", "steps_worn_minutes"]
+    assert found.loc[START, [f"{name}_morning" for name in names]].tolist() == pytest.approx(
+        [steps.sum(), 360 + steps.sum() / 10, 60 + steps.mean(), 360]
+    )
+    assert found.loc["2024-03-29", "steps_worn_minutes_morning"] == 5 + 60
+    assert np.isnan(found.loc["2024-03-29", "steps_count_morning"])
+    assert found.filter(regex="(sleep|m10).*morning").empty
