@@ -6,7 +6,7 @@ import pandas as pd
 from pydantic import Field
 
 from moodtrace.arrays import Bools
-from moodtrace.features.measures import per_day, weighted_mean
+from moodtrace.features.measures import per_day, summary
 from moodtrace.features.sensor import Columns, Feature, Sensor
 from moodtrace.features.wearable.minutes import read_minutes, unusable_rows
 from moodtrace.features.wearable.rhythm import RhythmSettings, rhythm_columns, rhythm_features
@@ -47,7 +47,7 @@ def compute(rows: pd.DataFrame, calendar: Calendar, settings: Settings) -> Colum
     day = calendar.day(minutes.time)
     columns = {
         "counts": per_day(calendar, day, minutes.value),
-        "mean_counts": weighted_mean(calendar, day, minutes.value),
+        "mean_counts": summary(calendar, day, minutes.value)["mean"],
         **rhythm_columns(minutes, calendar, settings),
     }
     return where_worn("actigraphy", columns, minutes.time, calendar, settings)

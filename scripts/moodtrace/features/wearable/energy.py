@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from moodtrace.arrays import Bools, Floats, Ints
-from moodtrace.features.measures import per_day, weighted_mean
+from moodtrace.features.measures import per_day, summary
 from moodtrace.features.sensor import Columns, Feature, Sensor
 from moodtrace.features.wearable.bouts import bout_columns, bout_features
 from moodtrace.features.wearable.minutes import Minutes, numbers, read_minutes, unusable_rows
@@ -73,7 +73,8 @@ def compute(
         }
 
     def mean(values: Floats) -> Floats:
-        return weighted_mean(calendar, day[on], values[on])
+        has = on & np.isfinite(values)
+        return summary(calendar, day[has], values[has])["mean"]
 
     # A longer row's level does not say how its minutes differed.
     fine_met, fine_level = (_at(time, each, each.exact) for each in series[1:])
