@@ -26,6 +26,10 @@ _PRIVATE = re.compile(
 )
 
 
+class NeedsWholeFile(Exception):
+    """A block of a file cannot be read without the rest of it."""
+
+
 @dataclass(frozen=True)
 class Cells:
     path: Path
@@ -42,6 +46,12 @@ class Cells:
     ends_mid_line: bool = False
     times_in: str | None = None
     """The zone of the file's times, where the file states it."""
+    starts_file: bool = True
+    ends_file: bool = True
+
+    @property
+    def is_whole(self) -> bool:
+        return self.starts_file and self.ends_file
 
     def __len__(self) -> int:
         return len(self.rows)

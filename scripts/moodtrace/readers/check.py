@@ -34,7 +34,7 @@ def some_of(names: Iterable[str]) -> str:
     return ", ".join(listed[:MOST_LISTED]) + more
 
 
-def _parse(inventory: Inventory, key: Key, raw: RawFile, tally: Tally) -> list[Rows]:
+def _parse(inventory: Inventory, key: Key, raw: RawFile, tally: Tally) -> Iterable[Rows]:
     """Both ends of a person's sensor file will do if they are sound; all else is parsed whole."""
     table = inventory.tables[key][raw.table]
     if table.kind == "stream" and key != ZONES and raw.participant is not None:
@@ -44,7 +44,7 @@ def _parse(inventory: Inventory, key: Key, raw: RawFile, tally: Tally) -> list[R
             rows = list(parse_file(raw, table, inventory.roster, trial, sample=True))
             if rows and not trial.places:
                 return rows
-    return list(parse_file(raw, table, inventory.roster, tally))
+    return parse_file(raw, table, inventory.roster, tally)
 
 
 def _split_ids(inventory: Inventory, people: dict[Key, set[str]]) -> Iterator[str]:

@@ -190,38 +190,53 @@ def _both_ends(text: str, start: int) -> str:
     return text[start:head] + text[tail:] if head and tail else text[start:]
 
 
+class Splitter:
+    """Splits the rows below a file's header, in one block or in several in turn."""
+
+    def __init__(self, path: Path, head: str, table: Table) -> None:
+        self.path, self.table = path, table
+        self.header = header = find_header(head, table)
+        if header.matches <= 0 and "\0" in head[:_SAMPLE_CHARACTERS]:
+            raise InputError(f"{path}: not a text table. Save it as CSV in UTF-8, or set encoding.")
+        if header.end >= MOST_LINE_CHARACTERS or (not header.titles and head.strip()):
+            raise InputError(f"{path}: there is no header of under a million characters.")
+        self._positions = choose_columns(path, header.titles, table) | {_FIRST: 0}
+        self._spaced = f'{header.separator} "' in head[: header.end + _SAMPLE_CHARACTERS]
+        self._rows_above = header.row
+
+    def split(self, body: str, *, ends_file: bool = True) -> Cells:
+        if not self.header.titles:
+            return Cells(self.path, [], {}, {}, np.arange(0))
+        path, header = self.path, replace(self.header, row=self._rows_above)
+        body, quoted = body or "\n", '"' in body
+        if quoted and self._spaced:
+            mark = re.escape(header.separator)
+            body = re.sub(f'(?<={mark}) +(?="[^"{mark}\r\n])', "", body)
+        if quoted and '\\"' in body and _first_bad_quote(body, header.separator):
+            body = body.replace('\\"', '""')
+        try:
+            cells = _parse(path, body, header, self._positions)
+        except pa.ArrowInvalid:
+            cells = None
+        if quoted and (cells is None or len(cells) < max(body.count("\n"), body.count("\r"))):
+            line = _first_bad_quote(body, header.separator)
+            if line:
+                raise InputError(
+                    f"{path}, row {header.row + line}: a quotation mark opens a cell and does not "
+                    "close it, which would hide the rows after it."
+                )
+        if cells is None:
+            raise InputError(f"{path}: a line is over the limit of a million characters.")
+        self._rows_above += len(cells)
+        starts_file = header.row == self.header.row
+        if not (starts_file and ends_file):
+            cells = replace(cells, starts_file=starts_file, ends_file=ends_file)
+        return _data_rows(cells, body, self.table)
+
+
 def split_cells(path: Path, text: str, table: Table, *, sample: bool = False) -> Cells:
-    header = find_header(text, table)
-    if header.matches <= 0 and "\0" in text[:_SAMPLE_CHARACTERS]:
-        raise InputError(f"{path}: not a text table. Save it as CSV in UTF-8, or set encoding.")
-    if header.end >= MOST_LINE_CHARACTERS or (not header.titles and text.strip()):
-        raise InputError(f"{path}: there is no header of under a million characters.")
-    if not header.titles:
-        return Cells(path, [], {}, {}, np.arange(0))
-    positions = choose_columns(path, header.titles, table) | {_FIRST: 0}
-    quoted = '"' in text
+    splitter = Splitter(path, text, table)
+    start = splitter.header.end
     # An odd number of quotes hints at damage anywhere in the file.
-    sample = sample and not (quoted and text.count('"') % 2)
-    body = (_both_ends(text, header.end) if sample else text[header.end :]) or "\n"
-    if quoted and f'{header.separator} "' in text[: header.end + _SAMPLE_CHARACTERS]:
-        body = re.sub(
-            f'(?<={re.escape(header.separator)}) +(?="[^"{re.escape(header.separator)}\r\n])',
-            "",
-            body,
-        )
-    if quoted and '\\"' in body and _first_bad_quote(body, header.separator):
-        body = body.replace('\\"', '""')
-    try:
-        cells = _parse(path, body, header, positions)
-    except pa.ArrowInvalid:
-        cells = None
-    if quoted and (cells is None or len(cells) < max(body.count("\n"), body.count("\r"))):
-        line = _first_bad_quote(body, header.separator)
-        if line:
-            raise InputError(
-                f"{path}, row {header.row + line}: a quotation mark opens a cell and does not "
-                "close it, which would hide the rows after it."
-            )
-    if cells is None:
-        raise InputError(f"{path}: a line is over the limit of a million characters.")
-    return _data_rows(cells, body, table)
+    sample = sample and not ('"' in text and text.count('"') % 2)
+    return splitter.split(_both_ends(text, start) if sample else text[start:])

@@ -70,23 +70,29 @@ def check_size(path: Path, size: int, most: int = MOST_BYTES) -> None:
         raise InputError(f"{path}: over the limit of {most >> 30} GB for a file. Split it.")
 
 
-def read_text(
-    path: Path, encoding: str, *, head_only: bool = False, unpack: Unpack | None = None
-) -> str:
+def read_chunks(path: Path, size: int, unpack: Unpack | None = None) -> Iterator[bytes]:
+    """The file's bytes, unpacked, `size` at a time."""
     unpack = unpack or DECOMPRESSORS.get(path.suffix.lower())
     with opening(path), path.open("rb") as file:
         check_size(path, path.stat().st_size)
-        stream = unpack(file) if unpack else file
-        chunks = [stream.read(_HEAD)] if head_only else []
-        while not head_only and (chunk := stream.read(_CHUNK)):
-            chunks.append(chunk)
-            check_size(path, size := sum(map(len, chunks)))
-            if size > max(_CHUNK, MOST_EXPANSION * file.tell()):
+        stream, so_far = unpack(file) if unpack else file, 0
+        while chunk := stream.read(size):
+            check_size(path, so_far := so_far + len(chunk))
+            if so_far > max(_CHUNK, MOST_EXPANSION * file.tell()):
                 raise InputError(
                     f"{path}: over the limit of unpacking to {MOST_EXPANSION} times its size. "
                     "Unpack it yourself."
                 )
-    text: str = webencodings.decode(b"".join(chunks), encoding)[0]
+            yield chunk
+
+
+def read_text(
+    path: Path, encoding: str, *, head_only: bool = False, unpack: Unpack | None = None
+) -> str:
+    chunks = read_chunks(path, _HEAD if head_only else _CHUNK, unpack)
+    text: str = webencodings.decode(next(chunks, b"") if head_only else b"".join(chunks), encoding)[
+        0
+    ]
     return text
 
 
@@ -139,26 +145,43 @@ def _workbook_text(path: Path, table: Table) -> str:
     return sheets[best[0]] if best else ""
 
 
-def _parquet_cells(path: Path, table: Table) -> Cells:
+def parquet_blocks(path: Path, table: Table, rows: int | None = None) -> Iterator[Cells]:
+    """Up to `rows` rows at a time; by default, all at once."""
     import pyarrow.parquet as pq
 
     with opening(path):
         check_size(path, path.stat().st_size)
         file = pq.ParquetFile(path)
-        header = file.schema_arrow.names
+        header, total, done = file.schema_arrow.names, file.metadata.num_rows, 0
         titles = {name: header[at] for name, at in choose_columns(path, header, table).items()}
-        data = file.read(list(set(titles.values())))
-        columns = {
-            name: data[title].cast(pa.large_string()).fill_null("").combine_chunks()
-            for name, title in titles.items()
-        }
-    return Cells(path, header, columns, titles, np.arange(1, file.metadata.num_rows + 1))
+        wanted = list(set(titles.values()))
+        blocks = (
+            (pa.table(batch) for batch in file.iter_batches(rows, columns=wanted))
+            if rows and wanted and total > rows
+            else [file.read(wanted)]
+        )
+        for data in blocks:
+            columns = {
+                name: data[title].cast(pa.large_string()).fill_null("").combine_chunks()
+                for name, title in titles.items()
+            }
+            first, done = done, done + len(data) if wanted else total
+            numbers = np.arange(first + 1, done + 1)
+            yield Cells(
+                path,
+                header,
+                columns,
+                titles,
+                numbers,
+                starts_file=not first,
+                ends_file=done == total,
+            )
 
 
 def read_plain(path: Path, table: Table, *, sample: bool = False) -> Cells:
     """The cells of a CSV, Excel or Parquet file; with `sample`, the first rows may do."""
     if path.suffix.lower() == ".parquet":
-        return _parquet_cells(path, table)
+        return next(parquet_blocks(path, table))
     if path.suffix.lower() in WORKBOOKS:
         return split_cells(path, _workbook_text(path, table), table, sample=sample)
     return split_cells(path, read_text(path, table.encoding), table, sample=sample)
@@ -172,6 +195,8 @@ def read_cells(path: Path, table: Table, *, sample: bool = False) -> Cells:
 
 
 def read_header(path: Path, table: Table) -> list[str]:
-    if path.suffix.lower() in (".parquet", *WORKBOOKS):
+    if path.suffix.lower() == ".parquet":
+        return next(parquet_blocks(path, table, _HEAD)).header
+    if path.suffix.lower() in WORKBOOKS:
         return read_plain(path, table, sample=True).header
     return find_header(read_text(path, table.encoding, head_only=True), table).titles

@@ -47,7 +47,11 @@ STREAM_COLUMNS = {
         "end": ["double_convo_end", "end"],
     },
     "network": {"state": ["network_state", "state"], "link": ["network_type", "link"]},
-    "battery": {"level": ["battery_level", "level"], "status": ["battery_status", "status"]},
+    "battery": {
+        "level": ["battery_level", "level"],
+        "status": ["battery_status", "status"],
+        "scale": ["battery_scale"],
+    },
     "light": {"lux": ["double_light_lux", "lux"]},
     "timezone": {"zone": ["timezone", "tzcode", "zone"]},
     **WEARABLE_COLUMNS,

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from moodtrace.arrays import Array, Bools, Floats, Ints
-from moodtrace.readers.cells import Cells
+from moodtrace.readers.cells import Cells, NeedsWholeFile
 from moodtrace.readers.table import plain_value
 
 NO_VALUE = frozenset(
@@ -62,6 +62,8 @@ def _decimal_mark(cells: Cells, name: str, words: list[str], which: Ints) -> str
             for mark, other in (".,", ",."):
                 votes[mark] += word.count(mark) == 1 and word.rfind(mark) > word.rfind(other)
                 votes[mark] += word.count(other) > 1
+    if not cells.is_whole and (cells.separator == ";" or votes[","] or "," in "".join(words)):
+        raise NeedsWholeFile
     if any(votes.values()):
         return max(votes, key=votes.__getitem__)
     usual = "," if cells.separator == ";" else "."

@@ -1,25 +1,31 @@
 """One raw file to typed rows, split by participant."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
 
 from moodtrace.arrays import Bools, Floats, run_starts
 from moodtrace.localtime import checked_zone
 from moodtrace.readers.answers import read_answers
-from moodtrace.readers.cells import FEATURE, FILTER, Cells, text_array
+from moodtrace.readers.blocks import read_blocks
+from moodtrace.readers.cells import FEATURE, FILTER, Cells, NeedsWholeFile, text_array
+from moodtrace.readers.faults import Faults
 from moodtrace.readers.files import read_cells
 from moodtrace.readers.numbers import distinct, is_among, is_blank, map_distinct, parse_numbers
 from moodtrace.readers.people import Roster
 from moodtrace.readers.requirements import require_columns, require_owner
-from moodtrace.readers.rows import Rows, Tally
+from moodtrace.readers.rows import INSTANT, Rows, Tally
+from moodtrace.readers.shelf import Shelf
 from moodtrace.readers.sieve import Sieve, sound_rows
 from moodtrace.readers.table import ANY_OTHER, IGNORE, Table, plain_value
 from moodtrace.readers.times import is_possible, parse_times
 from moodtrace.readers.timing import as_instants, parse_time
+from moodtrace.streams import STREAMS
 from moodtrace.streams.schema import Column
 
 _UNKNOWN, _BLANK, _IGNORED = -1, -2, -3
@@ -64,6 +70,22 @@ def _numbers(cells: Cells, name: str, table: Table) -> tuple[Floats, Bools]:
     return numbers, unreadable
 
 
+def _lengths(cells: Cells, column: Column) -> Floats:
+    text = cells.columns[column.name]
+    length = pc.utf8_length(text).to_numpy().astype(float)
+    if column.brackets:
+        length -= 2 * pc.and_(pc.starts_with(text, "["), pc.ends_with(text, "]")).to_numpy(False)
+    # How databases and R export an empty text.
+    length[pc.match_substring_regex(text, r"^(NULL|NA|\\N)$").to_numpy(False)] = 0
+    return length
+
+
+def _keep_possible(sieve: Sieve, name: str, low: float, high: float) -> None:
+    outside = (sieve.parsed[name] < low) | (sieve.parsed[name] > high)
+    sieve.refuse_if_common(name, outside, f"outside {low:g} to {high:g}, so in another unit")
+    sieve.drop(f"impossible {name}", outside)
+
+
 def _parse_column(sieve: Sieve, column: Column, table: Table) -> None:
     name, cells = column.name, sieve.cells
     if name not in cells.columns:
@@ -72,6 +94,11 @@ def _parse_column(sieve: Sieve, column: Column, table: Table) -> None:
             if column.kind == "text"
             else np.full(len(cells), np.nan)
         )
+        if column.kind == "instant":
+            sieve.parsed[f"{name}_form"] = np.full(len(cells), INSTANT, np.int8)
+        return
+    if column.kind == "length":
+        sieve.parsed[name] = _lengths(cells, column)
         return
     if column.kind == "level":
         _parse_level(sieve, column, table)
@@ -91,6 +118,10 @@ def _parse_column(sieve: Sieve, column: Column, table: Table) -> None:
             sieve.parsed[f"{name}_form"], unreadable = form, times.unreadable
         sieve.refuse_if_common(name, unreadable, "not a number")
         sieve.drop(f"unreadable {name}", unreadable)
+        if column.within:
+            _keep_possible(sieve, name, *column.within)
+        if column.kind == "number" and STREAMS[table.name].high_rate:
+            sieve.parsed[name] = sieve.parsed[name].astype(np.float32)
         blank = np.isnan(sieve.parsed[name])
     if not column.may_be_blank:
         sieve.drop(f"no {name}", blank)
@@ -124,20 +155,34 @@ def _check_zones(sieve: Sieve) -> None:
             raise sieve.cells.error(int(np.argmax(zones == zone)), "zone", str(error)) from None
 
 
-def parse_file(
-    raw: RawFile, table: Table, roster: Roster, tally: Tally, *, sample: bool = False
-) -> Iterator[Rows]:
-    """The file's rows for each participant in it. What is dropped goes into the tally."""
-    cells = read_cells(Path(raw.path), table, sample=sample)
+def _by_participant(sieve: Sieve) -> Iterator[Rows]:
+    names, device = distinct(sieve.cells.text("device"))
+    owner = sieve.parsed.pop("owner")
+    order = np.argsort(owner, kind="stable")
+    for rows in np.split(order, np.flatnonzero(run_starts(owner[order])))[1:]:
+        alone = len(rows) == len(order)
+        columns = {name: values if alone else values[rows] for name, values in sieve.parsed.items()}
+        participant = sieve.owners[owner[rows[0]]]
+        which, used = pd.factorize(device[rows])
+        # Ids that differ only in their spaces are one.
+        own: dict[str, int] = {}
+        codes = [own.setdefault(names[code], len(own)) for code in used]
+        columns["device"] = np.array(codes, np.int32)[which]
+        yield Rows(participant, columns, sieve.tally, list(own))
+
+
+def _parse_block(
+    cells: Cells, raw: RawFile, table: Table, roster: Roster, tally: Tally, faults: Faults
+) -> Iterable[Rows]:
     if not len(cells) and len(cells.header) <= len(cells.columns):
-        return
+        return ()
     if table.same_date:
         dates = text_array([table.same_date] * len(cells))
         cells = replace(cells, columns=cells.columns | {"date": dates})
     require_columns(cells, table)
     if raw.participant is None:
         require_owner(cells, table)
-    sieve = sound_rows(cells, table, raw.participant, roster, tally)
+    sieve = sound_rows(cells, table, raw.participant, roster, tally, faults)
     _filter(sieve, table)
     parse_time(sieve, table)
     for column in table.schema_columns:
@@ -148,10 +193,32 @@ def parse_file(
         _parse_features(sieve, table)
     elif table.name == "timezone":
         _check_zones(sieve)
-    sieve.parsed["device"] = map_distinct(sieve.cells.text("device"), str)
-    owner = sieve.parsed.pop("owner")
-    order = np.argsort(owner, kind="stable")
-    for rows in np.split(order, np.flatnonzero(run_starts(owner[order])))[1:]:
-        alone = len(rows) == len(order)
-        columns = {name: values if alone else values[rows] for name, values in sieve.parsed.items()}
-        yield Rows(sieve.owners[owner[rows[0]]], columns, tally)
+    return _by_participant(sieve)
+
+
+def _parse_blocks(
+    blocks: Iterable[Cells], raw: RawFile, table: Table, roster: Roster, tally: Tally
+) -> Shelf:
+    shelf, own_tally, faults = Shelf(tally), Tally(), None
+    for cells in blocks:
+        faults = faults or Faults(one_block=cells.is_whole)
+        for rows in _parse_block(cells, raw, table, roster, own_tally, faults):
+            rows.tally = tally
+            shelf.add(rows)
+    assert faults is not None
+    faults.judge()
+    tally.counts.update(own_tally.counts)
+    tally.places += faults.places(Path(raw.path)) + own_tally.places
+    return shelf
+
+
+def parse_file(
+    raw: RawFile, table: Table, roster: Roster, tally: Tally, *, sample: bool = False
+) -> Iterator[Rows]:
+    """The file's rows for each participant in it. What is dropped goes into the tally."""
+    path = Path(raw.path)
+    try:
+        shelf = _parse_blocks(read_blocks(path, table, sample=sample), raw, table, roster, tally)
+    except NeedsWholeFile:
+        shelf = _parse_blocks([read_cells(path, table, sample=sample)], raw, table, roster, tally)
+    yield from filter(None, map(shelf.pop, shelf.participants()))

@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections.abc import Iterator
 from functools import cache
 
 from moodtrace.errors import InputError
@@ -19,11 +18,14 @@ _PARTS = {
 _COMPRESSED = r"(?:\.(?:gz|bz2|xz|zst|zip))?"
 # Left beside real files by macOS and by an open spreadsheet.
 _NOT_DATA = (".", "~$", "__MACOSX")
+_PART = re.compile(f"({'|'.join(map(re.escape, _PARTS))})")
+_WORD = re.compile("[A-Za-z0-9_]+")
+_Index = dict[str, list[tuple[int, str, str, str | None]]]
 
 
 @cache
 def _expression(segment: str) -> re.Pattern[str]:
-    pieces = re.split(f"({'|'.join(map(re.escape, _PARTS))})", tidy(segment))
+    pieces = _PART.split(tidy(segment))
     expression = "".join(_PARTS.get(piece) or re.escape(piece) for piece in pieces)
     first, named, rest = expression.partition(_PARTS[PARTICIPANT])
     again = rest.replace(_PARTS[PARTICIPANT], "(?P=participant)")
@@ -35,6 +37,7 @@ class Finder:
 
     def __init__(self) -> None:
         self._listings: dict[str, list[tuple[str, str, bool]]] = {}
+        self._indexes: dict[tuple[str, tuple[str, ...]], _Index] = {}
 
     def entries(self, folder: str) -> list[tuple[str, str, bool]]:
         """(name, path, whether it is a folder) of what the folder holds."""
@@ -50,20 +53,43 @@ class Finder:
                 raise InputError(f"{folder}: cannot be listed: {error.strerror}.") from None
         return self._listings[folder]
 
-    def find(
-        self, folder: str, pattern: str, owner: str | None = None
-    ) -> Iterator[tuple[str, str | None]]:
-        """Each matching file, and the participant that its path names."""
-        segment, _, rest = pattern.replace("\\", "/").partition("/")
+    def _places(self, folder: str, way: tuple[str, ...]) -> list[tuple[str, str | None]]:
+        """The folders that the segments lead to, and the participant that each one's path names."""
+        if not way:
+            return [(folder, None)]
+        above, segment = self._places(folder, way[:-1]), way[-1]
         if segment in ("", ".", ".."):
-            if rest:
-                yield from self.find(os.path.join(folder, segment or "/"), rest, owner)
-            return
+            return [(os.path.join(place, segment or "/"), owner) for place, owner in above]
         matches = _expression(segment).fullmatch
-        for name, path, is_folder in self.entries(folder):
-            if is_folder == bool(rest) and (found := matches(name)):
-                named = owner or found.groupdict().get("participant")
-                if rest:
-                    yield from self.find(path, rest, named)
-                else:
-                    yield path, named
+        return [
+            (path, owner or found.groupdict().get("participant"))
+            for place, owner in above
+            for name, path, is_folder in self.entries(place)
+            if is_folder and (found := matches(name))
+        ]
+
+    def _by_name(self, folder: str, way: tuple[str, ...]) -> _Index:
+        """People's folders hold the same few names, so a pattern need try each only once."""
+        if (folder, way) not in self._indexes:
+            index: _Index = {}
+            for rank, (place, owner) in enumerate(self._places(folder, way)):
+                for name, path, is_folder in self.entries(place):
+                    if not is_folder:
+                        index.setdefault(name, []).append((rank, name, path, owner))
+            self._indexes[folder, way] = index
+        return self._indexes[folder, way]
+
+    def find(self, folder: str, pattern: str) -> list[tuple[str, str | None]]:
+        """Each matching file, and the participant that its path names."""
+        *way, last = pattern.replace("\\", "/").split("/")
+        index = self._by_name(folder, tuple(way))
+        # Compiling a pattern costs more than seeing that no name holds its longest word.
+        word = max(_WORD.findall(_PART.sub(" ", tidy(last))), key=len, default="").lower()
+        names = [name for name in index if word in name.lower()]
+        files = sorted(
+            (rank, name, path, owner or found.groupdict().get("participant"))
+            for each in names
+            if (found := _expression(last).fullmatch(each))
+            for rank, name, path, owner in index[each]
+        )
+        return [(path, owner) for _, _, path, owner in files]

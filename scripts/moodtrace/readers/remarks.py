@@ -42,6 +42,6 @@ def remark_rows(cells: Cells, first: pa.Array, text: str, table: Table) -> Bools
         remarks |= pc.match_substring_regex(first, _COMMENT).to_numpy(False)
     if not remarks.all():
         top, bottom = int(remarks.argmin()), len(cells) - 1 - int(remarks[::-1].argmin())
-        remarks[top] = _is_units(cells, top, table)
-        remarks[bottom] |= _is_total(cells, bottom, first)
+        remarks[top] = cells.starts_file and _is_units(cells, top, table)
+        remarks[bottom] |= cells.ends_file and _is_total(cells, bottom, first)
     return remarks

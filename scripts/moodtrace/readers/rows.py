@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,8 @@ KEPT = "kept"
 NOBODY = ""
 # How a parsed time is to be taken; the column `form` says which.
 INSTANT, WALL_TIME, DATE = 0, 1, 2
+SLICE_ROWS = 1 << 19
+"""Work that needs scratch arrays takes this many rows at a time."""
 
 
 @dataclass
@@ -43,6 +46,8 @@ class Rows:
     participant: str
     columns: dict[str, Array]
     tally: Tally
+    devices: list[str]
+    """The ids that the column `device` points to."""
 
     def __len__(self) -> int:
         return len(next(iter(self.columns.values())))
@@ -51,7 +56,9 @@ class Rows:
         return self.columns[name]
 
     def take(self, which: Array) -> None:
-        self.columns = {name: values[which] for name, values in self.columns.items()}
+        # A column at a time, so that the rows are never in memory twice.
+        for name in self.columns:
+            self.columns[name] = self.columns[name][which]
 
     def drop(self, reason: str, unwanted: Bools) -> None:
         if unwanted.any():
@@ -60,17 +67,24 @@ class Rows:
 
     def sort_and_drop_copies(self, keys: list[str]) -> None:
         """Sort by the keys, so that the order of the file leaves no trace."""
-        lead = self[keys[0]]
-        if (lead[1:] > lead[:-1]).all():
+        if (self[keys[0]][1:] > self[keys[0]][:-1]).all():
             return
-        self.take(np.argsort(lead, kind="stable"))
-        same = self[keys[0]][1:] == self[keys[0]][:-1]
-        tied = np.flatnonzero(np.append(same, False) | np.append(False, same))
+        if (self[keys[0]][1:] < self[keys[0]][:-1]).any():
+            self.take(np.argsort(self[keys[0]], kind="stable"))
+        cuts = np.searchsorted(self[keys[0]], self[keys[0]][::SLICE_ROWS])
+        copy = np.zeros(len(self), dtype=bool)
+        for start, end in pairwise([*cuts, len(self)]):
+            copy[self._sort_ties(keys, start, end)] = True
+        self.drop("duplicate", copy)
+
+    def _sort_ties(self, keys: list[str], start: int, end: int) -> Array:
+        """Order the rows that share the first key, and give the positions of the copies."""
+        same = np.diff(self[keys[0]][start:end]) == 0
+        tied: Array = start + np.flatnonzero(np.append(same, False) | np.append(False, same))
         ranks = np.array([pd.factorize(self[key][tied], sort=True)[0] for key in keys])
         within = np.lexsort([self["device"][tied], *ranks[::-1]])
-        order = np.arange(len(self))
-        order[tied] = tied[within]
-        self.take(order)
-        copy = np.zeros(len(self), dtype=bool)
-        copy[tied[1:]] = (np.diff(ranks[:, within], axis=1) == 0).all(axis=0)
-        self.drop("duplicate", copy)
+        for name, values in self.columns.items():
+            if not values.flags.writeable:
+                self.columns[name] = values = values.copy()
+            values[tied] = values[tied[within]]
+        return tied[1:][(np.diff(ranks[:, within], axis=1) == 0).all(axis=0)]

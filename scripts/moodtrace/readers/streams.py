@@ -2,22 +2,29 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from moodtrace.arrays import Array, Bools, run_starts
+from moodtrace.arrays import Bools, run_starts
 from moodtrace.errors import InputError, raise_all
 from moodtrace.localtime import DAY, HOUR, Clock, as_dates
 from moodtrace.readers.answers import SCORE
+from moodtrace.readers.battery import resolve_battery
 from moodtrace.readers.calls import resolve_calls
 from moodtrace.readers.cells import FEATURE
 from moodtrace.readers.parsing import RawFile, parse_file
 from moodtrace.readers.people import Person, Roster
-from moodtrace.readers.rows import DATE, INSTANT, WALL_TIME, Rows, Tally
+from moodtrace.readers.rows import DATE, INSTANT, SLICE_ROWS, WALL_TIME, Rows, Tally
+from moodtrace.readers.shelf import Shelf
 from moodtrace.readers.table import Table
+from moodtrace.streams import STREAMS
+
+# The streams whose codes mean one thing on Android and another on iOS.
+_PLATFORM_CODES = {"calls": resolve_calls, "battery": resolve_battery}
 
 
 class FileSet:
@@ -28,37 +35,27 @@ class FileSet:
         self.tally = Tally()
         self.problems: list[str] = []
         self._own_files: dict[str, list[RawFile]] = defaultdict(list)
-        self._from_shared: dict[str, list[Rows]] = defaultdict(list)
+        self._shelf = Shelf(self.tally)
         for raw in files:
-            if raw.participant is not None:
-                self._own_files[raw.participant].append(raw)
+            if raw.participant is None:
+                self._parse(raw)
             else:
-                for rows in self._parse(raw):
-                    self._from_shared[rows.participant].append(rows)
+                self._own_files[raw.participant].append(raw)
 
-    def _parse(self, raw: RawFile) -> list[Rows]:
+    def _parse(self, raw: RawFile) -> None:
         try:
-            return list(parse_file(raw, self.tables[raw.table], self.roster, self.tally))
+            for rows in parse_file(raw, self.tables[raw.table], self.roster, self.tally):
+                self._shelf.add(rows)
         except InputError as error:
             self.problems.append(str(error))
-            return []
 
     def participants(self) -> list[str]:
-        return sorted({*self._own_files, *self._from_shared})
+        return sorted({*self._own_files, *self._shelf.participants()})
 
     def rows_of(self, participant: str) -> Rows | None:
-        parts = self._from_shared.pop(participant, [])
-        parts += [rows for raw in self._own_files.get(participant, []) for rows in self._parse(raw)]
-        if len(parts) <= 1:
-            return parts[0] if parts else None
-        names = dict.fromkeys(name for part in parts for name in part.columns)
-        columns: dict[str, Array] = {
-            name: np.concatenate(
-                [part.columns.get(name, np.full(len(part), np.nan)) for part in parts]
-            )
-            for name in names
-        }
-        return Rows(participant, columns, self.tally)
+        for raw in self._own_files.get(participant, []):
+            self._parse(raw)
+        return self._shelf.pop(participant)
 
 
 def open_reading(reading: dict[str, Any]) -> tuple[FileSet, dict[str, FileSet]]:
@@ -111,17 +108,21 @@ def no_zone_message(participants: list[str]) -> str:
 
 def _place_in_time(rows: Rows, clock: Clock) -> None:
     """Make every time an instant, and add its local `day`."""
+    days = np.empty(len(rows), np.int32)
     for name in [name for name in rows.columns if name.endswith("form") and ":" not in name]:
-        column, form = name.removesuffix("form").rstrip("_") or "time", rows.columns.pop(name)
-        if (local := form != INSTANT).any():
-            wall = rows[column][local].astype(np.int64)
-            # Noon is on the same date whichever way the person travelled.
-            rows[column][local] = clock.instants(wall + 12 * HOUR * (form[local] == DATE))
-        if column == "time":
-            day = clock.days(rows["time"])
-            if local.any():
-                day[local] = np.where(form[local] == WALL_TIME, day[local], wall // DAY)
-            rows.columns["day"] = day
+        column, forms = name.removesuffix("form").rstrip("_") or "time", rows.columns.pop(name)
+        for start in range(0, len(forms), SLICE_ROWS):
+            part = slice(start, start + SLICE_ROWS)
+            time, form = rows[column][part], forms[part]
+            if (local := form != INSTANT).any():
+                wall = time[local].astype(np.int64)
+                # Noon is on the same date whichever way the person travelled.
+                time[local] = clock.instants(wall + 12 * HOUR * (form[local] == DATE))
+            if column == "time":
+                days[part] = day = clock.days(time)
+                if local.any():
+                    days[part][local] = np.where(form[local] == WALL_TIME, day[local], wall // DAY)
+    rows.columns["day"] = days
 
 
 def _keep_own_dates(rows: Rows, person: Person) -> None:
@@ -131,20 +132,24 @@ def _keep_own_dates(rows: Rows, person: Person) -> None:
         rows.drop("after the end date", rows["day"] > person.end)
 
 
-def _number_devices(rows: Rows) -> list[str]:
-    which, names = pd.factorize(rows["device"], sort=True)
-    first_use = [rows["time"][which == index].min() for index in range(len(names))]
-    order = np.argsort(first_use, kind="stable")
-    rows.columns["device"] = np.argsort(order)[which]
-    return list(names[order])
+def _number_devices(rows: Rows, dtype: type = np.int64) -> list[str]:
+    never = np.iinfo(np.int64).max
+    first_use = np.full(len(rows.devices), never)
+    np.minimum.at(first_use, rows["device"], rows["time"])
+    order = np.lexsort((rows.devices, first_use))
+    rows.columns["device"] = np.argsort(order).astype(dtype)[rows["device"]]
+    rows.devices = [rows.devices[at] for at in order if first_use[at] < never]
+    return rows.devices
 
 
 def _event_frame(rows: Rows, table: Table, person: Person) -> pd.DataFrame:
     names = [column.name for column in table.schema_columns]
-    devices = _number_devices(rows)
+    del rows.columns["day"]
+    narrow = STREAMS[table.name].high_rate and len(rows.devices) <= np.iinfo(np.int16).max
+    devices = _number_devices(rows, np.int16 if narrow else np.int64)
     rows.sort_and_drop_copies(["time", *names])
-    if table.name == "calls":
-        resolve_calls(rows, [person.platform_of(device) for device in devices])
+    if resolve := _PLATFORM_CODES.get(table.name):
+        resolve(rows, [person.platform_of(device) for device in devices])
     columns: dict[str, Any] = {"time": rows["time"], "device": rows["device"]}
     for column in table.schema_columns:
         values = rows[column.name]
@@ -153,7 +158,7 @@ def _event_frame(rows: Rows, table: Table, person: Person) -> pd.DataFrame:
                 values, pd.Index(column.levels, dtype=object)
             )
         else:
-            columns[column.name] = pd.Series(values, dtype=values.dtype)
+            columns[column.name] = pd.Series(values, dtype=values.dtype, copy=False)
     frame = pd.DataFrame(columns, copy=False)
     frame.attrs["devices"] = devices
     return frame
@@ -226,7 +231,7 @@ def read_people_data(files: FileSet, others: dict[str, FileSet]) -> Iterator[Per
         beside = {name: other.rows_of(participant) for name, other in others.items()}
         zones = beside.pop("timezone", None)
         if (files.tables[0].kind, files.tables[0].name) == ("stream", "timezone"):
-            zones = Rows(participant, rows.columns, Tally())
+            zones = Rows(participant, deepcopy(rows.columns), Tally(), rows.devices)
         needs_zone = bool((rows["form"] != DATE).any())
         clock = _clock(participant, files.roster.person(participant), zones, needs_zone)
         if (frame := _frame(files, rows, clock)) is not None:
@@ -235,4 +240,5 @@ def read_people_data(files: FileSet, others: dict[str, FileSet]) -> Iterator[Per
             }
             present = {name: frame for name, frame in frames.items() if frame is not None}
             yield PersonData(participant, clock, frame, len(rows), present)
+        del rows, frame
     raise_all([problem for each in (files, *others.values()) for problem in each.problems])

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from moodtrace.arrays import Bools, Floats, Ints
 from moodtrace.localtime import DAY, SECOND
-from moodtrace.readers.cells import Cells
+from moodtrace.readers.cells import Cells, NeedsWholeFile
 from moodtrace.readers.numbers import distinct, parse_numbers
 
 # 2001-09-09 to 2100-01-01. Clocks that have been reset read 1970, 1980 or 2000.
@@ -106,6 +106,8 @@ def _from_text(word: str, order: str | None) -> tuple[float, float]:
 def _date_order(cells: Cells, name: str, words: list[str], which: Ints) -> str | None:
     """The order that the column's own dates prove. Dates with points have the day first."""
     dates = {at: found for at, word in enumerate(words) if (found := _YEAR_LAST.fullmatch(word))}
+    if dates and not cells.is_whole:
+        raise NeedsWholeFile
     for index, date in dates.items():
         if date[2] == "-" and len(date[4]) == 2:
             raise cells.error(
@@ -143,9 +145,12 @@ def _refuse_rounded(cells: Cells, name: str) -> None:
 
 
 def parse_times(cells: Cells, name: str, order: str | None) -> Times:
-    _refuse_rounded(cells, name)
+    if cells.starts_file:
+        _refuse_rounded(cells, name)
     numbers, is_text = parse_numbers(cells, name, "comma" if cells.separator == ";" else "point")
     wall, is_unix = _from_numbers(numbers)
+    if not cells.is_whole and not is_unix.all():
+        raise NeedsWholeFile
     offset = np.where(is_unix, 0.0, np.nan)
     unreadable = np.zeros(len(cells), dtype=bool)
     if is_text.any():

@@ -23,7 +23,7 @@ def as_instants(
 ) -> tuple[Floats, Ints]:
     """Times and their forms. Those on the participant's clock wait until that is known."""
     zoneless = np.isnan(offset) & is_possible(wall)
-    time, form = wall - np.nan_to_num(offset), np.full(len(wall), INSTANT)
+    time, form = wall - np.nan_to_num(offset), np.full(len(wall), INSTANT, np.int8)
     zone = cells.times_in or table.times_in
     if zoneless.any() and zone is None:
         raise cells.error(
@@ -95,7 +95,14 @@ def parse_time(sieve: Sieve, table: Table) -> None:
     sieve.drop("no time", np.isnan(sieve.parsed["time"]))
     impossible = ~is_possible(sieve.parsed["time"])
     # A phone whose clock was reset may log a few rows and no others.
-    if len(impossible) > (3 if table.kind == "stream" else 0) and impossible.all():
-        raise sieve.cells.error(0, name, "no time lies in 2001 to 2099. Give Unix or ISO times.")
+    few = 3 if table.kind == "stream" else 0
+    sieve.faults.note(
+        "impossible time",
+        impossible,
+        lambda at: sieve.cells.error(
+            at, name, "no time lies in 2001 to 2099. Give Unix or ISO times."
+        ),
+        lambda bad, rows: bad == rows > few,
+    )
     sieve.drop("impossible time", impossible)
     sieve.parsed["time"] = sieve.parsed["time"].astype(np.int64)

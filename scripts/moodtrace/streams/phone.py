@@ -9,6 +9,8 @@ NETWORK_STATES = ("disconnected", "connected", "seen_disconnected", "seen_connec
 CALL_KINDS = ("incoming", "outgoing", "missed")
 # AWARE's numbers mean one thing on Android and another on iOS; the reader resolves them.
 CALL_CODES = ("code_1", "code_2", "code_3", "code_4")
+# Android's battery status. 0 and 1 are unknown, and AWARE adds negative codes for a restart.
+CHARGING, DISCHARGING, NOT_CHARGING, FULL = 2, 3, 4, 5
 
 PHONE_STREAMS = {
     "screen": Stream((level("state", *SCREEN_STATES),)),
@@ -34,7 +36,9 @@ PHONE_STREAMS = {
         (Column("start", "instant", may_be_blank=True), Column("end", "instant", may_be_blank=True))
     ),
     "network": Stream((level("state", *NETWORK_STATES), optional("link", "text"))),
-    "battery": Stream((optional("level", "number"), optional("status", "number"))),
+    "battery": Stream(
+        (optional("level", "number"), optional("status", "number"), optional("scale", "number"))
+    ),
     "light": Stream((Column("lux", "number"),)),
     "weather": Stream(
         tuple(

@@ -1,17 +1,22 @@
 """How a stream and its columns are declared."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 
 @dataclass(frozen=True)
 class Column:
     name: str
-    kind: Literal["number", "text", "level", "instant"]
+    kind: Literal["number", "text", "level", "instant", "length"]
+    """Of a `length` column only the number of characters is kept."""
     required: bool = True
     """The file must have the column."""
     may_be_blank: bool = False
     levels: tuple[str, ...] = ()
+    within: tuple[float, float] | None = None
+    """The numbers that are possible. A file with many others is in another unit."""
+    brackets: bool = False
+    """The text may come in square brackets, which are no part of its length."""
 
 
 @dataclass(frozen=True)
@@ -21,10 +26,20 @@ class Stream:
     """A row shows that the phone was sensing."""
     dated: bool = False
     """A row sums up a day; its `time` lies in that day."""
+    high_rate: bool = False
+    """Many rows a second: numbers are kept as float32, and `device` as int16."""
+    for_everyone: bool = False
+    """A file that names nobody holds for every participant."""
+    made_from: str | None = None
+    """Where it has no files of its own, its sensor gets the events of this stream."""
+    file_names: tuple[str, ...] = ()
+    """In AWARE's layout: AWARE's name for the table, then others. Default: the stream's name."""
 
 
-def optional(name: str, kind: Literal["number", "text", "instant"]) -> Column:
-    return Column(name, kind, required=False, may_be_blank=True)
+def optional(
+    name: str, kind: Literal["number", "text", "instant", "length"], **more: Any
+) -> Column:
+    return Column(name, kind, required=False, may_be_blank=True, **more)
 
 
 def level(name: str, *levels: str) -> Column:
