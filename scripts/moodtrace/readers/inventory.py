@@ -12,12 +12,13 @@ from moodtrace.readers.cells import match_columns
 from moodtrace.readers.enrolment import enrol, participant_table, source_root
 from moodtrace.readers.files import WORKBOOKS, read_header
 from moodtrace.readers.formats import load_format
-from moodtrace.readers.mapping import Scales, spelled, user_table
+from moodtrace.readers.mapping import IDENTITY, Scales, spelled, user_table
 from moodtrace.readers.parsing import RawFile
 from moodtrace.readers.patterns import PARTICIPANT, Finder
 from moodtrace.readers.people import Attributes, Roster
 from moodtrace.readers.requirements import belongs_by_columns
 from moodtrace.readers.table import Table
+from moodtrace.streams import STREAMS
 
 Key = tuple[str, str]
 """A table's kind and name."""
@@ -160,6 +161,41 @@ class _Search:
                 "set `participants: none` to take every folder as a participant."
             )
 
+    def share_with_everyone(self) -> None:
+        """Give each known participant the files, such as a town's weather, that name nobody."""
+        inventory = self.inventory
+        for key in [key for key in inventory.files if key[0] == "stream"]:
+            if not STREAMS[key[1]].for_everyone:
+                continue
+            listed = {
+                name for name, person in inventory.roster.people.items() if not person.excluded
+            }
+            in_paths = {raw.participant for files in inventory.files.values() for raw in files}
+            everyone: list[str | None] = [*sorted(filter(None, listed | in_paths))]
+            inventory.files[key] = [
+                raw._replace(participant=name)
+                for raw in inventory.files[key]
+                for name in (self._names_nobody(raw, key) and everyone) or [raw.participant]
+            ]
+
+    def _names_nobody(self, raw: RawFile, key: Key) -> bool:
+        table = self.inventory.tables[key][raw.table]
+        header = None if raw.participant else self._header(raw.path, table)
+        return bool(header) and not IDENTITY.keys() & match_columns(header or [], table)
+
+
+def _add_made_streams(inventory: Inventory) -> None:
+    """Snapshots cannot show when a state began, so no stream is made from them."""
+    for name, stream in STREAMS.items():
+        key, source = ("stream", name), ("stream", stream.made_from or "")
+        if inventory.files.get(source) and not inventory.files.get(key):
+            levels = {
+                level for table in inventory.tables[source] for level in table.values.values()
+            }
+            if not any(level.startswith("seen_") for level in levels):
+                inventory.tables[key] = inventory.tables[source]
+                inventory.files[key] = inventory.files[source]
+
 
 def take_inventory(sources: list[Source], scales: Scales) -> Inventory:
     finder = Finder()
@@ -171,6 +207,8 @@ def take_inventory(sources: list[Source], scales: Scales) -> Inventory:
         except InputError as error:
             problems.append(str(error))
     raise_all(problems)
+    search.share_with_everyone()
+    _add_made_streams(inventory)
     inventory.unread -= search.claimed
     if not any(inventory.files.values()):
         unlisted = inventory.unlisted

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import combinations
 from typing import Any
 
 from moodtrace.config.sources import Source, Spelling, TableSettings
@@ -53,15 +54,69 @@ STREAM_COLUMNS = {
         "scale": ["battery_scale"],
     },
     "light": {"lux": ["double_light_lux", "lux"]},
+    "motion": {"kind": ["activity_name", "activity_type", "activities", "kind"]},
+    "accelerometer": {axis: [f"double_values_{at}", axis] for at, axis in enumerate("xyz")},
+    "bluetooth": {"address": ["bt_address", "address"]},
+    "wifi_visible": {"address": ["bssid", "address"]},
+    "wifi_connected": {"address": ["bssid", "address"]},
+    "keyboard": {
+        "before": ["before_text"],
+        "after": ["current_text"],
+        "app": ["package_name", "app"],
+    },
+    "calendar": {"time": ["start", *WHEN["time"]]},
+    "traffic": {
+        "kind": ["network_type", "kind"],
+        "received": ["double_received_bytes", "received"],
+        "sent": ["double_sent_bytes", "sent"],
+    },
+    "notifications": {"app": ["package_name", "application_name", "app"]},
+    "phone_sleep": {"time": ["end"]},
     "timezone": {"zone": ["timezone", "tzcode", "zone"]},
     **WEARABLE_COLUMNS,
 }
+# Android's activities by their codes.
+_ANDROID_MOTION = {
+    0: ("in_vehicle", "vehicle"),
+    1: ("on_bicycle", "cycling"),
+    2: ("on_foot", "walking"),
+    3: ("still", "still"),
+    4: ("unknown", "unknown"),
+    5: ("tilting", "still"),
+    7: ("walking", "walking"),
+    8: ("running", "running"),
+}
+# iOS lists all that apply, as at a red light; the first of these counts.
+_IOS_MOTION = {
+    "automotive": "vehicle",
+    "cycling": "cycling",
+    "running": "running",
+    "walking": "walking",
+    "stationary": "still",
+    "unknown": "unknown",
+}
+_MOTION = {
+    **{word: kind for code, (name, kind) in _ANDROID_MOTION.items() for word in (str(code), name)},
+    **_IOS_MOTION,
+    **{
+        ",".join(listed): _IOS_MOTION[pair[0]]
+        for pair in combinations(_IOS_MOTION, 2)
+        for listed in (pair, pair[::-1])
+    },
+    "[]": IGNORE,
+    '[""]': IGNORE,
+}
 AWARE_CODES = {
+    "motion": _MOTION,
+    "traffic": {"1": "mobile", "2": "wifi"},
+    "headphones": {"0": "disconnected", "1": "connected"},
     "screen": {"0": "off", "1": "on", "2": "locked", "3": "unlocked"},
     "calls": {str(code): f"code_{code}" for code in range(1, 5)},
     "messages": {"1": "received", "2": "sent", "incoming": "received", "outgoing": "sent"},
     "network": {"0": "disconnected", "1": "connected"},
 }
+
+LOADERS = {"voice": "moodtrace.readers.audio:recording"}
 
 Scales = dict[str, Scale]
 
@@ -162,7 +217,8 @@ def user_table(entry: TableSettings, form: Format, built_in: list[Table], scales
     else:
         # Numbers mean what they do in AWARE only under AWARE's column names.
         own_codes = {"state", "kind"} & set(entry.columns)
-        base = stream_table(name, values={} if own_codes else AWARE_CODES.get(name, {}))
+        values = {} if own_codes else AWARE_CODES.get(name, {})
+        base = stream_table(name, values=values, loader=LOADERS.get(name))
     if entry.items and (base.scale is None or len(entry.items) != base.scale.items):
         count = base.scale.items if base.scale else "no"
         raise InputError(f"items: {name} has {count} items, and {len(entry.items)} are listed.")

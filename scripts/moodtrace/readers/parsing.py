@@ -72,7 +72,7 @@ def _numbers(cells: Cells, name: str, table: Table) -> tuple[Floats, Bools]:
 
 def _lengths(cells: Cells, column: Column) -> Floats:
     text = cells.columns[column.name]
-    length = pc.utf8_length(text).to_numpy().astype(float)
+    length: Floats = pc.utf8_length(text).to_numpy().astype(float)
     if column.brackets:
         length -= 2 * pc.and_(pc.starts_with(text, "["), pc.ends_with(text, "]")).to_numpy(False)
     # How databases and R export an empty text.

@@ -136,7 +136,7 @@ def _number_devices(rows: Rows, dtype: type = np.int64) -> list[str]:
     never = np.iinfo(np.int64).max
     first_use = np.full(len(rows.devices), never)
     np.minimum.at(first_use, rows["device"], rows["time"])
-    order = np.lexsort((rows.devices, first_use))
+    order = np.lexsort((np.array(rows.devices), first_use))
     rows.columns["device"] = np.argsort(order).astype(dtype)[rows["device"]]
     rows.devices = [rows.devices[at] for at in order if first_use[at] < never]
     return rows.devices

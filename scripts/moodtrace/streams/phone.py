@@ -11,6 +11,9 @@ CALL_KINDS = ("incoming", "outgoing", "missed")
 CALL_CODES = ("code_1", "code_2", "code_3", "code_4")
 # Android's battery status. 0 and 1 are unknown, and AWARE adds negative codes for a restart.
 CHARGING, DISCHARGING, NOT_CHARGING, FULL = 2, 3, 4, 5
+MOTION_KINDS = ("unknown", "still", "walking", "running", "cycling", "vehicle")
+SPELL_KINDS = ("dark", "locked", "charging")
+_SCANS = Stream((Column("address", "text"),))
 
 PHONE_STREAMS = {
     "screen": Stream((level("state", *SCREEN_STATES),)),
@@ -41,19 +44,58 @@ PHONE_STREAMS = {
     ),
     "light": Stream((Column("lux", "number"),)),
     "weather": Stream(
-        tuple(
-            optional(name, "number")
-            for name in (
-                "temperature",
-                "humidity",
-                "precipitation",
-                "cloudiness",
-                "pressure",
-                "wind",
-            )
+        (
+            optional("temperature", "number", within=(-90, 60)),
+            optional("humidity", "number", within=(0, 100)),
+            optional("precipitation", "number", within=(0, 2000)),
+            optional("cloudiness", "number", within=(0, 100)),
+            optional("pressure", "number", within=(300, 1100)),
+            optional("wind", "number", within=(0, 120)),
         ),
         from_phone=False,
+        for_everyone=True,
     ),
+    "motion": Stream((level("kind", *MOTION_KINDS),)),
+    "accelerometer": Stream(
+        tuple(Column(axis, "number", within=(-400, 400)) for axis in "xyz"), high_rate=True
+    ),
+    "bluetooth": _SCANS,
+    "wifi_visible": _SCANS,
+    "wifi_connected": _SCANS,
+    "keyboard": Stream(
+        (
+            optional("before", "length"),
+            optional("after", "length", brackets=True),
+            optional("change", "number"),
+            optional("app", "text"),
+        )
+    ),
+    # An event is entered ahead of its time, so it does not show that the phone was sensing then.
+    "calendar": Stream((optional("end", "instant"), optional("event", "text")), from_phone=False),
+    "traffic": Stream(
+        (level("kind", "mobile", "wifi"), Column("received", "number"), Column("sent", "number"))
+    ),
+    "processes": Stream((Column("process", "text"),)),
+    "notifications": Stream(
+        (
+            optional("app", "text"),
+            *(optional(reaction, "instant") for reaction in ("seen", "clicked", "dismissed")),
+        )
+    ),
+    "headphones": Stream((level("state", "disconnected", "connected"),)),
+    "storage": Stream(
+        (
+            Column("used_bytes", "number", within=(0, 1e15)),
+            optional("total_bytes", "number", within=(0, 1e15)),
+        )
+    ),
+    # A row is a spell, at the time of its end.
+    "phone_sleep": Stream(
+        (level("kind", *SPELL_KINDS), Column("start", "instant")),
+        from_phone=False,
+        made_from="screen",
+    ),
+    "voice": Stream((Column("recording", "text"),), from_phone=False),
     "mood": Stream(
         (optional("valence", "number"), optional("arousal", "number")), from_phone=False
     ),

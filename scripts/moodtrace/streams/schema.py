@@ -32,8 +32,6 @@ class Stream:
     """A file that names nobody holds for every participant."""
     made_from: str | None = None
     """Where it has no files of its own, its sensor gets the events of this stream."""
-    file_names: tuple[str, ...] = ()
-    """In AWARE's layout: AWARE's name for the table, then others. Default: the stream's name."""
 
 
 def optional(

@@ -9,40 +9,44 @@ from pydantic import Field, model_validator
 
 from moodtrace.arrays import Bools
 from moodtrace.features.measures import per_day
-from moodtrace.features.phone.readings import held_until, spell_starts, spread, spread_features
-from moodtrace.features.sensor import Columns, Feature, Sensor
+from moodtrace.features.phone.readings import (
+    held_until,
+    in_family,
+    spell_starts,
+    spread,
+    spread_features,
+)
+from moodtrace.features.sensor import Columns, Sensor
 from moodtrace.localtime import MINUTE, Calendar
 from moodtrace.options import Options
 
 HOLDS = 30 * MINUTE
+DARK_LUX = 10
 _BANDS = {
     "dark": "under `dark_lux`",
     "medium": "from `dark_lux` to under `bright_lux`",
     "bright": "at `bright_lux` or more",
 }
+_feature = in_family("CON-1")
 FEATURES = (
-    Feature("light_count", "count", "Readings.", family="CON-1"),
-    *spread_features("light_{}_lux", "lux", "the readings", "Doryab et al. 2014", "CON-1"),
+    _feature("light_count", "count", "Readings."),
+    *spread_features("light_{}_lux", "lux", "the readings", "CON-1"),
     *(
-        Feature(
+        _feature(
             f"light_{band}_minutes",
             "minutes",
             f"Time {words}. A reading holds until the next, for 30 minutes at most.",
-            "Fukazawa et al. 2019",
-            family="CON-1",
         )
         for band, words in _BANDS.items()
     ),
-    Feature(
-        "light_dark_count", "count", "Dark spells that start.", "Farhan et al. 2016", family="CON-1"
-    ),
+    _feature("light_dark_count", "count", "Dark spells that start."),
 )
 
 
 class Settings(Options):
     """`features.light`"""
 
-    dark_lux: float = Field(10, gt=0, description="Less light than this is dark.")
+    dark_lux: float = Field(DARK_LUX, gt=0, description="Less light than this is dark.")
     bright_lux: float = Field(1000, gt=0, description="This much light or more is bright.")
 
     @model_validator(mode="after")

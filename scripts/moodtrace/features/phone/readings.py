@@ -1,24 +1,34 @@
 """Measures of a sensor that logs a value now and then."""
 
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
 from moodtrace.arrays import Array, Bools, Floats, Ints, ratio, run_starts
-from moodtrace.features.measures import per_day, summary
+from moodtrace.features.measures import per_day, summary, totals_by_kind
 from moodtrace.features.sensor import Columns, Feature
 from moodtrace.localtime import Calendar
 
+SURVEY = "Fukazawa et al. 2020"
 _WORDS = {"mean": "Mean", "median": "Median", "sd": "SD", "min": "Least", "max": "Greatest"}
 
 
-def spread_features(name: str, unit: str, of_what: str, source: str, family: str) -> list[Feature]:
+def in_family(code: str, **more: Any) -> Callable[..., Feature]:
+    """Declares features of one family of the survey's catalogue."""
+    return partial(Feature, source=SURVEY, family=code, **more)
+
+
+def spread_features(name: str, unit: str, of_what: str, family: str) -> list[Feature]:
     """The declarations of a `spread`. `name` has {} where the statistic goes."""
     return [
         Feature(
             name.format(statistic),
             unit,
             f"{word} of {of_what}.",
-            source,
+            SURVEY,
             "pooled_sd" if statistic == "sd" else "mean",
             family=family,
         )
@@ -46,6 +56,10 @@ def total(calendar: Calendar, day: Ints, values: Array) -> Floats:
     known = ~np.isnan(values)
     summed = per_day(calendar, day[known], values[known])
     return np.where(per_day(calendar, day[known]) > 0, summed, np.nan)
+
+
+def distinct(calendar: Calendar, day: Ints, kind: Ints) -> Floats:
+    return per_day(calendar, totals_by_kind(day, kind)[0])
 
 
 def held_until(time: Ints, longest: float) -> Ints:

@@ -1,26 +1,39 @@
 """AWARE: a folder a participant, or a database dump with a file a table."""
 
 from moodtrace.config.sources import Source
-from moodtrace.readers.mapping import AWARE_CODES, Format, Scales, stream_table, survey_table
+from moodtrace.readers.formats.openweather import COLUMNS as OPENWEATHER
+from moodtrace.readers.mapping import (
+    AWARE_CODES,
+    LOADERS,
+    Format,
+    Scales,
+    stream_table,
+    survey_table,
+)
 from moodtrace.readers.table import Table
 from moodtrace.readers.wearable_names import WEARABLE_FILE_NAMES
+from moodtrace.streams.phone import PHONE_STREAMS
 
 # AWARE's name for each table, then the others under which people export it.
 FILE_NAMES = {
-    "screen": ["screen"],
+    **{stream: [stream] for stream in PHONE_STREAMS if stream not in LOADERS},
     "location": ["locations", "location"],
-    "calls": ["calls"],
-    "messages": ["messages"],
     "apps": ["applications_foreground", "apps"],
     "conversation": [
         "plugin_studentlife_audio_android",
         "plugin_studentlife_audio",
         "conversation",
     ],
-    "network": ["network"],
-    "battery": ["battery"],
-    "light": ["light"],
-    "weather": ["weather"],
+    "motion": [
+        "plugin_google_activity_recognition",
+        "plugin_ios_activity_recognition",
+        "activity_recognition",
+        "motion",
+    ],
+    "wifi_visible": ["wifi", "wifi_visible"],
+    "wifi_connected": ["sensor_wifi", "wifi_connected"],
+    "traffic": ["network_traffic", "traffic"],
+    "notifications": ["applications_notifications", "ApplicationNotifications", "notifications"],
     "mood": ["mood", "esms", "esm", "plugin_ios_esm"],
     "timezone": ["timezone", "timezones"],
     **WEARABLE_FILE_NAMES,
@@ -46,7 +59,14 @@ def _tables(source: Source, scales: Scales) -> list[Table]:
         tables.append(
             stream_table(stream, *files, values=AWARE_CODES.get(stream, {}), loader=loader)
         )
-    return tables + survey_files(scales)
+    openweather = stream_table(
+        "weather",
+        *_patterns(["plugin_openweather"]),
+        columns=OPENWEATHER,
+        loader="moodtrace.readers.formats.openweather:metric_reports",
+    )
+    voice = stream_table("voice", "{participant}/voice/*.wav", loader=LOADERS["voice"])
+    return [*tables, openweather, voice, *survey_files(scales)]
 
 
 def survey_files(scales: Scales, columns: dict[str, list[str]] | None = None) -> list[Table]:

@@ -88,6 +88,7 @@ def _tables(source: Source, scales: Scales) -> list[Table]:
     contact = {"contact": ["hashed phone number"]}
     return [
         stream_table("location", "{participant}/gps/*.csv"),
+        stream_table("accelerometer", "{participant}/accelerometer/*.csv"),
         stream_table(
             "screen",
             "{participant}/power_state/*.csv",

@@ -17,6 +17,7 @@ from moodtrace.readers.times import is_possible, parse_times
 from moodtrace.surveys.scales import Scale
 
 _GPS = stream_table("location", "sensing/gps/gps_{participant}.csv")
+_SPELLS = {"dark": "dark", "phonelock": "locked", "phonecharge": "charging"}
 # The opening words of each item's column.
 _ITEMS = [
     "Little",
@@ -63,6 +64,13 @@ def dated_phq9(path: Path, table: Table) -> Cells:
     return replace(cells, columns=cells.columns | {"time": text_array(times)})
 
 
+def spells(path: Path, table: Table) -> Cells:
+    """The folder's name says what kind they are."""
+    cells = read_plain(path, table)
+    kinds = text_array([path.parent.name] * len(cells))
+    return replace(cells, columns=cells.columns | {"kind": kinds})
+
+
 def ema_answers(path: Path, table: Table) -> Cells:
     answers = [
         answer
@@ -76,9 +84,26 @@ def ema_answers(path: Path, table: Table) -> Cells:
 
 def _tables(source: Source, scales: Scales) -> list[Table]:
     # Logs are polled, so most rows are empty; people who gave no access lack the columns.
-    # Lock spells and running apps are left unread: they are not unlocks or launches.
+    # Lock spells and running apps are not unlocks or launches, so give no screen or app features.
     return [
         _GPS,
+        stream_table(
+            "motion",
+            "sensing/activity/activity_{participant}.csv",
+            columns={"kind": ["activity inference"]},
+            values={"0": "still", "1": "walking", "2": "running", "3": "unknown"},
+        ),
+        stream_table(
+            "phone_sleep",
+            *(f"sensing/{name}/{name}_{{participant}}.csv" for name in _SPELLS),
+            values=_SPELLS,
+            loader="moodtrace.readers.formats.studentlife:spells",
+        ),
+        stream_table(
+            "processes",
+            "app_usage/running_app_{participant}.csv",
+            columns={"process": ["RUNNING_TASKS_baseActivity_mPackage"]},
+        ),
         stream_table(
             "conversation",
             "sensing/conversation/conversation_{participant}.csv",

@@ -1,0 +1,70 @@
+"""Notifications, and how soon the person saw and answered them."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from moodtrace.arrays import Bools, Floats, ratio
+from moodtrace.features.measures import per_day
+from moodtrace.features.phone.readings import in_family, mean
+from moodtrace.features.sensor import Columns, Sensor
+from moodtrace.localtime import HOUR, SECOND, Calendar
+from moodtrace.options import Options
+
+# A later reaction would change a day that is already settled.
+_LONGEST_WAIT = 6 * HOUR
+_REACTIONS = ("seen", "clicked", "dismissed")
+_feature = in_family("PHO-13")
+_count = in_family("PHO-13", zero_when_quiet=True, same_phone=True)
+FEATURES = (
+    _count("notifications_count", "count", "Notifications that arrive."),
+    _count(
+        "notifications_clicked_count",
+        "count",
+        "Those that are clicked within 6 hours. Missing until the log has held such a click.",
+    ),
+    _feature("notifications_clicked_share", "0 to 1", "Those clicked over those that arrive."),
+    _feature("notifications_seen_seconds", "seconds", "Mean time from arrival to being seen."),
+    _feature(
+        "notifications_decision_seconds",
+        "seconds",
+        "Mean time from being seen to being clicked or dismissed.",
+    ),
+    _feature(
+        "notifications_response_seconds",
+        "seconds",
+        "Mean time from arrival to being clicked or dismissed. In all three times, a reaction "
+        "after 6 hours is none.",
+    ),
+)
+
+
+def _wait(events: pd.DataFrame, reaction: str) -> Floats:
+    wait = (events[reaction] - events["time"]).to_numpy(float)
+    return np.where(wait <= _LONGEST_WAIT, wait / SECOND, np.nan)
+
+
+def unusable(events: pd.DataFrame, settings: Options) -> Iterator[tuple[str, Bools]]:
+    for reaction in _REACTIONS:
+        yield f"{reaction} before it arrived", _wait(events, reaction) < 0
+
+
+def compute(events: pd.DataFrame, calendar: Calendar, settings: Options) -> Columns:
+    day = calendar.day(events["time"].to_numpy())
+    seen, clicked, dismissed = (_wait(events, reaction) for reaction in _REACTIONS)
+    answered, was_clicked = np.fmin(clicked, dismissed), ~np.isnan(clicked)
+    logs_clicks = per_day(calendar, day, np.logical_or.accumulate(was_clicked)) > 0
+    count = per_day(calendar, day)
+    clicks = np.where(logs_clicks, per_day(calendar, day, was_clicked), np.nan)
+    return {
+        "notifications_count": count,
+        "notifications_clicked_count": clicks,
+        "notifications_clicked_share": ratio(clicks, count),
+        "notifications_seen_seconds": mean(calendar, day, seen),
+        "notifications_decision_seconds": mean(calendar, day, np.maximum(answered - seen, 0)),
+        "notifications_response_seconds": mean(calendar, day, answered),
+    }
+
+
+SENSOR = Sensor(FEATURES, compute, unusable=unusable)

@@ -1,0 +1,59 @@
+"""The Bluetooth devices and Wi-Fi access points that the phone saw or joined."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from moodtrace.arrays import Bools, Ints
+from moodtrace.features.measures import extreme, per_day, totals_by_kind
+from moodtrace.features.phone.readings import in_family
+from moodtrace.features.sensor import Columns, Sensor
+from moodtrace.localtime import Calendar
+from moodtrace.options import Options
+
+# What Android and iOS give to an app that may not know the address.
+_WITHHELD = ("02:00:00:00:00:00", "00:00:00:00:00:00", "null", "(null)", "na", "\\n")
+_MEANINGS = {
+    "count": "Rows: one for each sighting of {one}.",
+    "distinct_count": "Different {many}, by address.",
+    "top_count": "Rows of the day's most seen one.",
+    "new_count": "Different {many} that the person's data had not held before.",
+}
+
+
+def _addresses(events: pd.DataFrame) -> tuple[Ints, pd.Index]:
+    """A number for each row's address, and the addresses. Exports differ in their case."""
+    written, spellings = pd.factorize(events["address"])
+    same, addresses = pd.factorize(spellings.str.lower())
+    return same[written], addresses
+
+
+def unusable(events: pd.DataFrame, settings: Options) -> Iterator[tuple[str, Bools]]:
+    address, addresses = _addresses(events)
+    yield "address withheld", addresses.isin(_WITHHELD)[address]
+
+
+def _compute(stream: str, events: pd.DataFrame, calendar: Calendar, settings: Options) -> Columns:
+    day, address = calendar.day(events["time"].to_numpy()), _addresses(events)[0]
+    day_of_pair, sightings = totals_by_kind(day, address)
+    return {
+        f"{stream}_count": per_day(calendar, day),
+        f"{stream}_distinct_count": per_day(calendar, day_of_pair),
+        f"{stream}_top_count": extreme(calendar, day_of_pair, sightings, np.fmax),
+        f"{stream}_new_count": per_day(calendar, day[np.unique(address, return_index=True)[1]]),
+    }
+
+
+def _sensor(stream: str, one: str, many: str) -> Sensor:
+    features = tuple(
+        in_family("CON-2")(f"{stream}_{name}", "count", meaning.format(one=one, many=many))
+        for name, meaning in _MEANINGS.items()
+    )
+    return Sensor(features, partial(_compute, stream), unusable=unusable)
+
+
+BLUETOOTH = _sensor("bluetooth", "a device in a scan", "devices")
+WIFI_VISIBLE = _sensor("wifi_visible", "an access point in a scan", "access points")
+WIFI_CONNECTED = _sensor("wifi_connected", "the access point in use", "access points joined")

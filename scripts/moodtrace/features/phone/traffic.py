@@ -1,0 +1,42 @@
+"""The data that the phone sent and received."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from moodtrace.arrays import Bools
+from moodtrace.features.measures import per_day
+from moodtrace.features.phone.readings import in_family
+from moodtrace.features.sensor import Columns, Sensor
+from moodtrace.localtime import Calendar
+from moodtrace.options import Options
+
+_MEGABYTE = 1e6
+_WORDS = {
+    "received": "received",
+    "sent": "sent",
+    "mobile": "received and sent over the mobile network",
+    "wifi": "received and sent over Wi-Fi",
+}
+FEATURES = tuple(
+    in_family("PHO-11")(f"traffic_{name}_mb", "MB", f"Millions of bytes {words}.")
+    for name, words in _WORDS.items()
+)
+
+
+def unusable(events: pd.DataFrame, settings: Options) -> Iterator[tuple[str, Bools]]:
+    # AWARE logs differences between counters, which Android resets.
+    yield "negative bytes", ((events["received"] < 0) | (events["sent"] < 0)).to_numpy()
+
+
+def compute(events: pd.DataFrame, calendar: Calendar, settings: Options) -> Columns:
+    day, both = calendar.day(events["time"].to_numpy()), events["received"] + events["sent"]
+    amounts = {name: events[name] for name in ("received", "sent")}
+    amounts |= {link: both * (events["kind"] == link) for link in ("mobile", "wifi")}
+    return {
+        f"traffic_{name}_mb": per_day(calendar, day, amount.to_numpy()) / _MEGABYTE
+        for name, amount in amounts.items()
+    }
+
+
+SENSOR = Sensor(FEATURES, compute, unusable=unusable)
