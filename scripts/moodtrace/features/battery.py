@@ -48,7 +48,7 @@ FEATURES = (
 def _plugged(events: pd.DataFrame) -> Floats:
     """1 or 0; NaN where the status is not known."""
     meanings = {CHARGING: 1.0, FULL: 1.0, DISCHARGING: 0.0, NOT_CHARGING: 0.0}
-    return events["status"].map(meanings).to_numpy(float)
+    return np.array(events["status"].map(meanings), float)
 
 
 def _steps(rows: pd.DataFrame, calendar: Calendar) -> tuple[Ints, Floats]:
@@ -106,4 +106,4 @@ def compute(events: pd.DataFrame, calendar: Calendar, settings: Options) -> Colu
     )
 
 
-SENSOR = Sensor(FEATURES, compute)
+SENSOR = Sensor(FEATURES, compute, lookback=lambda settings: _LONGEST_STEP)

@@ -87,4 +87,4 @@ class Rows:
             if not values.flags.writeable:
                 self.columns[name] = values = values.copy()
             values[tied] = values[tied[within]]
-        return tied[1:][(np.diff(ranks[:, within], axis=1) == 0).all(axis=0)]
+        return np.extract((np.diff(ranks[:, within], axis=1) == 0).all(axis=0), tied[1:])

@@ -3,6 +3,7 @@
 import pickle
 import tempfile
 from collections import defaultdict
+from itertools import chain
 from typing import IO
 
 import numpy as np
@@ -61,8 +62,7 @@ class Shelf:
         columns: dict[str, Array] = {}
         devices: dict[str, int] = {}
         start = 0
-        for part in (*stored, *held):
-            rows = self._load(participant, part) if isinstance(part, int) else part
+        for rows in chain((self._load(participant, position) for position in stored), held):
             codes = [devices.setdefault(name, len(devices)) for name in rows.devices]
             end = start + len(rows)
             for name, values in rows.columns.items():

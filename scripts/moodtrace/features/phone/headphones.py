@@ -31,4 +31,4 @@ def compute(events: pd.DataFrame, calendar: Calendar, settings: Options) -> Colu
     }
 
 
-SENSOR = Sensor(FEATURES, compute)
+SENSOR = Sensor(FEATURES, compute, lookback=lambda settings: _LONGEST)

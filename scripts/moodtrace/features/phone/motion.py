@@ -68,4 +68,6 @@ def compute(events: pd.DataFrame, calendar: Calendar, settings: Settings) -> Col
     return {name: np.where(known_minutes > 0, values, np.nan) for name, values in columns.items()}
 
 
-SENSOR = Sensor(FEATURES, compute, Settings)
+SENSOR = Sensor(
+    FEATURES, compute, Settings, lookback=lambda settings: settings.hold_minutes * MINUTE
+)

@@ -40,19 +40,20 @@ FEATURES = (
 )
 
 
-def _wait(events: pd.DataFrame, reaction: str) -> Floats:
-    wait = (events[reaction] - events["time"]).to_numpy(float)
-    return np.where(wait <= _LONGEST_WAIT, wait / SECOND, np.nan)
+def _wait(events: pd.DataFrame, reaction: str, calendar: Calendar) -> Floats:
+    time, then = events["time"].to_numpy(), events[reaction].to_numpy(float)
+    in_time = then <= np.minimum(time + _LONGEST_WAIT, calendar.horizon(time))
+    return np.where(in_time, (then - time) / SECOND, np.nan)
 
 
 def unusable(events: pd.DataFrame, settings: Options) -> Iterator[tuple[str, Bools]]:
     for reaction in _REACTIONS:
-        yield f"{reaction} before it arrived", _wait(events, reaction) < 0
+        yield f"{reaction} before it arrived", (events[reaction] < events["time"]).to_numpy()
 
 
 def compute(events: pd.DataFrame, calendar: Calendar, settings: Options) -> Columns:
     day = calendar.day(events["time"].to_numpy())
-    seen, clicked, dismissed = (_wait(events, reaction) for reaction in _REACTIONS)
+    seen, clicked, dismissed = (_wait(events, reaction, calendar) for reaction in _REACTIONS)
     answered, was_clicked = np.fmin(clicked, dismissed), ~np.isnan(clicked)
     logs_clicks = per_day(calendar, day, np.logical_or.accumulate(was_clicked)) > 0
     count = per_day(calendar, day)

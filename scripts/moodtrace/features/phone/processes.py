@@ -47,4 +47,4 @@ def compute(events: pd.DataFrame, calendar: Calendar, settings: Options) -> Colu
     }
 
 
-SENSOR = Sensor(FEATURES, compute)
+SENSOR = Sensor(FEATURES, compute, lookback=lambda settings: _LONGEST_GAP)

@@ -37,7 +37,7 @@ def spread_features(name: str, unit: str, of_what: str, family: str) -> list[Fea
 
 
 def median(calendar: Calendar, day: Ints, values: Array) -> Floats:
-    return pd.Series(values).groupby(day).median().reindex(range(len(calendar))).to_numpy(float)
+    return np.array(pd.Series(values).groupby(day).median().reindex(range(len(calendar))), float)
 
 
 def spread(name: str, calendar: Calendar, day: Ints, values: Floats) -> Columns:

@@ -48,7 +48,9 @@ def _compute(stream: str, events: pd.DataFrame, calendar: Calendar, settings: Op
 
 def _sensor(stream: str, one: str, many: str) -> Sensor:
     features = tuple(
-        in_family("CON-2")(f"{stream}_{name}", "count", meaning.format(one=one, many=many))
+        in_family("CON-2", whole_days=name == "new_count")(
+            f"{stream}_{name}", "count", meaning.format(one=one, many=many)
+        )
         for name, meaning in _MEANINGS.items()
     )
     return Sensor(features, partial(_compute, stream), unusable=unusable)
