@@ -46,17 +46,9 @@ def _text_blocks(path: Path, table: Table, chunks: Iterator[bytes]) -> Iterator[
         cut = _last_row_end(text)
         if cut < start:
             raise NeedsWholeFile
-        yield _split(splitter, text[start:cut], ends_file=False)
+        yield splitter.split(text[start:cut], ends_file=False)
         text, ahead, start = text[cut:] + ahead, piece, 0
-    yield _split(splitter, text[start:] + ahead, ends_file=True)
-
-
-def _split(splitter: Splitter, body: str, *, ends_file: bool) -> Cells:
-    try:
-        return splitter.split(body, ends_file=ends_file)
-    except InputError:
-        # A stray quotation mark may have led to a cut in the wrong place.
-        raise NeedsWholeFile from None
+    yield splitter.split(text[start:] + ahead)
 
 
 def read_blocks(path: Path, table: Table, *, sample: bool = False) -> Iterator[Cells]:
@@ -73,5 +65,9 @@ def read_blocks(path: Path, table: Table, *, sample: bool = False) -> Iterator[C
         if len(head) < 3:
             text = webencodings.decode(b"".join(head), table.encoding)[0]
             yield split_cells(path, text, table, sample=sample)
-        else:
+            return
+        try:
             yield from islice(_text_blocks(path, table, chain(head, chunks)), 1 if sample else None)
+        except InputError:
+            # A stray quotation mark may have led to a cut in the wrong place.
+            raise NeedsWholeFile from None

@@ -56,3 +56,35 @@ def test_every_pam_answer_keeps_its_time(tmp_path):
         [at("08:45"), 8, 7],
         [at("20:30"), 20, 16],
     ]
+
+
+def test_weather_that_names_nobody_holds_for_everyone(tmp_path):
+    files = {
+        "participants.csv": lines(
+            "participant,timezone,exclude", "P01,,", "P02,Asia/Tokyo,", "P03,,yes"
+        ),
+        "weather.csv": lines("timestamp,temperature", (at("09:00"), 2), (at("21:00"), 6)),
+    }
+    assert Read(tmp_path, files).daily["weather_mean_temperature_celsius"].to_dict() == {
+        ("P01", DAY): 4,
+        ("P02", DAY): 2,
+        ("P02", "2024-03-05"): 6,
+    }
+
+
+def test_openweather_in_either_unit(tmp_path):
+    reports = lines(
+        "timestamp,temperature,unit,humidity,pressure,wind_speed,cloudiness,rain",
+        (at("09:00"), 20, "metric", 40, 1000, 2, 0, 3),
+        (at("10:00"), 50, "imperial", 60, 1010, 10, 50, 3),
+    )
+    day = Read(tmp_path, {"P01/plugin_openweather.csv": reports}).daily.loc["P01", DAY]
+    assert day.dropna().to_dict() == pytest.approx(
+        {
+            "weather_mean_temperature_celsius": 15,
+            "weather_mean_humidity_percent": 50,
+            "weather_mean_cloudiness_percent": 25,
+            "weather_mean_pressure_hpa": 1005,
+            "weather_mean_wind_mps": (2 + 4.4704) / 2,
+        }
+    )
