@@ -87,7 +87,7 @@ def test_mindlamp(tmp_path):
     }
     study = Read(tmp_path, files, format="mindlamp")
     assert unlocks(study) == unlocks(study, "P02") == (1, 7)
-    assert study.rows.drop("phone_sleep", level="stream").to_dict() == {
+    assert study.rows.to_dict() == {
         ("P01", "screen", "kept"): 2,
         ("P02", "screen", "kept"): 2,
         ("P03", "location", "kept"): 1,

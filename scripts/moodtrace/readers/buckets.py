@@ -49,6 +49,7 @@ def _description(
             table.model_dump(mode="json", exclude_defaults=True) for table in inventory.tables[key]
         ],
         "files": files,
+        "borrowed": any(table.name != key[1] for table in inventory.tables[key]),
         "fingerprints": [prints.get(path) or fingerprint(path) for path in paths],
     }
 

@@ -80,7 +80,10 @@ def check_files(
         files = [(key, raw) for key, found in inventory.files.items() for raw in found]
     findings, roster = Findings(), inventory.roster
     with_zones = {raw.participant for raw in inventory.files[ZONES]}
-    files = list(files)
+    # A stream that is made from another has that one's files.
+    files = dict.fromkeys(
+        ((key[0], inventory.tables[key][raw.table].name), raw) for key, raw in files
+    )
     # Where the zones' own files are among those checked, their rows say who has a zone.
     zones_checked = any(key == ZONES for key, _ in files)
     timed: set[str] = set()

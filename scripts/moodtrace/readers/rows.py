@@ -22,6 +22,8 @@ class Tally:
     counts: Counter[tuple[str, str]] = field(default_factory=Counter)
     places: list[str] = field(default_factory=list)
     """Where in the files rows could not be used, for the log."""
+    reported: bool = True
+    """False where the rows are those of another stream, which reports them."""
 
     def add(self, participant: str, reason: str, rows: int) -> None:
         if rows:
@@ -35,6 +37,7 @@ class Tally:
 
     def table(self, stream: str) -> pd.DataFrame:
         rows = [(who, stream, why, count) for (who, why), count in sorted(self.counts.items())]
+        rows = rows if self.reported else []
         types = {"participant": "str", "stream": "str", "reason": "str", "rows": "int64"}
         return pd.DataFrame(rows, columns=list(types)).astype(types)
 

@@ -65,7 +65,9 @@ def open_reading(reading: dict[str, Any]) -> tuple[FileSet, dict[str, FileSet]]:
 
     def file_set(description: dict[str, Any]) -> FileSet:
         tables = [Table.model_validate(table) for table in description["tables"]]
-        return FileSet(tables, [RawFile(*raw) for raw in description["files"]], roster)
+        files = FileSet(tables, [RawFile(*raw) for raw in description["files"]], roster)
+        files.tally.reported = not description["borrowed"]
+        return files
 
     return file_set(reading["own"]), {
         name: file_set(each) for name, each in reading["beside"].items()
