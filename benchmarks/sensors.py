@@ -121,7 +121,9 @@ def write_rows(path: Path, time: np.ndarray, columns: dict[str, Draw], device: s
             table = pa.table(
                 {"timestamp": part, "device_id": pa.repeat(device, len(part)), **drawn}
             )
-            csv.write_csv(table, file, csv.WriteOptions(not file.tell(), quoting_style="none"))
+            csv.write_csv(
+                table, file, csv.WriteOptions(include_header=not file.tell(), quoting_style="none")
+            )
 
 
 def measured(command: list[str], folder: Path) -> tuple[float, float]:

@@ -95,6 +95,9 @@ def check_files(
                     timed.add(rows.participant)
         except InputError as error:
             findings.problems.append(str(error))
+    for key, tables in inventory.tables.items():
+        if tables and (source := (key[0], tables[0].name)) in findings.people:
+            findings.people[key] = findings.people[source]
     if zones_checked and not findings.problems:
         with_zones = {*findings.people.get(ZONES, ())}
     zoneless = [

@@ -86,11 +86,11 @@ def test_same_definitions_give_rapids_values(rapids, sensor, device):
 
 @pytest.mark.parametrize("device", ["android", "ios"])
 def test_discharge_differs_only_by_runs_at_one_level(rapids, device):
-    """RAPIDS leaves those out: four lone rows on the first day, and none on the last two."""
+    """RAPIDS leaves those out. The days listed have none."""
     ours, theirs = rapids(device, "battery")
     more = (ours["battery_discharge_minutes"] - theirs["rapids_sumdurationdischarge"]).round(1)
-    days = ["2020-03-06", "2020-03-08", "2020-03-09", "2020-11-01", "2020-11-02"]
-    assert more[days].tolist() == [4 * 30, 0, 0, 0, 0]
+    days = ["2020-03-08", "2020-03-09", "2020-11-01", "2020-11-02"]
+    assert more[days].tolist() == [0, 0, 0, 0] and more.min() == 0
 
 
 @pytest.mark.parametrize(

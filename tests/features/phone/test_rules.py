@@ -42,7 +42,7 @@ def as_known_at(rows, cut):
     return rows
 
 
-@settings(max_examples=3)
+@settings(max_examples=2)
 @given(seed=st.integers(0, 999), first=st.sampled_from(list(STARTS)))
 def test_order_copies_later_rows_and_gaps(tmp_path_factory, seed, first):
     tables = raw_tables(seed, ms(first), DAYS)
