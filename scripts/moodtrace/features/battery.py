@@ -90,12 +90,14 @@ def _of_charging(events: pd.DataFrame, by_phone: pd.DataFrame, calendar: Calenda
         f"battery_{name}_minutes": calendar.duration(time[plugged == is_], until[plugged == is_])
         for is_, name in enumerate(("discharge", "charge"))
     }
+    held = columns["battery_discharge_minutes"] + columns["battery_charge_minutes"] > 0
+    columns = {name: np.where(held, values, np.nan) for name, values in columns.items()}
     known = by_phone[~np.isnan(_plugged(by_phone))]
     day, since = _steps(known, calendar)
     attached = (np.diff(_plugged(known)) == 1) & ~np.isnan(since)
-    columns["battery_plug_count"] = per_day(calendar, day[1:], attached)
-    has_status = per_day(calendar, day) > 0
-    return {name: np.where(has_status, values, np.nan) for name, values in columns.items()}
+    logged = calendar.sensed(known["time"].to_numpy())
+    plugs = np.where(logged, per_day(calendar, day[1:], attached), np.nan)
+    return columns | {"battery_plug_count": plugs}
 
 
 def compute(events: pd.DataFrame, calendar: Calendar, settings: Options) -> Columns:

@@ -11,7 +11,7 @@ from pydantic import Field
 from moodtrace.arrays import Array, Bools, Floats, Ints, ratio
 from moodtrace.features.measures import per_day, summary
 from moodtrace.features.phone.epochs import GRAVITY, hour_slices, runs, summarise
-from moodtrace.features.phone.readings import in_family, mean, median, spread_features
+from moodtrace.features.phone.readings import SURVEY, in_family, mean, median, spread_features
 from moodtrace.features.sensor import Columns, Sensor
 from moodtrace.localtime import MINUTE, Calendar
 from moodtrace.options import Options
@@ -19,7 +19,7 @@ from moodtrace.options import Options
 _EXERTION = 0.15 * GRAVITY**2
 _FLAT_DEGREES, _UPRIGHT_DEGREES = 20, 70
 _MAGNITUDE = spread_features(
-    "accelerometer_{}_magnitude", "m/s2", "the rows' magnitudes, gravity included", "ACT-3"
+    "accelerometer_{}_magnitude", "m/s2", "the rows' magnitudes, gravity included", SURVEY, "ACT-3"
 )
 _size, _rhythm, _tilt = map(in_family, ("ACT-3", "ACT-4", "ACT-5"))
 FEATURES = (

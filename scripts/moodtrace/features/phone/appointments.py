@@ -7,7 +7,7 @@ import pandas as pd
 
 from moodtrace.arrays import Bools
 from moodtrace.features.measures import per_day
-from moodtrace.features.phone.readings import in_family, total
+from moodtrace.features.phone.readings import in_family, tally
 from moodtrace.features.sensor import Columns, Sensor
 from moodtrace.localtime import HOUR, MINUTE, Calendar
 from moodtrace.options import Options
@@ -30,12 +30,12 @@ def unusable(events: pd.DataFrame, settings: Options) -> Iterator[tuple[str, Boo
 
 
 def compute(events: pd.DataFrame, calendar: Calendar, settings: Options) -> Columns:
-    day = calendar.day(events["time"].to_numpy())
+    time = events["time"].to_numpy()
     length = (events["end"] - events["time"]).to_numpy(float)
     minutes = np.where(length >= _ALL_DAY, 0, length / MINUTE)
     return {
-        "calendar_event_count": per_day(calendar, day),
-        "calendar_event_minutes": total(calendar, day, minutes),
+        "calendar_event_count": per_day(calendar, calendar.day(time)),
+        "calendar_event_minutes": tally(calendar, time, minutes),
     }
 
 

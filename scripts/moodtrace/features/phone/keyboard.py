@@ -5,7 +5,7 @@ import pandas as pd
 
 from moodtrace.arrays import run_starts
 from moodtrace.features.measures import per_day
-from moodtrace.features.phone.readings import in_family, mean, median, total
+from moodtrace.features.phone.readings import in_family, mean, median, tally
 from moodtrace.features.sensor import Columns, Sensor
 from moodtrace.localtime import SECOND, Calendar
 from moodtrace.options import Options
@@ -46,8 +46,8 @@ def compute(events: pd.DataFrame, calendar: Calendar, settings: Options) -> Colu
         "keyboard_session_mean_seconds": mean(calendar, day[first], seconds),
         "keyboard_delay_mean_ms": mean(calendar, day[~first], delay[~first]),
         "keyboard_delay_median_ms": median(calendar, day[~first], delay[~first]),
-        "keyboard_backspace_count": total(calendar, day, known * (change == -1)),
-        "keyboard_completion_count": total(calendar, day, known * (change > 1)),
+        "keyboard_backspace_count": tally(calendar, time, known * (change == -1)),
+        "keyboard_completion_count": tally(calendar, time, known * (change > 1)),
     }
 
 

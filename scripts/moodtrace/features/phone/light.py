@@ -10,6 +10,7 @@ from pydantic import Field, model_validator
 from moodtrace.arrays import Bools
 from moodtrace.features.measures import per_day
 from moodtrace.features.phone.readings import (
+    SURVEY,
     held_until,
     in_family,
     spell_starts,
@@ -30,7 +31,7 @@ _BANDS = {
 _feature = in_family("CON-1")
 FEATURES = (
     _feature("light_count", "count", "Readings."),
-    *spread_features("light_{}_lux", "lux", "the readings", "CON-1"),
+    *spread_features("light_{}_lux", "lux", "the readings", SURVEY, "CON-1"),
     *(
         _feature(
             f"light_{band}_minutes",
@@ -64,14 +65,17 @@ def compute(events: pd.DataFrame, calendar: Calendar, settings: Settings) -> Col
     time, lux = events["time"].to_numpy(), events["lux"].to_numpy(float)
     day, until = calendar.day(time), held_until(time, HOLDS)
     band = np.digitize(lux, [settings.dark_lux, settings.bright_lux])
+    by_time = {
+        f"light_{name}_minutes": calendar.duration(time[band == at], until[band == at])
+        for at, name in enumerate(_BANDS)
+    }
+    darkens = spell_starts(time, until, band) & (band == 0)
+    by_time["light_dark_count"] = per_day(calendar, day, darkens)
+    sensed = calendar.duration(time, until) > 0
     return {
         "light_count": per_day(calendar, day),
         **spread("light_{}_lux", calendar, day, lux),
-        **{
-            f"light_{name}_minutes": calendar.duration(time[band == at], until[band == at])
-            for at, name in enumerate(_BANDS)
-        },
-        "light_dark_count": per_day(calendar, day, spell_starts(time, until, band) & (band == 0)),
+        **{name: np.where(sensed, values, np.nan) for name, values in by_time.items()},
     }
 
 

@@ -52,10 +52,11 @@ def unusable(events: pd.DataFrame, settings: Options) -> Iterator[tuple[str, Boo
 
 
 def compute(events: pd.DataFrame, calendar: Calendar, settings: Options) -> Columns:
-    day = calendar.day(events["time"].to_numpy())
+    time = events["time"].to_numpy()
+    day = calendar.day(time)
     seen, clicked, dismissed = (_wait(events, reaction, calendar) for reaction in _REACTIONS)
     answered, was_clicked = np.fmin(clicked, dismissed), ~np.isnan(clicked)
-    logs_clicks = per_day(calendar, day, np.logical_or.accumulate(was_clicked)) > 0
+    logs_clicks = calendar.sensed(time[np.logical_or.accumulate(was_clicked)])
     count = per_day(calendar, day)
     clicks = np.where(logs_clicks, per_day(calendar, day, was_clicked), np.nan)
     return {

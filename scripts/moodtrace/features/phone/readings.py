@@ -21,14 +21,14 @@ def in_family(code: str, **more: Any) -> Callable[..., Feature]:
     return partial(Feature, source=SURVEY, family=code, **more)
 
 
-def spread_features(name: str, unit: str, of_what: str, family: str) -> list[Feature]:
+def spread_features(name: str, unit: str, of_what: str, source: str, family: str) -> list[Feature]:
     """The declarations of a `spread`. `name` has {} where the statistic goes."""
     return [
         Feature(
             name.format(statistic),
             unit,
             f"{word} of {of_what}.",
-            SURVEY,
+            source,
             "pooled_sd" if statistic == "sd" else "mean",
             family=family,
         )
@@ -56,6 +56,12 @@ def total(calendar: Calendar, day: Ints, values: Array) -> Floats:
     known = ~np.isnan(values)
     summed = per_day(calendar, day[known], values[known])
     return np.where(per_day(calendar, day[known]) > 0, summed, np.nan)
+
+
+def tally(calendar: Calendar, time: Ints, amounts: Array) -> Floats:
+    """The sum over events: 0 in a quiet hour, but missing on a day when no amount is known."""
+    time, amounts = time[~np.isnan(amounts)], amounts[~np.isnan(amounts)]
+    return np.where(calendar.sensed(time), per_day(calendar, calendar.day(time), amounts), np.nan)
 
 
 def distinct(calendar: Calendar, day: Ints, kind: Ints) -> Floats:

@@ -11,14 +11,13 @@ from moodtrace.features.measures import extreme, per_day
 from moodtrace.features.phone.light import DARK_LUX, HOLDS
 from moodtrace.features.phone.readings import held_until, in_family, spell_starts
 from moodtrace.features.sensor import Columns, Sensor
-from moodtrace.localtime import HOUR, MINUTE, Calendar, covered
+from moodtrace.localtime import HOUR, MINUTE, QUARTER, Calendar, covered
 from moodtrace.options import Options
 from moodtrace.streams.phone import CHARGING, FULL, SPELL_KINDS
 
 _SHORTEST = HOUR
 # A longer spell is a phone that was left behind, or a gap in sensing.
 _LONGEST = 16 * HOUR
-_QUARTER = 15 * MINUTE
 _DAY_MINUTES = 24 * 60
 _WORDS = {"dark": "in the dark", "locked": "unused", "charging": "plugged in"}
 _feature = in_family("SLEEP", whole_days=True)
@@ -105,9 +104,7 @@ class _Nights:
         return np.where(at_night & (day < len(self.calendar)), day, -1)
 
     def minutes(self, start: Ints, end: Ints) -> Floats:
-        inside = covered(start, end, self._quarters + _QUARTER) - covered(
-            start, end, self._quarters
-        )
+        inside = covered(start, end, self._quarters + QUARTER) - covered(start, end, self._quarters)
         return per_day(self.calendar, self._of_quarter, inside) / MINUTE
 
     def have_any(self, instants: Ints) -> Bools:
