@@ -15,6 +15,8 @@ include: "rules/quality.smk"
 include: "rules/windows.smk"
 include: "rules/statistics.smk"
 include: "rules/models.smk"
+include: "rules/rolling.smk"
+include: "rules/evidence.smk"
 include: "rules/report.smk"
 
 

@@ -11,7 +11,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import erf
 
-from moodtrace.config.analysis import Folds, Resamples
+from moodtrace.config.analysis import Resamples
+from moodtrace.config.evaluation import Folds
 from moodtrace.models.design import Procedure
 from moodtrace.models.evaluate import cross_validate, held_out_score
 from moodtrace.models.permutation import permuted, run_permutations, sequential_p

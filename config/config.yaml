@@ -26,6 +26,22 @@ cohorts:
   brighten:
     format: synthetic
     simulate: {layout: brighten_v1, people: 150, days: 42, dropout: 0, prevalence: 0.5}
+  hourly:
+    format: synthetic
+    timezone: America/New_York
+    simulate:
+      people: 12
+      days: 4
+      effect: 0.8
+      dropout: 0
+      enrolment_days: 1
+      ios_share: 0
+      streams: [location, calls, light, weather, beats]
+      location_seconds: 1200
+      surveys: [sad_lonely, dass14]
+      baseline_survey: true
+features:
+  location: {kinds: [campus, gym, bar, shop]}
 analyses:
   asare2021:
     preset: asare2021
@@ -59,3 +75,7 @@ analyses:
       ema: {only: ema, demographics: true, models: ard}
     permutation_test: {models: linear, most: 19}
     bayesian: {features: [ema_phq2_sum, mobility_radius], warmup: 300}
+  jacobson2020:
+    preset: jacobson2020
+    cohort: hourly
+    rolling: {trees: 20, jobs: 1}

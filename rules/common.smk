@@ -1,7 +1,8 @@
 import re
 
 from moodtrace.features import SENSORS
-from moodtrace.models import DEMOGRAPHICS_BASELINES, MODELS
+from moodtrace.plan.evidence_jobs import AUDIT_TABLES, EXTERNAL_TABLES, USEFULNESS_TABLES
+from moodtrace.plan.model_jobs import SCORE_TABLES
 from moodtrace.plan.start import start_run
 from moodtrace.plan.study import plan_workflow
 from moodtrace.statistics import STATISTICS
@@ -15,6 +16,7 @@ LOGS = f"{plan.work}/logs"
 COHORT = f"{plan.work}/cohorts/{{cohort}}"
 ANALYSIS = f"{plan.work}/analyses/{{analysis}}"
 TABLES = f"{RESULTS}/{{analysis}}/tables"
+tables = plan.table_patterns
 ENVIRONMENT = "../envs/moodtrace.yaml"
 
 

@@ -17,7 +17,7 @@ rule prepare_folds:
         "{params.command:q} output:log={log:q}"
 
 
-for model in [*MODELS, *DEMOGRAPHICS_BASELINES]:
+for model in plan.fitted_models:
 
     rule:
         name:
@@ -51,14 +51,12 @@ rule score_models:
         fits=plan.fits,
         rows=plan.test_rows,
     output:
-        performance=f"{TABLES}/performance.csv",
-        predictions=f"{TABLES}/predictions.csv",
-        folds=f"{TABLES}/folds.csv",
-        comparisons=f"{TABLES}/comparisons.csv",
-        feature_sets=f"{TABLES}/feature_sets.csv",
+        **tables(*SCORE_TABLES, "confusion"),
         notes=f"{ANALYSIS}/notes/models.json",
     log:
         f"{LOGS}/scores/{{analysis}}.log",
+    wildcard_constraints:
+        analysis=plan.analyses_with("models"),
     conda:
         ENVIRONMENT
     params:
@@ -85,7 +83,7 @@ rule explain_model:
     log:
         f"{LOGS}/explain/{{analysis}}.{{table}}.log",
     wildcard_constraints:
-        table=r"(importance|shap)_\w+",
+        table=r"(importance|shap)_[\w.]+",
     conda:
         ENVIRONMENT
     params:

@@ -27,6 +27,7 @@ rule pool_windows:
     input:
         unpack(plan.window_inputs),
         spec=spec("windows", "{analysis}"),
+        cohorts=plan.cohort_inputs,
     output:
         windows=f"{RESULTS}/{{analysis}}/windows.csv",
         flow=f"{TABLES}/flow.csv",

@@ -66,9 +66,9 @@ def test_init_writes_a_working_config(moodtrace, name, files, rows):
     [
         ("format_samples", "aware_niimpy", "aware"),
         ("format_samples", "beiwe_forest/poplar/test_data", "beiwe"),
-        ("format_samples", "fitabase", "table"),
+        ("format_samples", "fitabase", "fitabase"),
         ("globem_sample", "INS-W-sample_2", "globem"),
-        ("rapids_cases", "input", "aware"),
+        ("rapids_cases", "input", "rapids"),
         ("rapids_cases", "expected/android/phone_screen.csv", "table"),
     ],
 )

@@ -51,3 +51,20 @@ def _plain_name(name: str) -> str:
 OneOrMore = Annotated[list[T], BeforeValidator(_as_list)]
 Name = Annotated[str, AfterValidator(_plain_name)]
 Zone = Annotated[str, AfterValidator(checked_zone)]
+
+
+def _number_if_one(value: Any) -> Any:
+    """The config is read as text, so that 007 and NO stay what they are."""
+    if isinstance(value, list):
+        return list(map(_number_if_one, value))
+    if not isinstance(value, str):
+        return value
+    for convert in (int, float):
+        try:
+            return convert(value)
+        except ValueError:
+            continue
+    return {"none": None, "true": True, "false": False}.get(value.lower(), value)
+
+
+Value = Annotated[Any, BeforeValidator(_number_if_one)]

@@ -78,3 +78,12 @@ def write_csv(table: pd.DataFrame, path: Path) -> None:
         safe.rename(columns=_as_text).to_csv(
             scratch, index=False, float_format="%.12g", lineterminator="\n"
         )
+
+
+def with_readable_times(table: pd.DataFrame) -> pd.DataFrame:
+    """A `time` in Unix ms becomes one in UTC."""
+    return (
+        table.assign(time=pd.to_datetime(table["time"], unit="ms", utc=True))
+        if "time" in table
+        else table
+    )

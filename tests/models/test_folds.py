@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.linear_model import BayesianRidge
 
-from moodtrace.config.analysis import Folds, Published
+from moodtrace.config.evaluation import Folds, Published
 from moodtrace.config.preprocessing import Preprocessing
 from moodtrace.errors import NotPossible
 from moodtrace.models.design import Design, Procedure
@@ -34,7 +34,7 @@ def with_gaps(sample):
 @given(st.lists(st.tuples(st.integers(0, 15), st.booleans()), min_size=8), st.integers(0, 99))
 def test_every_fold_has_both_classes_and_whole_people(rows, seed):
     person, y = np.array(rows).T
-    if (folds := most_folds(y, person, True)) < 2:
+    if (folds := most_folds(y, person, 2)) < 2:
         return
     splits = stratified(y, person, folds, True, seed)
     assert sorted(np.concatenate([test for _, test in splits])) == list(range(len(y)))

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from moodtrace.config.analysis import Folds
+from moodtrace.config.evaluation import Folds
 from moodtrace.models.design import Procedure
 from moodtrace.models.evaluate import cross_validate, held_out_score
 from moodtrace.models.permutation import permuted, run_permutations, sequential_p, unmovable_people

@@ -15,7 +15,7 @@ from sklearn import metrics
 from sklearn.model_selection import GridSearchCV
 from sklearn.preprocessing import StandardScaler
 
-from moodtrace.config.analysis import Folds
+from moodtrace.config.evaluation import Folds
 from moodtrace.errors import InputError
 from moodtrace.models import MODELS
 from moodtrace.models.design import Design, Procedure, stacked
@@ -24,7 +24,7 @@ from moodtrace.models.explain import Tuned, over_folds, permutation_importance, 
 from moodtrace.models.folds import tune
 from moodtrace.models.learner import load_learner
 from moodtrace.models.nested import Search, check_grid
-from moodtrace.models.performance import random_weighted, score_predictions
+from moodtrace.models.performance import random_weighted, score_rows
 from moodtrace.models.splits import stratified
 from moodtrace.simulate.windows import draw_sample
 from moodtrace.statistics.imputation import impute_multilevel
@@ -85,9 +85,15 @@ def test_tuning_chooses_as_grid_search_does(model):
         search.best_params_.values()
     )
     assert results.folds["inner_score"][0] == pytest.approx(search.best_score_)
-    assert list(results.predictions["predicted"][: len(test)] > 0.5) == list(
+    assert list(results.predictions["uncalibrated"][: len(test)] > 0.5) == list(
         search.predict(x[test])
     )
+
+
+def score_predictions(observed, predicted, fold, classes, pooled=False):
+    """Each fold is one person."""
+    rows = {"observed": observed, "predicted": predicted, "fold": fold, "participant": fold}
+    return score_rows(pd.DataFrame(rows), classes, pooled)
 
 
 @given(st.integers(0, 999))
@@ -103,6 +109,14 @@ def test_metrics_agree_with_scikit_learn(seed):
         "accuracy": metrics.accuracy_score(y, p > 0.5),
         "kappa": metrics.cohen_kappa_score(y, p > 0.5),
         "f1_macro": metrics.f1_score(y, p > 0.5, average="macro"),
+        "f1_micro": metrics.f1_score(y, p > 0.5, average="micro"),
+        "precision_macro": metrics.precision_score(y, p > 0.5, average="macro"),
+        "recall_macro": metrics.recall_score(y, p > 0.5, average="macro"),
+        "balanced_accuracy": metrics.balanced_accuracy_score(y, p > 0.5),
+        "sensitivity": metrics.recall_score(y, p > 0.5),
+        "specificity": metrics.recall_score(y, p > 0.5, pos_label=0),
+        "mcc": metrics.matthews_corrcoef(y, p > 0.5),
+        "brier": metrics.brier_score_loss(y, p),
     }
     for name, (negative, positive) in zip(
         ("precision", "recall", "f1"),
@@ -111,7 +125,7 @@ def test_metrics_agree_with_scikit_learn(seed):
     ):
         expected |= {name: positive, f"{name}_negative": negative}
     assert found == pytest.approx(expected)
-    assert score_predictions(y, p, fold, True, within=False)["auc"].estimate == pytest.approx(
+    assert score_predictions(y, p, fold, True, pooled=True)["auc"].estimate == pytest.approx(
         metrics.roc_auc_score(y, p)
     )
 
@@ -126,6 +140,8 @@ def test_scores_and_the_width_of_their_interval():
         .transform(lambda values: values - values.mean())
     )
     assert scores["pearson"].estimate == pytest.approx(centred["y"].corr(centred["p"]))
+    assert scores["r2"].estimate == pytest.approx(metrics.r2_score(y, p))
+    assert scores["rmse"].estimate == pytest.approx(metrics.root_mean_squared_error(y, p))
     by_fold = np.abs(y - p).reshape(5, 10).mean(axis=1)
     # Nadeau and Bengio's corrected t: 1/k, and test rows over training rows.
     error = by_fold.std(ddof=1) * np.sqrt(1 / 5 + 1 / 4)
@@ -217,12 +233,12 @@ def test_explanations_add_up_and_rank_the_planted_feature_first(model):
         "auc",
         1,
     )
-    tuned = Tuned.refit(learner, "classification", choice, fold, 1)
+    tuned = Tuned.refit(learner, "classification", choice.parameters, fold, 1)
     table = shap_values(tuned, fold, 100, 1)
     rows = table.groupby("row").agg({"shap": "sum", "base": "first"}).sum(axis=1).to_numpy()
     probability = 1 / (1 + np.exp(-rows)) if table["scale"][0] == "log-odds" else rows
     by_library = learner.predict("classification", tuned.estimator, fold.split.test_x)
-    np.testing.assert_allclose(probability, choice.calibrated(by_library), atol=1e-4)
+    np.testing.assert_allclose(probability, by_library, atol=1e-4)
     np.testing.assert_allclose(table["value"], sample.values(sample.features)[fold.rows].ravel())
     assert table["shap"].abs().groupby(table["feature"]).mean().idxmax() == "feature_1"
     importance = over_folds(permutation_importance(tuned, fold, 20, 1).assign(fold=1))

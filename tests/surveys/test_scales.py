@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from moodtrace.config.analysis import Outcome
 from moodtrace.config.load import checked
+from moodtrace.config.rows import Outcome
 from moodtrace.errors import InputError
 from moodtrace.surveys.scales import SCALES, Scale
 from moodtrace.windows.flow import Flow

@@ -4,12 +4,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from moodtrace.config.analysis import Cleaning, Outcome, Window
+from moodtrace.config.rows import Cleaning, Outcome, Window
 from moodtrace.errors import InputError
 from moodtrace.windows.attributes import chosen_attributes, people_frame
+from moodtrace.windows.cleaning import clean
 from moodtrace.windows.flow import Flow
 from moodtrace.windows.outcomes import column_outcomes, survey_outcomes
-from moodtrace.windows.pooling import clean, pool_windows
+from moodtrace.windows.pooling import pool_windows
 
 
 def dates(days):

@@ -2,27 +2,17 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
+from moodtrace.config.evaluation import Folds, Planning, Published, Rolling
 from moodtrace.config.preprocessing import Preprocessing
+from moodtrace.config.rows import Cleaning, Outcome, Window
 from moodtrace.errors import suggestion
-from moodtrace.models import MODELS, Task
-from moodtrace.options import Name, OneOrMore, Options
+from moodtrace.models import model_entry
+from moodtrace.options import Name, OneOrMore, Options, Value
 from moodtrace.statistics import STATISTICS
 
-Protocol = Literal["participant", "published"]
-
-
-def _number_if_one(value: Any) -> Any:
-    """The config is read as text, so that 007 and NO stay what they are."""
-    if not isinstance(value, str):
-        return value
-    for convert in (int, float):
-        try:
-            return convert(value)
-        except ValueError:
-            continue
-    return {"none": None, "true": True, "false": False}.get(value.lower(), value)
+Protocol = Literal["participant", "forecast", "published"]
 
 
 def _one_of(what: str, choices: Any) -> AfterValidator:
@@ -35,111 +25,17 @@ def _one_of(what: str, choices: Any) -> AfterValidator:
     return AfterValidator(check)
 
 
-Value = Annotated[Any, BeforeValidator(_number_if_one)]
-Models = Annotated[OneOrMore[str], _one_of("model", MODELS)]
-Explained = Annotated[OneOrMore[str], _one_of("model", [*MODELS, "selected"])]
+def _known_models(*also: str) -> AfterValidator:
+    def check(names: list[str]) -> list[str]:
+        for name in set(names) - set(also):
+            model_entry(name)
+        return list(dict.fromkeys(names))
+
+    return AfterValidator(check)
 
 
-class Outcome(Options):
-    """`outcome`: what is to be explained."""
-
-    survey: str | None = Field(None, description="A questionnaire; or")
-    column: str | None = Field(None, description="a column of the participant table.")
-    score: str | None = Field(None, description="A subscale; default: the scale's first.")
-    cutoff: Value = Field(
-        None,
-        description="Positive at or above this score, or this named cut-off of the scale. "
-        "Without one, regression.",
-    )
-    positive: OneOrMore[str] = Field([], description="For a column of words: the positive ones.")
-    negative: OneOrMore[str] = Field(
-        [], description="The negative ones, if there are several others. The rest are left out."
-    )
-    waves: OneOrMore[str] = Field([], description="Only answers of these waves, such as `post`.")
-    per_person: Literal["first", "last", "mean", "commonest"] | None = Field(
-        None, description="One outcome a person. In `commonest`, a tie goes to the first answer."
-    )
-
-    @model_validator(mode="after")
-    def _check(self) -> Self:
-        if (self.survey is None) == (self.column is None):
-            raise ValueError("give either survey or column")
-        if self.positive and (self.survey or self.cutoff is not None):
-            raise ValueError("positive is for a column, in place of cutoff")
-        if self.per_person == "commonest" and self.task == "regression":
-            raise ValueError("per_person: commonest needs a cutoff")
-        return self
-
-    @property
-    def task(self) -> Task:
-        return "classification" if self.cutoff is not None or self.positive else "regression"
-
-
-class Window(Options):
-    """`window`: the days that go with each outcome."""
-
-    span: Literal["before", "after", "study", "same_day"] = Field(
-        "before",
-        description="The days before or after the survey's day, the whole study, or that day. "
-        "A `column` outcome takes the whole study, as by default does a `mean` or `commonest` one.",
-    )
-    days: int = Field(14, ge=1, le=3650, description="The length of `before` and `after`.")
-    min_days: int | None = Field(
-        None,
-        ge=1,
-        description="A feature with fewer days is missing; default: over half of `days`.",
-    )
-    rows: Literal["window", "day"] = Field(
-        "window", description="`day` makes each day a row, with the nearest survey's outcome."
-    )
-    skip_days_from: dict[str, float] = Field(
-        {}, description="Leave out days on which a feature is at or above a value."
-    )
-    skip_days_under: dict[str, float] = Field(
-        {},
-        description="Leave out days on which a feature, such as `sensing_hours`, is under a value.",
-    )
-
-    @model_validator(mode="after")
-    def _check(self) -> Self:
-        longest = {"study": self.least_days, "same_day": 1}.get(self.span, self.days)
-        if self.least_days > longest:
-            raise ValueError(f"min_days is {self.min_days}, and the window has {longest} days")
-        return self
-
-    @property
-    def skip_features(self) -> list[str]:
-        return [*self.skip_days_from, *self.skip_days_under]
-
-    @property
-    def least_days(self) -> int:
-        by_day = self.rows == "day" or self.span == "same_day"
-        return self.min_days or (1 if by_day else self.days // 2 + 1)
-
-
-class Cleaning(Options):
-    """`cleaning`, applied in this order."""
-
-    max_feature_missing: float = Field(
-        1, ge=0, le=1, description="Drop features missing in a greater share of rows."
-    )
-    min_person_weeks: int = Field(
-        1, ge=1, description="Drop people with data or answers in fewer weeks."
-    )
-    min_person_rows: int = Field(1, ge=1, description="Drop people with fewer rows.")
-    max_row_missing: float = Field(
-        1, ge=0, le=1, description="Drop rows that lack a greater share of the features left."
-    )
-
-
-class Folds(Options):
-    """`folds`. Fewer are used when there are too few people."""
-
-    outer: int = Field(10, ge=2, description="Folds that score.")
-    inner: int = Field(3, ge=2, description="Folds that tune.")
-    jobs: int = Field(
-        1, ge=1, le=1000, description="Jobs over which each model's outer folds are spread."
-    )
+Models = Annotated[OneOrMore[str], _known_models()]
+Explained = Annotated[OneOrMore[str], _known_models("selected")]
 
 
 class FeatureSet(Options):
@@ -161,23 +57,11 @@ class Resamples(Options):
     imputations: int = Field(20, ge=1, le=1000, description="Imputed copies, for the mixed models.")
     shuffles: int = Field(10, ge=1, description="Of each feature in each fold, for its importance.")
 
+    swaps: int = Field(5, ge=2, description="Of outcomes among people, in the audit.")
     shap_rows: int = Field(
         1000,
         ge=1,
         description="About the most held-out rows that SHAP explains for a protocol and set.",
-    )
-
-
-class Published(Options):
-    """`published`: how that protocol splits rows."""
-
-    split: Literal["rows", "dates", "row_by_row"] = Field(
-        "rows",
-        description="At random; each date after training on earlier ones; or each row after "
-        "training on all others that are not later.",
-    )
-    stack_imputations: bool = Field(
-        False, description="Stack the imputed copies before splitting, which leaks."
     )
 
 
@@ -216,9 +100,17 @@ class Bayesian(Options):
 class PermutationTest(Options):
     """`permutation_test`: is a model of the first feature set better than chance?"""
 
-    models: Explained = Field([], description="The models to test, or `selected`.")
+    claim: int = Field(
+        19,
+        ge=0,
+        description="The most permutations for the primary claim, which needs 19 to reach "
+        "p = 0.05. With 0 the claim rests on its interval alone.",
+    )
+    models: Explained = Field([], description="More models to test, or `selected`.")
     most: int = Field(
-        999, ge=1, description="The most permutations, each a whole nested cross-validation."
+        999,
+        ge=1,
+        description="The most permutations for those, each a whole nested cross-validation.",
     )
     stop_after: int = Field(
         10, ge=1, description="Stop once this many score as well as the real data."
@@ -234,11 +126,16 @@ class Analysis(Options):
     preset: str | None = Field(
         None, description="A paper's settings, which the other keys override."
     )
-    cohort: str | None = Field(None, description="The entry of `cohorts` to analyse.")
+    cohort: OneOrMore[str] = Field(
+        [], description="The entry of `cohorts` to analyse; several are pooled."
+    )
+    external: OneOrMore[str] = Field(
+        [], description="Other cohorts, scored by models that were trained on all of this one."
+    )
     outcome: Outcome = Field(description="What is to be explained.")
     window: Window = Field(Window(), description="The days that go with each outcome.")
     features: OneOrMore[str] = Field(
-        [], description="Streams or features; default: all that the data gives."
+        [], description="Streams, features or patterns with `*`; default: all that the data gives."
     )
     cleaning: Cleaning = Field(Cleaning(), description="Limits on missing values.")
     protocols: OneOrMore[Protocol] = Field(
@@ -259,6 +156,14 @@ class Analysis(Options):
         ["age", "gender"], description="Participant columns for the baseline that uses no sensor."
     )
     describe: OneOrMore[str] = Field([], description="More columns for the `demographics` table.")
+    baseline_surveys: OneOrMore[str] = Field(
+        [],
+        description="Each person's first score becomes a participant column of the survey's name, "
+        "and its named cut-off one such as `phq9_level`.",
+    )
+    subgroups: OneOrMore[str] = Field(
+        ["gender", "age", "platform"], description="Participant columns by which to give scores."
+    )
     bands: dict[str, list[float]] = Field({}, description="Group a numeric column at these values.")
     resamples: Resamples = Field(Resamples(), description="The sizes of simulations.")
     models: Models | None = Field(
@@ -299,6 +204,13 @@ class Analysis(Options):
     bayesian: Bayesian | None = Field(
         None, description="Bayesian models; `{}` takes their defaults."
     )
+    audit: bool = Field(True, description="Measure what recognising people buys.")
+    rolling: Rolling | None = Field(
+        None, description="Rolling forecasts; `{}` takes their defaults."
+    )
+    planning: Planning | None = Field(
+        None, description="Learning curves; `{}` takes their defaults."
+    )
     published: Published = Field(Published(), description="The paper's own way of splitting.")
 
     @model_validator(mode="before")
@@ -306,11 +218,15 @@ class Analysis(Options):
     def _fill_by_task(cls, given: Any) -> Any:
         if not isinstance(given, dict) or not isinstance(outcome := given.get("outcome"), dict):
             return given
-        classes = outcome.get("cutoff") is not None or bool(outcome.get("positive"))
+        classes = outcome.get("cutoff") is not None or bool(
+            outcome.get("positive") or outcome.get("classes")
+        )
         simplest = "logistic" if classes else "linear"
+        rolling = given.get("rolling") is not None
         usual = {
             "statistics": ["correlation", "group_difference"] if classes else ["correlation"],
-            "models": [simplest, "random_forest"],
+            "models": [] if rolling else [simplest, "random_forest"],
+            "protocols": ["forecast" if rolling else "participant"],
             "demographics_model": simplest,
             "tune": "auc" if classes else "mae",
         }
@@ -327,13 +243,9 @@ class Analysis(Options):
     def _check_task(self) -> Self:
         task = self.outcome.task
         needs = "a cutoff in outcome" if task == "regression" else "an outcome with no cutoff"
-        for model in (*(self.models or []), str(self.demographics_model), *self.grids):
-            if model not in MODELS:
-                raise ValueError(f"unknown model '{model}'.{suggestion(model, MODELS)}")
-            if task not in MODELS[model].tasks and model in (
-                *(self.models or []),
-                self.demographics_model,
-            ):
+        fitted = [*(self.models or []), str(self.demographics_model)]
+        for model in (*fitted, *self.grids):
+            if task not in model_entry(model).tasks and model in fitted:
                 raise ValueError(f"the model '{model}' needs {needs}")
         for name in self.statistics or []:
             if STATISTICS[name].needs_classes and task == "regression":
@@ -344,6 +256,32 @@ class Analysis(Options):
             raise ValueError("factors needs a survey as the outcome")
         if (self.tune in ("mae", "mse")) != (task == "regression"):
             raise ValueError(f"tune: {self.tune} needs {needs}")
+        return self
+
+    @model_validator(mode="after")
+    def _check_parts(self) -> Self:
+        if self.rolling:
+            for clash, given in (
+                ("models", self.models),
+                ("an outcome with classes", self.outcome.task == "classification"),
+                ("one outcome a person", self.outcome.column or self.outcome.per_person),
+                ("the protocol participant", "participant" in self.protocols),
+                ("factors", self.factors),
+                ("several cohorts", self.cohort[1:]),
+            ):
+                if given:
+                    raise ValueError(f"rolling forecasts do not go with {clash}")
+        for key in ("external", "planning"):
+            if getattr(self, key) and not self.models:
+                raise ValueError(f"{key} needs models")
+        if shared := set(self.cohort) & set(self.external):
+            raise ValueError(f"external: '{shared.pop()}' is the cohort that trains the models")
+        if self.outcome.many_classes and (self.external or self.planning):
+            raise ValueError("external and planning need a score or two classes")
+        if self.factors and (self.cohort[1:] or self.outcome.relative_to):
+            raise ValueError("factors needs one cohort, and no relative_to")
+        if 0 < self.permutation_test.claim < 19:
+            raise ValueError("permutation_test.claim: under 19 permutations cannot reach p = 0.05")
         return self
 
     @property

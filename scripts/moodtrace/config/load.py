@@ -122,7 +122,7 @@ def _with_preset(analysis: Any) -> Any:
         isinstance(window, dict)
         and "days" in window
         and "span" not in window
-        and "span" in preset["window"]
+        and preset["window"].get("span") == "study"
     ):
         raise InputError(
             "window.days: the preset's window is the whole study. Add `span: before`, or leave "

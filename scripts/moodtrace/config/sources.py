@@ -107,6 +107,14 @@ class Simulation(Options):
         "0 gives no signal.",
     )
     effects: dict[str, float] = Field({}, description="Another `effect` for some streams.")
+    personal_share: float = Field(
+        0.5,
+        ge=0,
+        le=1,
+        description="For the hourly survey `sad_lonely`: the share of the effect of light and "
+        "heart "
+        "rate on mood that differs from person to person.",
+    )
     stable_share: float = Field(
         0.75, ge=0, le=1, description="The share of depression's variance that is between people."
     )

@@ -65,16 +65,17 @@ class Study(Options):
                 raise ValueError(
                     f"an analysis cannot be called '{name}', as a folder of the results is"
                 )
-            if analysis.cohort is None and len(self.sources) > 1:
+            if not analysis.cohort and len(self.sources) > 1:
                 raise ValueError(f"analyses.{name}: add cohort, one of {', '.join(self.sources)}")
-            if analysis.cohort is not None and analysis.cohort not in self.sources:
-                hint = suggestion(analysis.cohort, self.cohorts)
-                raise ValueError(f"analyses.{name}: unknown cohort '{analysis.cohort}'.{hint}")
+            for cohort in (*analysis.cohort, *analysis.external):
+                if cohort not in self.sources:
+                    hint = suggestion(cohort, self.cohorts)
+                    raise ValueError(f"analyses.{name}: unknown cohort '{cohort}'.{hint}")
         return self
 
     @property
     def sources(self) -> dict[str, list[Source]]:
         return self.cohorts or {ONLY_COHORT: self.data}
 
-    def cohort_of(self, analysis: str) -> str:
-        return self.analyses[analysis].cohort or next(iter(self.sources))
+    def cohorts_of(self, analysis: str) -> list[str]:
+        return list(dict.fromkeys(self.analyses[analysis].cohort)) or list(self.sources)

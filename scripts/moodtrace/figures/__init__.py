@@ -16,4 +16,17 @@ FIGURES = {
     "model_scores": "moodtrace.figures.scores:model_scores",
     "roc": "moodtrace.figures.predictions:roc",
     "observed_predicted": "moodtrace.figures.predictions:observed_predicted",
+    "time_courses": "moodtrace.figures.forecasts:time_courses",
+    "personal_forest": "moodtrace.figures.forecasts:personal_forest",
+    "audit": "moodtrace.figures.audit:audit",
+    "calibration": "moodtrace.figures.usefulness:calibration",
+    "decision_curves": "moodtrace.figures.usefulness:decision_curves",
+    "subgroups": "moodtrace.figures.scores:subgroups",
+    "external_scores": "moodtrace.figures.scores:external_scores",
+    "external_shift": "moodtrace.figures.effects:feature_shift",
+    "feature_shift": "moodtrace.figures.effects:feature_shift",
+    "learning_curves": "moodtrace.figures.planning:learning_curves",
+    "power": "moodtrace.figures.planning:power",
 }
+NAMING_PEOPLE = ("coverage_by_person", "time_courses")
+"""These stay out of the report that is sent out."""

@@ -29,6 +29,7 @@ MARKERS = "os^DvPX*"
 DASHES = ("-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)), (0, (8, 2)), (0, (1, 3)), (0, (3, 3)))
 PROTOCOL_TITLES = {
     "participant": "participant: the person is the unit",
+    "forecast": "forecast: later answers of known people",
     "published": "published: the paper's procedure",
 }
 PUBLISHED_CAUTION = (
@@ -41,9 +42,11 @@ PUBLISHED_CAUTION = (
 class Context:
     subject: str = ""
     """The model that the figure is about, if any."""
-    in_time: list[str] = field(default_factory=list)
-    """Protocols whose folds are dates, and so are pooled."""
+    pooled: list[str] = field(default_factory=list)
+    """Protocols whose folds are scored together."""
     classes: bool = False
+    feature_set: str = ""
+    """That of the primary claim."""
 
 
 @dataclass(frozen=True)

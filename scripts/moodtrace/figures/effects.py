@@ -106,3 +106,29 @@ def forest(table: pd.DataFrame, context: Context) -> Drawing | None:
         "the number of models. Fits that fail their diagnostics are not drawn."
     )
     return Drawing(figure, table, caption)
+
+
+def feature_shift(table: pd.DataFrame, context: Context) -> Drawing | None:
+    group = "cohort" if "cohort" in table else "left_out"
+    table = table.dropna(subset="shift")
+    if table.empty:
+        return None
+    largest = table["shift"].abs().groupby(table["feature"]).max().sort_values(ascending=False)
+    features, groups = list(largest.index[: _MOST_FEATURES // 2]), list(table[group].unique())
+    table = table[table["feature"].isin(features)]
+    figure, axes = panels(1, 1, 1.2 + len(features) * (0.12 + 0.04 * min(len(groups), 6)))
+    handles = intervals(
+        axes[0, 0], table.assign(series=table[group]), "feature", "shift", features, groups
+    )
+    reference(axes[0, 0], 0)
+    against = "the training cohort" if group == "cohort" else "the rest"
+    axes[0, 0].set(
+        xlabel=f"{groups[0] if len(groups) == 1 else 'Each'} minus {against} (SDs between people)"
+    )
+    legend(figure, handles)
+    caption = (
+        f"The {len(features)} of {len(largest)} features that shift the most from {against}, with "
+        "unadjusted 95% intervals. "
+        "A model meets shifted features at values that it has seldom seen."
+    )
+    return Drawing(figure, table, caption)

@@ -22,7 +22,7 @@ _RATES = np.linspace(0, 1, 201)
 
 def _curve(rows: pd.DataFrame) -> Floats:
     """The true positive rate at each of _RATES; tied predictions make a slope."""
-    by_threshold = rows.groupby("predicted")["observed"].agg(["sum", "size"]).iloc[::-1].cumsum()
+    by_threshold = rows.groupby("uncalibrated")["observed"].agg(["sum", "size"]).iloc[::-1].cumsum()
     hits = np.append(0, by_threshold["sum"])
     alarms = np.append(0, by_threshold["size"]) - hits
     curve: Floats = np.interp(_RATES, alarms / alarms[-1], hits / hits[-1])
@@ -42,9 +42,7 @@ def roc(table: pd.DataFrame, context: Context) -> Drawing:
         panel.plot([0, 1], [0, 1], color="0.75", linewidth=0.7)
         for model, rows in table[table["protocol"] == protocol].groupby("model", sort=False):
             folds = (
-                [rows]
-                if protocol in context.in_time
-                else [fold for _, fold in rows.groupby("fold")]
+                [rows] if protocol in context.pooled else [fold for _, fold in rows.groupby("fold")]
             )
             if not (scored := [_curve(fold) for fold in folds if fold["observed"].nunique() == 2]):
                 continue
@@ -71,12 +69,13 @@ def roc(table: pd.DataFrame, context: Context) -> Drawing:
     axes[0, 0].set_ylabel("True positive rate")
     legend(figure, list(handles.values()), 2 * len(protocols))
     pooled = (
-        " Where folds are dates, their rows are pooled."
-        if set(context.in_time) & set(protocols)
+        " Folds that are dates or single people are pooled."
+        if set(context.pooled) & set(protocols)
         else ""
     )
     caption = (
-        f"ROC curves of the feature set '{feature_set}', averaged over the held-out folds. The "
+        f"ROC curves for {table['outcome_name'].iloc[0]} from the feature set '{feature_set}', "
+        "averaged over the held-out folds. The "
         f"grey diagonal is chance.{pooled}"
     )
     return Drawing(
@@ -85,7 +84,8 @@ def roc(table: pd.DataFrame, context: Context) -> Drawing:
 
 
 def observed_predicted(table: pd.DataFrame, context: Context) -> Drawing:
-    table = first_of(first_of(table[table["model"] == "selected"], "outcome_name"), "feature_set")
+    model = context.subject or "selected"
+    table = first_of(first_of(table[table["model"] == model], "outcome_name"), "feature_set")
     protocols, outcome = table["protocol"].unique(), table["outcome_name"].iloc[0]
     figure, axes = panels(
         1, len(protocols), 3.7, min(WIDTH, 3.8 * len(protocols)), sharex=True, sharey=True
@@ -109,7 +109,7 @@ def observed_predicted(table: pd.DataFrame, context: Context) -> Drawing:
         panel.set(xlabel=f"Predicted {outcome} score", aspect=1, title=PROTOCOL_TITLES[protocol])
     axes[0, 0].set_ylabel(f"Observed {outcome} score")
     caption = (
-        "Held-out predictions of the selected model against the observed scores. Perfect ones "
+        f"Held-out predictions of the model `{model}` against the observed scores. Perfect ones "
         "would lie on the dashed line."
     )
     return Drawing(

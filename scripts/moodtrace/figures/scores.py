@@ -17,8 +17,9 @@ from moodtrace.figures.drawing import (
 _METRICS = {
     "auc": ("AUC (0.5 is chance)", 0.5),
     "f1_macro": ("Macro F1", None),
-    "mae": ("Mean absolute error (outcome's unit)", None),
-    "pearson": ("Pearson's r within folds", 0),
+    "mae": ("Mean absolute error (points)", None),
+    "pearson": ("Pearson's r", 0),
+    "within_person_r": ("Mean r within people", 0),
 }
 
 
@@ -29,6 +30,7 @@ def model_scores(table: pd.DataFrame, context: Context) -> Drawing:
         [name for name in _METRICS if name in set(table["metric"])],
     )
     is_baseline = table["model"].str.startswith("baseline_")
+    rolling = "within_person_r" in metrics
     sets = table.loc[~is_baseline, "feature_set"].unique()
     # The figure `subsets` has room for more sets.
     table = table[
@@ -55,7 +57,7 @@ def model_scores(table: pd.DataFrame, context: Context) -> Drawing:
             label, chance = _METRICS[metric]
             panel.set(
                 xlabel=label,
-                title=f"{outcome}, under {protocols[0]}" if len(protocols) == 1 else outcome,
+                title=f"{outcome}, {protocols[0]}" if len(protocols) == 1 else outcome,
             )
             panel.axhline(
                 ordered.loc[~ordered["last"], "label"].nunique() - 0.5, color="0.6", linewidth=0.6
@@ -70,6 +72,13 @@ def model_scores(table: pd.DataFrame, context: Context) -> Drawing:
         "data. `selected` is the model that the inner folds chose. The baselines, below the line, "
         "use no sensor: a model is of use only as far as it beats them."
     )
+    if rolling:
+        caption = (
+            "Scores of the forecasts, with 95% intervals. `selected` is the model with the least "
+            "error so far. The baselines, below the line, use "
+            "only earlier answers. Pearson's r over all rows mostly reflects who answered, so the "
+            "r within people says more."
+        )
     return Drawing(figure, table.drop(columns=["label", "series"]), caption + caution(table))
 
 
@@ -106,3 +115,56 @@ def subsets(table: pd.DataFrame, context: Context) -> Drawing:
         "intervals, beside the baselines."
     )
     return Drawing(figure, table.drop(columns=["label", "series"]), caption + caution(table))
+
+
+def external_scores(table: pd.DataFrame, context: Context) -> Drawing:
+    metrics = ["auc", "brier"] if context.classes else ["mae", "pearson"]
+    table = table[table["metric"].isin(metrics)]
+    rows, cohorts = list(table["model"].unique()), list(table["cohort"].unique())
+    figure, axes = panels(1, 2, 1.2 + 0.2 * len(rows), sharey=True)
+    for panel, metric in zip(axes[0], metrics, strict=True):
+        own = table[table["metric"] == metric]
+        handles = intervals(
+            panel, own.assign(series=own["cohort"]), "model", "estimate", rows, cohorts
+        )
+        label, chance = _METRICS.get(metric, ("Brier score (lower is better)", None))
+        panel.set(xlabel=label, title=", ".join(cohorts))
+        if chance is not None:
+            reference(panel, chance)
+    legend(figure, handles)
+    caption = (
+        "Scores in other cohorts of the models trained on all of this one, with 95% intervals "
+        "over their people."
+    )
+    return Drawing(figure, table, caption)
+
+
+def subgroups(table: pd.DataFrame, context: Context) -> Drawing:
+    metric = "auc" if context.classes else "mae"
+    table = first_of(first_of(table[table["metric"] == metric], "protocol"), "outcome_name")
+    labels = (
+        table["variable"]
+        + ": "
+        + table["level"].astype("str")
+        + " ("
+        + table["people"].astype("str")
+        + ")"
+    )
+    figure, axes = panels(1, 1, 1.1 + 0.19 * len(table), 5.2)
+    intervals(
+        axes[0, 0],
+        table.assign(label=labels, filled=~table["too_small"]),
+        "label",
+        "estimate",
+        list(labels),
+    )
+    axes[0, 0].set(xlabel=_METRICS[metric][0], title=PROTOCOL_TITLES[table["protocol"].iloc[0]])
+    if context.classes:
+        axes[0, 0].set_xlim(0, 1)
+        reference(axes[0, 0], 0.5)
+    caption = (
+        f"The selected model's score for {table['outcome_name'].iloc[0]} in each subgroup (people "
+        "in brackets), with 95% intervals. "
+        "A hollow marker is a group too small to judge; a group of under five has none."
+    )
+    return Drawing(figure, table, caption + caution(table))

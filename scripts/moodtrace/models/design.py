@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 
 from moodtrace.arrays import Floats, Ints, ratio
-from moodtrace.config.analysis import Folds, Published
+from moodtrace.config.evaluation import Folds, Published
 from moodtrace.config.preprocessing import Preprocessing
+from moodtrace.errors import NotPossible
 from moodtrace.localtime import as_days
 from moodtrace.models.folds import DEMOGRAPHICS, OuterFold
 from moodtrace.models.learner import Split
@@ -28,11 +29,18 @@ class Procedure:
 
     @property
     def split(self) -> str:
-        return self.published.split if self.protocol == "published" else "people"
+        return {"participant": "people", "forecast": "time"}.get(
+            self.protocol, self.published.split
+        )
 
     @property
-    def in_time(self) -> bool:
-        return self.split in ("dates", "row_by_row")
+    def leave_out(self) -> str | None:
+        return self.folds.leave_out if self.split == "people" else None
+
+    @property
+    def pooled(self) -> bool:
+        """The folds are too small, or too unlike, to be scored one by one."""
+        return self.split not in ("people", "rows") or self.leave_out == "participant"
 
 
 def stacked(sample: Sample, imputations: Floats) -> Sample:
@@ -54,16 +62,33 @@ class Design:
         sample: Sample,
         feature_sets: Mapping[str, tuple[list[str], list[str]]],
         procedure: Procedure,
+        outer: list[Fold] | None = None,
     ) -> None:
         self.sample, self.feature_sets, self.procedure = sample, feature_sets, procedure
         self.notes: list[str] = []
         self.y = sample.values(["label" if sample.has_classes else "outcome"])[:, 0]
         self._day = as_days(sample.rows["date"].to_numpy())
+        # The models of each of many classes must share their folds.
+        strata = sample.values(["class"])[:, 0] if sample.classes else self.y
+        classes = len(sample.classes) or 2 * sample.has_classes
         self._splitter = Splitter(
-            procedure.split, self.y, sample.person, self._day, sample.has_classes, procedure.seed
+            procedure.split, strata, sample.person, self._day, classes, procedure.seed
         )
-        self.outer = self._splitter.outer(procedure.folds.outer, procedure.folds.inner, self.notes)
+        self._left_out = None if outer else self._groups()
+        group = None if self._left_out is None else pd.factorize(self._left_out, sort=True)[0]
+        self.outer = outer or self._splitter.outer(procedure.folds, self.notes, group)
         sample.require_rows(1)
+
+    def _groups(self) -> pd.Series | None:
+        column, who = self.procedure.leave_out, self.sample.rows["participant"]
+        if column in (None, "participant"):
+            return who if column else None
+        groups = self.sample.people[column].reindex(who)
+        if groups.isna().any():
+            raise NotPossible(f"{groups[groups.isna()].index.nunique()} people have no {column}")
+        if groups.nunique() < 2:
+            raise NotPossible(f"everyone has the same {column}")
+        return groups
 
     def _predictors(self, name: str) -> pd.DataFrame:
         features, attributes = self.feature_sets[name]
@@ -97,16 +122,21 @@ class Design:
                 ]
                 yield OuterFold(name, number, test, splits[0], splits[1:])
 
-    def _earlier_mean(self, train: Ints, test: Ints) -> Floats:
-        """The person's mean over the training rows dated before; else everyone's mean."""
+    def _own_earlier(self, train: Ints, test: Ints) -> tuple[Floats, Floats]:
+        """The mean and the last of the person's outcomes dated before; else the training mean."""
         person, y = self._splitter.person, self.y
         key = person.astype(np.int64) * 2**20 + self._day
-        order = train[np.argsort(key[train], kind="stable")]
+        # On the day of a forecast all earlier answers are known, whenever the model was fitted.
+        known = np.arange(len(y)) if self.procedure.split == "time" else train
+        order = known[np.argsort(key[known], kind="stable")]
         first, end = (
             np.searchsorted(key[order], edge) for edge in (key[test] - self._day[test], key[test])
         )
         running = np.append(0, y[order].cumsum())
-        return ratio(running[end] - running[first], end - first, otherwise=y[train].mean())
+        usual = y[train].mean()
+        return ratio(running[end] - running[first], end - first, usual), np.where(
+            end > first, y[order[end - 1]], usual
+        )
 
     def test_rows(self) -> pd.DataFrame:
         """Each scored row, with the predictions of the baselines that need no fitting."""
@@ -123,8 +153,14 @@ class Design:
                 # With skewed scores the median has the smaller absolute error, with no signal.
                 rows["baseline_median"] = np.median(self.y[train])
             if self.procedure.split != "people":
-                rows["baseline_own_earlier"] = self._earlier_mean(train, test)
-            if self.procedure.split == "rows":
+                rows["baseline_own_earlier"], last = self._own_earlier(train, test)
+                if self.procedure.split == "time":
+                    rows["baseline_own_last"] = last
+            if self._left_out is not None and not self.procedure.pooled:
+                rows["left_out"] = self._left_out.iloc[test[0]]
+            elif (repeats := self.procedure.folds.repeats) > 1 and not self.procedure.pooled:
+                rows["repeat"] = 1 + (number - 1) * repeats // len(self.outer)
+            if self.procedure.split in ("rows", "weeks"):
                 own = pd.Series(self.y[train]).groupby(person[train]).mean()
                 rows["baseline_own_mean"] = own.reindex(person[test]).fillna(mean).to_numpy()
             parts.append(rows)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from moodtrace.models import Task
@@ -18,20 +19,21 @@ Predictors = tuple[list[str], list[str]]
 """Features, and columns of the participant table."""
 
 
-def _fit(
+def fit_models(
     design: Design,
     models: Sequence[str],
     grids: Grids,
-    metric: str | None,
+    metric: str | None = None,
     *,
-    scores_only: bool = False,
+    calibrated: bool = True,
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The tables `predicted` and `tuning` of every model and feature set."""
     task: Task = "classification" if design.sample.has_classes else "regression"
     metric = metric or ("auc" if design.sample.has_classes else "mae")
     choices = sum(
         len(load_learner(model).candidates(task, grids.get(model, {}))) for model in models
     )
-    folds = list(design.prepared_folds(inner=choices > 1 or not scores_only))
+    folds = list(design.prepared_folds(inner=choices > 1 or calibrated))
     searches = (
         Search(model, task, metric, grids.get(model, {}), design.procedure.seed) for model in models
     )
@@ -54,15 +56,23 @@ def cross_validate(
     """By default the predictors are all the features."""
     procedure = procedure or Procedure()
     design = Design(sample, {"sensors": predictors or (sample.features, [])}, procedure)
-    fitted = _fit(design, models, grids or {}, metric)
     return gather(
         design.test_rows(),
-        *fitted,
+        *fit_models(design, models, grids or {}, metric),
         classes=sample.has_classes,
-        in_time=procedure.in_time,
+        pooled=procedure.pooled,
         baselines=baselines,
         seed=procedure.seed,
     )
+
+
+def held_out_rows(
+    design: Design, models: Sequence[str], grids: Grids, metric: str | None = None
+) -> pd.DataFrame:
+    """The selected model's predictions for one feature set, good for ranks and errors alone."""
+    predicted, _ = with_selected(*fit_models(design, models, grids, metric, calibrated=False))
+    own = predicted[predicted["model"] == SELECTED].sort_values(["fold", "row"])
+    return own.assign(participant=design.sample.person[own["row"]], observed=design.y[own["row"]])
 
 
 def held_out_score(
@@ -73,10 +83,12 @@ def held_out_score(
     metric: str,
     predictors: Predictors,
 ) -> float:
-    """The AUC, or minus the absolute error, of the model selected among `models`."""
-    design = Design(sample, {"sensors": predictors}, procedure)
-    predicted, _ = with_selected(*_fit(design, models, grids, metric, scores_only=True))
-    own = predicted[predicted["model"] == SELECTED].sort_values(["fold", "row"])
-    rows = own.assign(participant=sample.person[own["row"]], observed=design.y[own["row"]])
-    scores = score_rows(rows, sample.has_classes, procedure.in_time)
-    return scores["auc"].estimate if sample.has_classes else -scores["mae"].estimate
+    """The AUC (over many classes, its mean), or minus the absolute error, of the selected model."""
+    found = []
+    for each in map(sample.with_outcome, sample.classes) if sample.classes else [sample]:
+        rows = held_out_rows(
+            Design(each, {"sensors": predictors}, procedure), models, grids, metric
+        )
+        scores = score_rows(rows, sample.has_classes, procedure.pooled)
+        found.append(scores["auc"].estimate if sample.has_classes else -scores["mae"].estimate)
+    return float(np.mean(found))

@@ -10,10 +10,10 @@ from sklearn.metrics.pairwise import rbf_kernel
 
 from moodtrace.arrays import Floats, Ints
 from moodtrace.models import Task
-from moodtrace.models.folds import Choice, OuterFold
-from moodtrace.models.learner import Learner
+from moodtrace.models.folds import OuterFold
+from moodtrace.models.intervals import Score
+from moodtrace.models.learner import Learner, Parameters
 from moodtrace.models.metrics import TUNING
-from moodtrace.models.performance import Score
 
 _BACKGROUND_ROWS = 10
 _KERNEL_CELLS = 1 << 18
@@ -23,20 +23,17 @@ _KERNEL_CELLS = 1 << 18
 class Tuned:
     learner: Learner
     task: Task
-    choice: Choice
     estimator: Any
 
     @classmethod
     def refit(
-        cls, learner: Learner, task: Task, choice: Choice, fold: OuterFold, seed: int
+        cls, learner: Learner, task: Task, parameters: Parameters, fold: OuterFold, seed: int
     ) -> "Tuned":
-        return cls(learner, task, choice, learner.fit(task, fold.split, choice.parameters, seed))
+        return cls(learner, task, learner.fit(task, fold.split, parameters, seed))
 
     def predict(self, x: Floats, person: Ints | None = None) -> Floats:
         if getattr(self.estimator, "kernel", None) != "rbf" or not len(self.estimator.support_):
-            return self.choice.calibrated(
-                self.learner.predict(self.task, self.estimator, x, person)
-            )
+            return self.learner.predict(self.task, self.estimator, x, person)
         # Explaining asks for millions of rows, and libsvm takes them one at a time.
         svm = self.estimator
         blocks = np.array_split(x, 1 + len(x) * len(svm.support_vectors_) // _KERNEL_CELLS)
@@ -46,7 +43,7 @@ class Tuned:
         margin: Floats = (
             np.concatenate([kernel @ svm.dual_coef_[0] for kernel in kernels]) + svm.intercept_[0]
         )
-        return margin if self.task == "regression" else self.choice.calibrated(expit(margin))
+        return margin if self.task == "regression" else expit(margin)
 
 
 def permutation_importance(tuned: Tuned, fold: OuterFold, shuffles: int, seed: int) -> pd.DataFrame:
@@ -95,7 +92,7 @@ def _attributions(
             estimator.predict(test, output_margin=True),
             "log-odds" if classes else "outcome units",
         )
-    scale = "probability" if classes else "outcome units"
+    scale = "uncalibrated probability" if classes else "outcome units"
     # Of a mixed model, the part that the features decide.
     trees = getattr(estimator, "forest_", estimator)
     if hasattr(trees, "estimators_") or hasattr(trees, "tree_"):

@@ -3,16 +3,15 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit, logit
 
-from moodtrace.arrays import Floats, Ints
+from moodtrace.arrays import Ints
 from moodtrace.models import Task
+from moodtrace.models.calibration import Calibration
 from moodtrace.models.learner import Learner, Parameters, Split
 from moodtrace.models.metrics import TUNING
 
 DEMOGRAPHICS = "demographics only"
 """The feature set of the baseline that uses no sensor."""
-_SLOPES = np.geomspace(0.05, 50, 61)
 
 
 @dataclass(frozen=True)
@@ -29,23 +28,7 @@ class OuterFold:
 class Choice:
     parameters: Parameters
     inner_score: float
-    margin_slope: float
-    """For a classifier that gives margins; otherwise NaN."""
-
-    def calibrated(self, predicted: Floats) -> Floats:
-        return (
-            predicted
-            if np.isnan(self.margin_slope)
-            else expit(self.margin_slope * logit(predicted))
-        )
-
-
-def _margin_slope(observed: Floats, predicted: Floats) -> float:
-    """Platt's scaling with no intercept, so that 0.5 stays on the boundary; classes weigh alike."""
-    signed = logit(np.clip(predicted, 1e-15, 1 - 1e-15)) * (2 * observed - 1)
-    loss = np.logaddexp(0, -np.outer(_SLOPES, signed))
-    balanced = loss[:, observed == 0].mean(axis=1) + loss[:, observed == 1].mean(axis=1)
-    return float(_SLOPES[balanced.argmin()])
+    calibration: Calibration | None = None
 
 
 def tune(
@@ -58,7 +41,7 @@ def tune(
 ) -> Choice:
     """Choose by the mean inner score; of equals, the first."""
     if not fold.inner:
-        return Choice(candidates[0], np.nan, np.nan)
+        return Choice(candidates[0], np.nan)
     predictions = [learner.sweep(task, split, candidates, seed) for split in fold.inner]
     scores = np.mean(
         [
@@ -68,8 +51,11 @@ def tune(
         axis=0,
     )
     best = int(np.argmax(np.nan_to_num(scores, nan=-np.inf)))
-    slope = np.nan
-    if learner.by_margin and task == "classification":
+    calibration = None
+    if task == "classification":
         observed = np.concatenate([split.test_y for split in fold.inner])
-        slope = _margin_slope(observed, np.concatenate([each[best] for each in predictions]))
-    return Choice(candidates[best], float(scores[best]), slope)
+        people = len(np.unique(np.concatenate([split.test_person for split in fold.inner])))
+        calibration = Calibration.fit(
+            observed, np.concatenate([each[best] for each in predictions]), people
+        )
+    return Choice(candidates[best], float(scores[best]), calibration)

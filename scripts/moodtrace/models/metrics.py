@@ -7,7 +7,7 @@ import pandas as pd
 
 from moodtrace.arrays import Array, Floats, ratio
 
-LOWER_IS_BETTER = ("mae", "mse")
+LOWER_IS_BETTER = ("mae", "mse", "rmse", "brier")
 
 
 def _ranks(values: Floats) -> Floats:
@@ -39,16 +39,45 @@ def from_confusion(counts: Array) -> dict[str, Floats]:
         (hits + alarms) * (hits + misses) + (passes + misses) * (passes + alarms), total**2
     )
     f1, f1_negative = (ratio(2 * right, 2 * right + alarms + misses, 0) for right in (hits, passes))
+    recall, specificity = ratio(hits, hits + misses), ratio(passes, passes + alarms)
+    precision, precision_negative = ratio(hits, hits + alarms, 0), ratio(passes, passes + misses, 0)
+    margins = (hits + alarms) * (hits + misses) * (passes + misses) * (passes + alarms)
     return {
         "accuracy": accuracy,
-        "precision": ratio(hits, hits + alarms, 0),
-        "recall": ratio(hits, hits + misses),
+        "precision": precision,
+        "recall": recall,
         "f1": f1,
-        "precision_negative": ratio(passes, passes + misses, 0),
-        "recall_negative": ratio(passes, passes + alarms),
+        "precision_negative": precision_negative,
+        "recall_negative": specificity,
         "f1_negative": f1_negative,
         "f1_macro": (f1 + f1_negative) / 2,
         "kappa": ratio(accuracy - chance, 1 - chance),
+        "mcc": ratio(hits * passes - alarms * misses, np.sqrt(np.maximum(margins, 0)), 0),
+        "sensitivity": recall,
+        "specificity": specificity,
+        "balanced_accuracy": (recall + specificity) / 2,
+        "precision_macro": (precision + precision_negative) / 2,
+        "recall_macro": (recall + specificity) / 2,
+        "f1_micro": accuracy,
+    }
+
+
+def from_table(counts: Array) -> dict[str, Floats]:
+    """The same for many classes, from counts by observed class, then called class, then case.
+
+    Every micro average equals the accuracy.
+    """
+    hits, observed, called = np.einsum("kkc->kc", counts), counts.sum(axis=1), counts.sum(axis=0)
+    total, right = observed.sum(axis=0), hits.sum(axis=0)
+    by_chance, recall = (observed * called).sum(axis=0), ratio(hits, observed).mean(axis=0)
+    spreads = (total**2 - (observed**2).sum(axis=0)) * (total**2 - (called**2).sum(axis=0))
+    return {
+        **dict.fromkeys(("accuracy", "f1_micro"), ratio(right, total)),
+        **dict.fromkeys(("balanced_accuracy", "recall_macro"), recall),
+        "precision_macro": ratio(hits, called, 0).mean(axis=0),
+        "f1_macro": ratio(2 * hits, observed + called, 0).mean(axis=0),
+        "kappa": ratio(right * total - by_chance, total**2 - by_chance),
+        "mcc": ratio(right * total - by_chance, np.sqrt(np.maximum(spreads, 0)), 0),
     }
 
 

@@ -56,16 +56,16 @@ def run_model(search: Search, folds: Iterable[OuterFold], name: str) -> dict[str
         for fold in folds:
             choice = tune(learner, search.task, fold, candidates, search.metric, search.seed)
             keys = {"feature_set": fold.feature_set, "model": name, "fold": fold.number}
-            predicted = choice.calibrated(
-                learner.sweep(search.task, fold.split, [choice.parameters], search.seed)[0]
-            )
-            predictions.append(pd.DataFrame({**keys, "row": fold.rows, "predicted": predicted}))
+            output = learner.sweep(search.task, fold.split, [choice.parameters], search.seed)[0]
+            values = {"predicted": choice.calibration(output) if choice.calibration else output}
+            if search.task == "classification":
+                values["uncalibrated"] = output
+            predictions.append(pd.DataFrame({**keys, "row": fold.rows, **values}))
             tuning.append(
                 keys
                 | {
                     "inner_score": choice.inner_score,
                     "hyperparameters": json.dumps(choice.parameters),
-                    "margin_slope": choice.margin_slope,
                     "columns": len(fold.split.columns),
                 }
             )

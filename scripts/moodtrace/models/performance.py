@@ -1,75 +1,22 @@
-"""Scores over the outer folds, with intervals that allow for the folds' shared training rows."""
+"""Scores of held-out predictions: over all folds, and without each fold or person."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtrit
 
-from moodtrace.arrays import Floats, Ints, ratio
-from moodtrace.models.metrics import LOWER_IS_BETTER, auc, co_moments, correlation, from_confusion
+from moodtrace.arrays import Array, Floats, Ints, ratio
+from moodtrace.models.intervals import Score
+from moodtrace.models.metrics import auc, co_moments, correlation, from_confusion
 
 RANDOM_DRAWS = 10_000
+CONSTANT_BASELINES = (
+    "baseline_prevalence",
+    "baseline_majority",
+    "baseline_mean",
+    "baseline_median",
+)
 _BLOCKS_OF_PEOPLE = 10
-
-
-def _jackknife_variance(leaving_out: Floats) -> tuple[float, int]:
-    values = leaving_out[np.isfinite(leaving_out)]
-    return (float(values.var() * (len(values) - 1)) if len(values) > 1 else np.nan), len(values)
-
-
-@dataclass(frozen=True)
-class Score:
-    estimate: float
-    by_block: Floats
-    without_block: Floats
-    without_person: Floats = field(default_factory=lambda: np.empty(0))
-    least_error: float = 0
-
-    def __sub__(self, other: "Score") -> "Score":
-        return Score(
-            self.estimate - other.estimate,
-            self.by_block - other.by_block,
-            self.without_block - other.without_block,
-            self.without_person - other.without_person,
-            max(self.least_error, other.least_error),
-        )
-
-    def half_width(self) -> float:
-        """A jackknife over the k folds, widened as by Nadeau and Bengio (2003), with t on k - 1.
-
-        Stratified folds are more alike than new samples would be, so the width is never less
-        than leaving out people gives.
-        """
-        variance, k = _jackknife_variance(self.without_block)
-        if k < 2:
-            return np.nan
-        over_folds = stdtrit(k - 1, 0.975) * np.sqrt(variance * (1 + k / (k - 1)))
-        variance, people = _jackknife_variance(self.without_person)
-        over_people = stdtrit(max(people - 1, 1), 0.975) * np.sqrt(variance)
-        return float(np.nanmax([over_folds, over_people, 1.96 * self.least_error]))
-
-    def interval(self, metric: str, cases: int) -> tuple[float, float]:
-        """`cases` counts the people of the rarer class or, with scores, all the people."""
-        share, half = self.estimate, self.half_width()
-        if metric in ("pearson", "spearman"):
-            # With skewed scores the folds can agree by chance; Fisher's z bounds the width below.
-            least = 1.96 / np.sqrt(max(cases - len(self.by_block) - 2, 1))
-            middle = np.arctanh(np.clip(share, -0.999999, 0.999999))
-            reach = np.maximum(half / max(1 - share**2, 1e-6), least)
-            return float(np.tanh(middle - reach)), float(np.tanh(middle + reach))
-        if metric in LOWER_IS_BETTER:
-            # Errors are skewed, so their interval is symmetric on the log scale.
-            factor = float(np.exp(min(half / share, 50))) if share > 0 else 1.0
-            return share / factor, share * factor
-        if metric == "kappa":
-            return max(share - half, -1), min(share + half, 1)
-        # Wilson's interval, at the number of cases that would give this width.
-        spread = half**2 / (share * (1 - share)) if 0 < share < 1 else 1.96**2 / max(cases, 1)
-        centre, reach = share + spread / 2, np.sqrt(spread * share * (1 - share) + spread**2 / 4)
-        return min(share, max(0, (centre - reach) / (1 + spread))), max(
-            share, min(1, (centre + reach) / (1 + spread))
-        )
 
 
 def _from_sums(sums: Floats) -> Floats:
@@ -78,26 +25,36 @@ def _from_sums(sums: Floats) -> Floats:
     return np.vstack([total, sums, total - sums]).T
 
 
-def _by_row(observed: Floats, predicted: Floats, group: Ints, classes: bool) -> dict[str, Floats]:
+def sums_by(group: Ints, terms: list[Array]) -> Floats:
+    group = np.unique(group, return_inverse=True)[1]
+    return _from_sums(np.column_stack([np.bincount(group, term) for term in terms]))
+
+
+def _by_row(
+    observed: Floats, predicted: Floats, group: Ints, probability: Floats | None
+) -> dict[str, Floats]:
     """The metrics that add up over rows, laid out as `_from_sums` lays out groups."""
-    if classes:
+    if probability is not None:
         called = predicted > 0.5
-        terms = [
+        cells = [
             called * observed,
             called * (1 - observed),
             ~called * observed,
             ~called * (1 - observed),
         ]
-    else:
-        error = predicted - observed
-        terms = [np.ones(len(error)), np.abs(error), error**2]
-    group = np.unique(group, return_inverse=True)[1]
-    sums = _from_sums(np.column_stack([np.bincount(group, term) for term in terms]))
-    return (
-        from_confusion(sums)
-        if classes
-        else {"mae": ratio(sums[1], sums[0]), "mse": ratio(sums[2], sums[0])}
-    )
+        sums = sums_by(group, [*cells, (probability - observed) ** 2])
+        return from_confusion(sums[:4]) | {"brier": ratio(sums[4], sums[:4].sum(axis=0))}
+    error, centred = predicted - observed, observed - observed.mean()
+    terms: list[Array] = [np.ones(len(error)), np.abs(error), error**2, centred, centred**2]
+    count, absolute, squared, total, squares = sums_by(group, terms)
+    mse = np.maximum(ratio(squared, count), 0)
+    spread = (squares - ratio(total**2, count)).round(9)
+    return {
+        "mae": ratio(absolute, count),
+        "mse": mse,
+        "rmse": np.sqrt(mse),
+        "r2": 1 - ratio(squared, spread),
+    }
 
 
 def _by_ranking(
@@ -132,44 +89,47 @@ def _hanley_mcneil(area: float, observed: Floats, person: Ints) -> float:
     return float(np.sqrt((area * (1 - area) + alike) / max(positives * negatives, 1)))
 
 
-def score_predictions(
-    observed: Floats,
-    predicted: Floats,
-    block: Ints,
-    classes: bool,
-    within: bool = True,
-    person: Ints | None = None,
-) -> dict[str, Score]:
-    """AUC and correlations are taken `within` blocks, which are then the folds."""
-    ranking, by_row = (
-        _by_ranking(observed, predicted, block, classes, within),
-        _by_row(observed, predicted, block, classes),
-    )
-    by_person = {} if person is None else _by_row(observed, predicted, person, classes)
-    scores = {}
-    for name, values in (ranking | by_row if classes else by_row | ranking).items():
-        without_person = np.split(by_person[name][1:], 2)[1] if name in by_person else np.empty(0)
-        by_block, without_block = np.split(values[1:], 2)
-        scores[name] = Score(float(values[0]), by_block, without_block, without_person)
-    if classes and person is not None and (pd.Series(predicted).groupby(block).nunique() > 1).any():
+def as_score(by_block: Floats, by_person: Floats | None, repeats: int = 1) -> Score:
+    """From values laid out by `sums_by`."""
+    without_person = np.empty(0) if by_person is None else np.split(by_person[1:], 2)[1]
+    own, without = np.split(by_block[1:], 2)
+    return Score(float(by_block[0]), own, without, without_person, repeats=repeats)
+
+
+def blocks_of(rows: pd.DataFrame, pooled: bool) -> tuple[Ints, Ints, int]:
+    """Each row's person and block, and the repeats. Pooled folds give way to blocks of people."""
+    person = pd.factorize(rows["participant"], sort=True)[0]
+    block = person % _BLOCKS_OF_PEOPLE if pooled else rows["fold"].to_numpy()
+    return person, block, rows["repeat"].nunique() if "repeat" in rows else 1
+
+
+def score_rows(rows: pd.DataFrame, classes: bool, pooled: bool = False) -> dict[str, Score]:
+    """AUC and correlations are taken within folds, unless these are too small and are `pooled`.
+
+    A classifier's ranks and calls are its own `uncalibrated` ones, where the rows have those.
+    """
+    person, block, repeats = blocks_of(rows, pooled)
+    observed, predicted = rows["observed"].to_numpy(float), rows["predicted"].to_numpy(float)
+    output = rows["uncalibrated"].to_numpy(float) if "uncalibrated" in rows else predicted
+    probability = predicted if classes else None
+    # Pooled over folds, a training mean would seem to rank people backwards.
+    constant = "model" in rows and rows["model"].iloc[0] in CONSTANT_BASELINES
+    ranked = np.zeros(len(rows)) if constant else output
+    ranking = _by_ranking(observed, ranked, block, classes, not pooled or block.max() == 0)
+    by_row, by_person = (_by_row(observed, output, group, probability) for group in (block, person))
+    scores = {
+        name: as_score(values, by_person.get(name), repeats)
+        for name, values in (ranking | by_row if classes else by_row | ranking).items()
+    }
+    if classes and (pd.Series(ranked).groupby(block).nunique() > 1).any():
         scores["auc"] = replace(
             scores["auc"], least_error=_hanley_mcneil(scores["auc"].estimate, observed, person)
         )
     return scores
 
 
-def score_rows(rows: pd.DataFrame, classes: bool, in_time: bool) -> dict[str, Score]:
-    """A fold in time may be one row, so those are pooled, and blocks are of people."""
-    person = pd.factorize(rows["participant"], sort=True)[0]
-    block = person % _BLOCKS_OF_PEOPLE if in_time else rows["fold"].to_numpy()
-    within = not in_time or block.max() == 0
-    return score_predictions(
-        rows["observed"].to_numpy(), rows["predicted"].to_numpy(), block, classes, within, person
-    )
-
-
 def summarise(scores: dict[str, Score], rows: pd.DataFrame) -> pd.DataFrame:
-    people = rows.groupby((rows["observed"] > 0) & ("auc" in scores))["participant"].nunique()
+    people = rows.groupby(rows["observed"] * ("auc" in scores))["participant"].nunique()
     table = []
     for metric, score in scores.items():
         by_fold = pd.Series(score.by_block)

@@ -18,24 +18,51 @@ def _donors(sample: Sample, by_person: bool, random: np.random.Generator) -> Int
     """For each row, the row whose outcome it takes."""
     if not by_person:
         return random.permutation(len(sample.rows))
-    person = sample.person
-    size = np.bincount(person)
-    first = np.cumsum(size) - size
+    person, place, first, size = _positions(sample)
     if _person_constant(sample):
         return first[random.permutation(len(size))][person]
     # A whole series moves, so it must go to someone with as many rows.
     partner = np.empty(len(size), dtype=int)
     partner[np.argsort(size, kind="stable")] = np.lexsort((random.random(len(size)), size))
-    donors: Ints = first[partner][person] + np.arange(len(person)) - first[person]
+    donors: Ints = first[partner][person] + place
     return donors
 
 
 def permuted(sample: Sample, by_person: bool, seed: int, number: int) -> Sample:
     """The rows must be sorted by participant. Each number gives its own permutation."""
-    donors = _donors(sample, by_person, np.random.default_rng([seed, number]))
+    return _with_outcomes_of(
+        sample, _donors(sample, by_person, np.random.default_rng([seed, number]))
+    )
+
+
+def _positions(sample: Sample) -> tuple[Ints, Ints, Ints, Ints]:
+    """Each row's person and its place among their rows; each person's first row and rows."""
+    size = np.bincount(person := sample.person)
+    first = np.cumsum(size) - size
+    return person, np.arange(len(person)) - first[person], first, size
+
+
+def swapped(sample: Sample, seed: int, number: int) -> Sample:
+    """Each person gets another's series of outcomes, cut or repeated to fit."""
+    person, place, first, size = _positions(sample)
+    partner = np.random.default_rng([seed, number]).permutation(len(size))[person]
+    return _with_outcomes_of(sample, first[partner] + place % size[partner])
+
+
+def shifted(sample: Sample, seed: int, number: int) -> Sample:
+    """Each person's features turned round in time: they still tell who, but no longer when."""
+    person, place, first, size = _positions(sample)
+    turn = np.random.default_rng([seed, number]).integers(size)
+    names = [*sample.features, *sample.private]
+    rows = sample.rows.copy()
+    rows[names] = sample.values(names)[first[person] + (place + turn[person]) % size[person]]
+    return replace(sample, rows=rows)
+
+
+def _with_outcomes_of(sample: Sample, donors: Ints) -> Sample:
     moved = {
         name: sample.rows[name].to_numpy()[donors]
-        for name in ("outcome", "label")
+        for name in ("outcome", "label", "class")
         if name in sample.rows
     }
     return replace(sample, rows=sample.rows.assign(**moved))

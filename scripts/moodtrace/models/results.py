@@ -1,11 +1,12 @@
 """The models' predictions gathered into tables, beside the baselines."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
+from moodtrace.models.intervals import Score
 from moodtrace.models.metrics import LOWER_IS_BETTER
-from moodtrace.models.performance import Score, random_weighted, score_rows, summarise
+from moodtrace.models.performance import random_weighted, score_rows, summarise
 
 SELECTED = "selected"
 BASELINE = "baseline_"
@@ -21,6 +22,8 @@ COMPARISON_COLUMNS = [
     "low",
     "high",
 ]
+Scores = dict[tuple[str, str], dict[str, Score]]
+"""By feature set and model, then by metric."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,10 @@ class Results:
     performance: pd.DataFrame
     folds: pd.DataFrame
     comparisons: pd.DataFrame
+    """`selected` against the best baseline."""
+    paired_differences: pd.DataFrame
+    """Every model against every baseline."""
+    scores: Scores
 
 
 def with_selected(
@@ -46,35 +53,37 @@ def with_selected(
     return pd.concat([predicted, chosen]), pd.concat([tuning, best])
 
 
-def _comparisons(scores: dict[tuple[str, str], dict[str, Score]], metric: str) -> pd.DataFrame:
-    """`selected` against the best baseline, fold by fold; a positive gain favours the sensors."""
+def gain_over(score: Score, baseline: Score, metric: str) -> dict[str, float]:
+    """Paired fold by fold; a positive gain favours the model."""
     sign = -1 if metric in LOWER_IS_BETTER else 1
+    difference = score - baseline
+    gain, half = sign * difference.estimate, difference.half_width()
+    most = baseline.estimate if metric in LOWER_IS_BETTER else 1 - baseline.estimate
+    return {
+        "estimate": score.estimate,
+        "baseline_estimate": baseline.estimate,
+        "gain": gain,
+        "low": gain - half,
+        "high": min(gain + half, most),
+    }
+
+
+def compare(scores: Scores, metric: str) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The `comparisons` and `paired_differences` of Results."""
     baselines = {
         model: each[metric] for (_, model), each in scores.items() if model.startswith(BASELINE)
     }
-    best = max(baselines, key=lambda model: sign * baselines[model].estimate)
-    most = baselines[best].estimate if metric in LOWER_IS_BETTER else 1 - baselines[best].estimate
-    rows = []
-    for (feature_set, model), each in scores.items():
-        if model == SELECTED:
-            difference = each[metric] - baselines[best]
-            gain, half = sign * difference.estimate, difference.half_width()
-            rows.append(
-                (
-                    feature_set,
-                    metric,
-                    each[metric].estimate,
-                    best,
-                    baselines[best].estimate,
-                    gain,
-                    gain - half,
-                    min(gain + half, most),
-                )
-            )
-    return pd.DataFrame(
-        rows,
-        columns=COMPARISON_COLUMNS,
+    pairs = pd.DataFrame(
+        {"feature_set": feature_set, "model": model, "metric": metric, "baseline": name}
+        | gain_over(each[metric], baseline, metric)
+        for (feature_set, model), each in scores.items()
+        if model not in baselines
+        for name, baseline in baselines.items()
     )
+    sign = -1 if metric in LOWER_IS_BETTER else 1
+    best = max(baselines, key=lambda model: sign * baselines[model].estimate)
+    chosen = pairs[(pairs["model"] == SELECTED) & (pairs["baseline"] == best)]
+    return chosen[COMPARISON_COLUMNS].reset_index(drop=True), pairs
 
 
 def gather(
@@ -83,7 +92,8 @@ def gather(
     tuning: pd.DataFrame,
     *,
     classes: bool,
-    in_time: bool = False,
+    pooled: bool = False,
+    crossed: bool = True,
     baselines: tuple[str, ...] = (),
     seed: int = 1,
 ) -> Results:
@@ -92,31 +102,28 @@ def gather(
     `predicted` has feature_set, model, fold, row and predicted; `tuning` has a row a model and
     fold, with its inner_score.
     """
-    predicted, tuning = with_selected(predicted, tuning)
-    simple = [
-        name
-        for name in test_rows
-        if name.startswith(BASELINE) and (name != "baseline_majority" or "majority" in baselines)
-    ]
-    unfitted = test_rows.melt(["fold", "row"], simple, "model", "predicted").assign(
+    if SELECTED not in set(predicted["model"]):
+        predicted, tuning = with_selected(predicted, tuning)
+    simple = [name for name in test_rows if name.startswith(BASELINE)]
+    shown = [name for name in simple if name != "baseline_majority" or "majority" in baselines]
+    unfitted = test_rows.melt(["fold", "row"], shown, "model", "predicted").assign(
         feature_set=NO_FEATURES
     )
-    rows = pd.concat([predicted, unfitted]).merge(
-        test_rows[["fold", "row", "participant", "date", "observed"]]
-    )
+    rows = pd.concat([predicted, unfitted]).merge(test_rows.drop(columns=simple))
+    if "uncalibrated" in rows:
+        rows["uncalibrated"] = rows["uncalibrated"].fillna(rows["predicted"])
     predictions, scores, performance, by_fold = [], {}, [], []
     for (feature_set, model), own in rows.groupby(KEYS, sort=False):
         key = {"feature_set": feature_set, "model": model}
         predictions.append(own := own.sort_values(["fold", "row"]))
-        scores[str(feature_set), str(model)] = each = score_rows(own, classes, in_time)
+        scores[str(feature_set), str(model)] = each = {
+            name: replace(score, crossed=crossed)
+            for name, score in score_rows(own, classes, pooled).items()
+        }
         performance.append(summarise(each, own).assign(**key))
-        fold = {"fold": own["fold"].unique()}
+        by_metric = {} if pooled else {metric: score.by_block for metric, score in each.items()}
         by_fold.append(
-            pd.DataFrame(
-                key
-                | fold
-                | ({} if in_time else {metric: score.by_block for metric, score in each.items()})
-            )
+            own.filter(["fold", "repeat", "left_out"]).drop_duplicates().assign(**key, **by_metric)
         )
     if classes and "random" in baselines:
         guesses = random_weighted(test_rows["observed"].to_numpy(), seed)
@@ -125,5 +132,6 @@ def gather(
         pd.concat(predictions, ignore_index=True).drop(columns="row"),
         pd.concat(performance, ignore_index=True),
         pd.concat(by_fold).merge(tuning, "left", [*KEYS, "fold"]),
-        _comparisons(scores, "auc" if classes else "mae"),
+        *compare(scores, "auc" if classes else "mae"),
+        scores,
     )

@@ -1,22 +1,28 @@
 """Which rows train and which test, under each protocol."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
+import pandas as pd
 
 from moodtrace.arrays import Floats, Ints
+from moodtrace.config.evaluation import Folds
 from moodtrace.errors import NotPossible
 
 Fold = tuple[Ints, Ints]
 # With fewer, an inner training fold could lack a class.
 LEAST_IN_CLASS = 3
 LEAST_FOR_SCORES = 6
+# Day 0 was one; weeks start on Monday.
+_THURSDAY = 3
+_REPEAT_STRIDE = 1_000_003
 
 
-def most_folds(y: Floats, unit: Ints, classes: bool) -> int:
+def most_folds(y: Floats, unit: Ints, classes: int) -> int:
     """Each fold needs a unit of each class, or two units with scores."""
     if classes:
-        return min(len(np.unique(unit[y == label])) for label in (0, 1))
+        return min(len(np.unique(unit[y == label])) for label in range(classes))
     return len(np.unique(unit)) // 2
 
 
@@ -39,13 +45,14 @@ def stratified(y: Floats, unit: Ints, folds: int, classes: bool, seed: int) -> l
 
 @dataclass(frozen=True)
 class Splitter:
-    """`how` is `people`, or one of the `published` splits."""
+    """`how` is `people`, `time`, or one of the `published` splits."""
 
     how: str
     y: Floats
     person: Ints
     day: Ints
-    classes: bool
+    classes: int
+    """How many there are; 0 for scores."""
     seed: int
 
     @property
@@ -55,7 +62,9 @@ class Splitter:
     def _enough(self, rows: Ints, least: int) -> bool:
         return most_folds(self.y[rows], self.unit[rows], self.classes) >= least
 
-    def outer(self, folds: int, inner: int, notes: list[str]) -> list[Fold]:
+    def outer(self, settings: Folds, notes: list[str], group: Ints | None = None) -> list[Fold]:
+        """With a `group` for each row, each is left out in turn."""
+        folds, inner = settings.outer, settings.inner
         what = "people" if self.how == "people" else "rows"
         possible = most_folds(self.y, self.unit, self.classes)
         if possible < LEAST_IN_CLASS:
@@ -66,8 +75,18 @@ class Splitter:
                     f"it needs {LEAST_FOR_SCORES} {what}, and there are {len(np.unique(self.unit))}"
                 )
             )
+        if self.how == "time":
+            return self._trainable(self._later_blocks(settings), 2 * inner, notes)
         if self.how in ("dates", "row_by_row"):
-            return self._in_time(inner, notes)
+            return self._trainable(self._each_date(), 2 * inner, notes)
+        if self.how == "weeks":
+            group = (self.day + _THURSDAY) // 7
+        if group is not None:
+            splits: list[Fold] = [
+                (np.flatnonzero(group != each), np.flatnonzero(group == each))
+                for each in np.unique(group)
+            ]
+            return self._trainable(splits, 2, notes)
         used = min(folds, possible)
         # Two folds of three people would leave one to tune on.
         used += used == 2 and possible == LEAST_IN_CLASS
@@ -78,7 +97,13 @@ class Splitter:
                 else f"there are few {what}"
             )
             notes.append(f"{used} outer folds are used in place of {folds}, since {cause}.")
-        splits = stratified(self.y, self.unit, used, self.classes, self.seed)
+        splits = [
+            fold
+            for repeat in range(settings.repeats)
+            for fold in stratified(
+                self.y, self.unit, used, bool(self.classes), self.seed + repeat * _REPEAT_STRIDE
+            )
+        ]
         fewest = min(len(self.inner(train, inner)) for train, _ in splits)
         if fewest < inner:
             notes.append(
@@ -86,7 +111,26 @@ class Splitter:
             )
         return splits
 
-    def _in_time(self, inner: int, notes: list[str]) -> list[Fold]:
+    def _later_blocks(self, settings: Folds) -> list[Fold]:
+        """Blocks of dates, each after training on all before. A first row is no forecast."""
+        known = self.day > pd.Series(self.day).groupby(self.person).transform("min").to_numpy()
+        if not known.any():
+            raise NotPossible("nobody has outcomes on two dates")
+        shares = np.arange(settings.outer) / settings.outer
+        starts = (
+            np.quantile(self.day, [1 - settings.hold_out], method="higher")
+            if settings.hold_out
+            else np.unique(np.quantile(self.day[known], shares, method="higher"))
+        )
+        return [
+            (
+                np.flatnonzero(self.day < start),
+                np.flatnonzero(known & (self.day >= start) & (self.day < end)),
+            )
+            for start, end in pairwise([*starts, np.inf])
+        ]
+
+    def _each_date(self) -> list[Fold]:
         splits: list[Fold] = []
         for day in np.unique(self.day):
             earlier, today = np.flatnonzero(self.day < day), np.flatnonzero(self.day == day)
@@ -96,20 +140,45 @@ class Splitter:
                 splits += [
                     (np.union1d(earlier, today[today != row]), np.array([row])) for row in today
                 ]
-        splits = [(train, test) for train, test in splits if self._enough(train, 2 * inner)]
+        return splits
+
+    def _trainable(self, splits: list[Fold], least: int, notes: list[str]) -> list[Fold]:
+        splits = [
+            (train, test) for train, test in splits if len(test) and self._enough(train, least)
+        ]
         if not splits:
-            raise NotPossible("no date has enough rows of each class before it")
+            raise NotPossible(
+                f"no fold has enough rows{' of each class' * bool(self.classes)} to train on"
+            )
         if unscored := len(self.y) - sum(len(test) for _, test in splits):
+            crossed = self.how in ("people", "weeks")
+            cause = "are left to train on" if crossed else "come before them"
             notes.append(
-                f"{unscored} of {len(self.y)} rows are not scored, since too few rows come before "
-                "them."
+                f"{unscored} of {len(self.y)} rows are not scored, since too few rows {cause}."
             )
         return splits
 
     def inner(self, train: Ints, folds: int) -> list[Fold]:
         y, unit = self.y[train], self.unit[train]
+        if self.how == "time":
+            starts = np.unique(
+                np.quantile(self.day[train], np.arange(1, folds + 1) / (folds + 1), method="higher")
+            )
+            day = self.day[train]
+            ahead = [
+                (train[day < start], train[(day >= start) & (day < end)])
+                for start, end in pairwise([*starts, np.inf])
+            ]
+            if ahead := [
+                fold for fold in ahead if self._enough(fold[0], 2) and self._enough(fold[1], 1)
+            ]:
+                return ahead
+            # Too few dates to tune in time, so people are held out.
+            unit = (
+                self.person[train] if most_folds(y, self.person[train], self.classes) > 1 else unit
+            )
         used = max(2, min(folds, most_folds(y, unit, self.classes)))
         return [
             (train[fit], train[test])
-            for fit, test in stratified(y, unit, used, self.classes, self.seed)
+            for fit, test in stratified(y, unit, used, bool(self.classes), self.seed)
         ]

@@ -1,6 +1,7 @@
 """One analysis as the rules see it: its files, and the settings that its jobs take."""
 
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any
 
 from moodtrace.config.analysis import Analysis
@@ -8,23 +9,25 @@ from moodtrace.config.load import preset_settings
 from moodtrace.errors import InputError
 from moodtrace.plan.cohorts import CohortPlan
 
-MODEL_TABLES = ("performance", "predictions", "folds", "comparisons", "feature_sets")
-FACTOR_TABLES = ("items", "halves", "scree", "fits", "loadings", "correlations")
-
 
 @dataclass
 class AnalysisPlan:
     name: str
     settings: Analysis
-    cohort: CohortPlan
+    cohorts: list[CohortPlan]
+    external: list[CohortPlan]
     results: str
     work: str
     statistics: dict[str, str] = field(default_factory=dict)
     """By table, the statistic that makes it."""
     fits: list[tuple[str, str, int]] = field(default_factory=list)
     """The protocol, model and part of each job that fits."""
-    explanations: list[str] = field(default_factory=list)
-    """Further tables about the models."""
+    steps: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """By step, the tables that it makes."""
+    noting: set[str] = field(default_factory=set)
+    """The steps that write notes."""
+    sensor_specs: list[str] = field(default_factory=list)
+    """Of the jobs whose raw files hourly forecasts read again."""
     permutations: list[tuple[str, str, int]] = field(default_factory=list)
     paper: list[str] = field(default_factory=list)
     """The tables that the preset's paper is compared with."""
@@ -34,7 +37,7 @@ class AnalysisPlan:
     @property
     def has_windows(self) -> bool:
         """Without features, as with a questionnaire alone, there are only its factors to find."""
-        return bool(self.cohort.feature_keys)
+        return all(cohort.feature_keys for cohort in self.cohorts)
 
     @property
     def factor_survey(self) -> str:
@@ -50,10 +53,75 @@ class AnalysisPlan:
         return self.settings.factors is not None and self.settings.outcome.task == "regression"
 
     @property
-    def _further_steps(self) -> list[str]:
-        """Each makes the table of its name."""
-        bayesian = ["bayesian"] if self.settings.bayesian and self.has_windows else []
-        return [*self.statistics, *bayesian, *(["permutation_tests"] if self.permutations else [])]
+    def cohort(self) -> CohortPlan:
+        return self.cohorts[0]
+
+    @property
+    def synthetic(self) -> bool:
+        return any(cohort.synthetic for cohort in (*self.cohorts, *self.external))
+
+    @property
+    def by_moment(self) -> bool:
+        return self.settings.rolling is not None and self.settings.rolling.step == "hour"
+
+    @property
+    def stacks(self) -> bool:
+        return "published" in self.settings.protocols and self.settings.published.stack_imputations
+
+    @property
+    def pooled_protocols(self) -> list[str]:
+        """Those whose folds are scored together."""
+        settings = self.settings
+        pooled = {
+            "forecast": True,
+            "participant": settings.folds.leave_out == "participant",
+            "published": settings.published.split != "rows",
+        }
+        return [name for name in settings.protocols if pooled[name]]
+
+    @property
+    def claimed_set(self) -> dict[str, Any]:
+        name = self.settings.claimed_set
+        return {
+            "set_name": name,
+            "feature_set": self.settings.feature_sets[name].model_dump(exclude={"models"}),
+        }
+
+    def cohort_files(self, cohorts: list[CohortPlan]) -> dict[str, dict[str, Any]]:
+        """By cohort, what `steps.cohort_data` reads."""
+
+        def answers(cohort: CohortPlan, survey: str | None) -> list[str]:
+            return cohort.parts(
+                [("survey", str(survey))] if survey in cohort.names("survey") else []
+            )
+
+        return {
+            cohort.name: {
+                "daily": f"{cohort.folder}/daily.parquet",
+                "dictionary": f"{cohort.folder}/dictionary.parquet",
+                "people": f"{cohort.folder}/people.json",
+                "answers": answers(cohort, self.settings.outcome.survey),
+                "baselines": {
+                    name: parts
+                    for name in self.settings.baseline_surveys
+                    if (parts := answers(cohort, name))
+                },
+            }
+            for cohort in cohorts
+        }
+
+    def cohort_inputs(self, cohorts: list[CohortPlan]) -> list[str]:
+        return [
+            path
+            for files in self.cohort_files(cohorts).values()
+            for path in (
+                files["daily"],
+                files["dictionary"],
+                files["people"],
+                *files["answers"],
+                *chain(*files["baselines"].values()),
+            )
+        ]
 
     def is_own(self, key: str) -> bool:
         """What the user names must exist; a default or a preset takes what there is."""
@@ -84,6 +152,8 @@ class AnalysisPlan:
 
     def attributes(self, *keys: str) -> dict[str, Any]:
         wanted = {key: [getattr(self.settings, key), self.is_own(key)] for key in keys}
+        if "demographics" in keys and self.settings.folds.leave_out not in (None, "participant"):
+            wanted["folds.leave_out"] = [[self.settings.folds.leave_out], True]
         return {"attributes": wanted, "bands": self.settings.bands}
 
     def table(self, name: str) -> str:
@@ -91,15 +161,16 @@ class AnalysisPlan:
 
     @property
     def tables(self) -> list[str]:
-        models = [*MODEL_TABLES, *self.explanations] if self.fits else []
-        factors = [f"factor_{name}" for name in FACTOR_TABLES] if self.settings.factors else []
-        return [
-            *["flow"] * self.has_windows,
-            *factors,
-            *self._further_steps,
-            *models,
-            *["side_by_side"] * bool(self.paper),
-        ]
+        return [table for step in self.steps.values() for table in step]
+
+    @property
+    def notes(self) -> list[str]:
+        return [f"{self.work}/notes/{step}.json" for step in self.steps if step in self.noting]
+
+    def makes(self, step: str, *tables: str, notes: bool = True) -> None:
+        self.steps[step] = tables
+        if notes:
+            self.noting.add(step)
 
     def fold_files(self, suffix: str = "") -> list[str]:
         parts = range(1 if suffix else self.settings.folds.jobs)
@@ -108,16 +179,6 @@ class AnalysisPlan:
             for protocol in self.settings.protocols
             for part in parts
         ]
-
-    @property
-    def notes(self) -> list[str]:
-        steps = [
-            *["factors"] * bool(self.settings.factors),
-            *["windows"] * self.has_windows,
-            *self._further_steps,
-            *["models"] * bool(self.fits),
-        ]
-        return [f"{self.work}/notes/{step}.json" for step in steps]
 
     def fit_files(self, model: str | None = None) -> list[str]:
         return [

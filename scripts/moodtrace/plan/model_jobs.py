@@ -1,30 +1,101 @@
 """The jobs that fit, test and explain an analysis's models."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from moodtrace.config.load import preset_settings
 from moodtrace.errors import InputError
-from moodtrace.models import DEMOGRAPHICS_BASELINES, MODELS
+from moodtrace.models import DEMOGRAPHICS_BASELINES, model_entry
 from moodtrace.plan.analysis import AnalysisPlan
 from moodtrace.plan.specs import Specs
 
+CLAIM = "claim"
+SCORE_TABLES = (
+    "performance",
+    "predictions",
+    "folds",
+    "comparisons",
+    "paired_differences",
+    "feature_sets",
+)
+
+
+def claim_test(plan: AnalysisPlan) -> dict[str, Any]:
+    """Stopping once p must exceed 0.05 costs nothing in power."""
+    most = plan.settings.permutation_test.claim
+    test = {
+        "most": most,
+        "stop_after": min((most + 1) // 20, 10),
+        "jobs": max(plan.settings.permutation_test.jobs, 2),
+    }
+    return {"permutation_test": test, "model": "selected", "primary": True}
+
+
+def plan_permutation_table(plan: AnalysisPlan, specs: Specs, common: dict[str, Any]) -> None:
+    metric = "auc" if plan.settings.outcome.task == "classification" else "mae"
+    if plan.permutations:
+        specs.add(
+            "permutation_tests",
+            (plan.name,),
+            common | {"metric": metric, "parts": plan.permutations},
+        )
+        plan.makes("permutation_tests", "permutation_tests")
+
 
 def _plan_permutations(plan: AnalysisPlan, specs: Specs, design: dict[str, Any]) -> None:
-    models = plan.settings.models or []
-    for model in plan.among_models("permutation_test", plan.settings.permutation_test.models):
-        fitted = models if model == "selected" else [model]
-        grids = {name: grid for name, grid in plan.settings.grids.items() if name in fitted}
+    settings, tests = plan.settings, {}
+    if design["protocol"] == settings.headline and settings.permutation_test.claim:
+        claimed = {settings.claimed_set: design["feature_sets"][settings.claimed_set]}
+        # The other sets follow in case the data have no feature of the claimed one.
+        about = {
+            "models": models_by_set(plan)[settings.claimed_set],
+            "feature_sets": claimed | design["feature_sets"],
+        }
+        tests[CLAIM] = claim_test(plan) | about
+    for model in plan.among_models("permutation_test", settings.permutation_test.models):
         test = plan.pick(
-            "permutation_test.most", "permutation_test.stop_after", "permutation_test.jobs", "tune"
+            "permutation_test.most", "permutation_test.stop_after", "permutation_test.jobs"
         )
-        for part in range(plan.settings.permutation_test.jobs + 1):
-            key = design["protocol"], model, part
-            job = design | test | {"model": model, "models": fitted, "grids": grids, "part": part}
-            specs.add("permute", (plan.name, *key), job, *(MODELS[name].learner for name in fitted))
+        tests[model] = test | {
+            "model": model,
+            "models": settings.models if model == "selected" else [model],
+            "primary": False,
+        }
+    for name, test in tests.items():
+        grids = {model: grid for model, grid in settings.grids.items() if model in test["models"]}
+        for part in range(test["permutation_test"]["jobs"] + 1):
+            key = design["protocol"], name, part
+            job = design | test | plan.pick("tune") | {"grids": grids, "part": part}
+            specs.add("permute", (plan.name, *key), job, *learners_of(test["models"]))
             plan.permutations.append(key)
 
 
-def _models_by_set(plan: AnalysisPlan) -> dict[str, list[str]]:
+def learners_of(models: Iterable[str | None]) -> list[str]:
+    return [model_entry(str(model)).learner for model in models]
+
+
+def design_settings(plan: AnalysisPlan, protocol: str, seed: int) -> dict[str, Any]:
+    """What `steps.designs` takes."""
+    keys = [
+        "folds",
+        "preprocessing",
+        "cleaning.max_feature_missing",
+        *["published"] * (protocol == "published"),
+    ]
+    sets = {
+        name: each.model_dump(exclude={"models"})
+        for name, each in plan.settings.feature_sets.items()
+    }
+    return {
+        "seed": seed,
+        "protocol": protocol,
+        "feature_sets": sets,
+        **plan.pick(*keys),
+        **plan.attributes("demographics"),
+    }
+
+
+def models_by_set(plan: AnalysisPlan) -> dict[str, list[str]]:
     """A preset's set whose own models the user has left out takes the user's."""
     models, sets = plan.settings.models or [], plan.settings.feature_sets
     preset = preset_settings(plan.settings.preset) if plan.settings.preset else {}
@@ -54,25 +125,10 @@ def _fitted(plan: AnalysisPlan, protocol: str) -> dict[str, str]:
 
 def plan_models(plan: AnalysisPlan, specs: Specs, common: dict[str, Any]) -> None:
     settings, task = plan.settings, plan.settings.outcome.task
-    sets = {
-        name: each.model_dump(exclude={"models"}) for name, each in settings.feature_sets.items()
-    }
-    models_of = _models_by_set(plan)
+    sets, models_of = list(settings.feature_sets), models_by_set(plan)
     for protocol in settings.protocols:
-        keys = [
-            "folds",
-            "preprocessing",
-            "cleaning.max_feature_missing",
-            *(["published"] if protocol == "published" else []),
-        ]
-        design = {
-            "seed": common["seed"],
-            "protocol": protocol,
-            "feature_sets": sets,
-            **plan.pick(*keys),
-            **plan.attributes("demographics"),
-        }
-        _plan_permutations(plan, specs, design)
+        design = design_settings(plan, protocol, common["seed"])
+        _plan_permutations(plan, specs, design | {"outcome_name": common["outcome_name"]})
         for part in range(settings.folds.jobs):
             specs.add("folds", (plan.name, protocol, part), design | {"part": part})
             for name, model in _fitted(plan, protocol).items():
@@ -85,23 +141,19 @@ def plan_models(plan: AnalysisPlan, specs: Specs, common: dict[str, Any]) -> Non
                 }
                 chosen = [key for key, models in models_of.items() if model in models]
                 job = {"name": name, "protocol": protocol, "search": search, "feature_sets": chosen}
-                specs.add("fit", (plan.name, protocol, name, part), job, MODELS[model].learner)
+                specs.add("fit", (plan.name, protocol, name, part), job, *learners_of([model]))
                 plan.fits.append((protocol, name, part))
     scoring = {
         "classes": task == "classification",
         "headline": settings.headline,
         "models": settings.models,
-        "feature_sets": list(sets),
+        "feature_sets": sets,
         "primary_set": settings.claimed_set,
         "fits": plan.fits,
     }
     specs.add("scores", (plan.name,), common | scoring | plan.pick("protocols", "baselines"))
-    test = {
-        "metric": "auc" if task == "classification" else "mae",
-        "stop_after": settings.permutation_test.stop_after,
-        "parts": plan.permutations,
-    }
-    specs.add("permutation_tests", (plan.name,), common | test)
+    plan.makes("models", *SCORE_TABLES, "confusion")
+    plan_permutation_table(plan, specs, common)
     plan.figures["model_scores"] = ["performance"]
     if len(sets) > 2 or (len(sets) > 1 and plan.factors_are_outcomes):
         plan.figures["subsets"] = ["performance"]
@@ -111,7 +163,7 @@ def plan_models(plan: AnalysisPlan, specs: Specs, common: dict[str, Any]) -> Non
 def plan_explanations(plan: AnalysisPlan, specs: Specs, common: dict[str, Any]) -> None:
     settings = plan.settings
     models = settings.models or []
-    learners = [MODELS[model].learner for model in models]
+    learners = learners_of(models)
     for method, size, figures in (
         ("importance", "shuffles", ["importance"]),
         ("shap", "shap_rows", ["shap", "dependence"]),
@@ -128,7 +180,8 @@ def plan_explanations(plan: AnalysisPlan, specs: Specs, common: dict[str, Any]) 
                     name for name in settings.protocols for _ in range(settings.folds.jobs)
                 ],
             }
-            plan.explanations.append(table := f"{method}_{model}")
+            table = f"{method}_{model}"
+            plan.makes(table, table, notes=False)
             specs.add(
                 "explain",
                 (plan.name, table),
@@ -140,11 +193,10 @@ def plan_explanations(plan: AnalysisPlan, specs: Specs, common: dict[str, Any]) 
         job = plan.pick(
             "demographics_model", "folds", "preprocessing", "grids", "tune", "baselines"
         )
-        learner = MODELS[str(settings.demographics_model)].learner
         specs.add(
             "person_baselines",
             (plan.name,),
             common | job | plan.attributes("demographics"),
-            learner,
+            *learners_of([settings.demographics_model]),
         )
-        plan.explanations.append("baselines_over_people")
+        plan.makes("person_baselines", "baselines_over_people", notes=False)

@@ -7,15 +7,15 @@ from moodtrace.config.load import preset_settings
 from moodtrace.errors import InputError, suggestion
 from moodtrace.features import SENSORS, load_sensor
 from moodtrace.plan.analysis import AnalysisPlan
-from moodtrace.plan.cohorts import CohortPlan
 from moodtrace.readers.mapping import Scales
 from moodtrace.windows.attributes import attribute_name, chosen_attributes, people_frame
+from moodtrace.windows.pooling import pooled_names, select_features
 
 
 def resolved_outcome(plan: AnalysisPlan, scales: Scales) -> dict[str, Any]:
     """The outcome's settings, with its score and cut-off spelled out."""
-    outcome, cohort = plan.settings.outcome, plan.cohort
-    score, cutoff, named = outcome.score, outcome.cutoff, {}
+    outcome = plan.settings.outcome
+    score, named = outcome.score, {}
     if outcome.survey:
         if outcome.survey not in scales:
             hint = suggestion(outcome.survey, scales)
@@ -23,7 +23,8 @@ def resolved_outcome(plan: AnalysisPlan, scales: Scales) -> dict[str, Any]:
                 f"outcome.survey: unknown survey '{outcome.survey}'.{hint} Others are defined "
                 "under `surveys`."
             )
-        if outcome.survey not in (found := cohort.names("survey")):
+        for cohort in (each for each in plan.cohorts if outcome.survey not in each.names("survey")):
+            found = cohort.names("survey")
             where = (
                 "Add it to simulate.surveys."
                 if cohort.synthetic
@@ -40,14 +41,40 @@ def resolved_outcome(plan: AnalysisPlan, scales: Scales) -> dict[str, Any]:
                 f"outcome.score: {outcome.survey} has no '{score}'.{suggestion(score, parts)}"
             )
         named = scales[outcome.survey].cutoffs if score == next(iter(parts)) else {}
-    if isinstance(cutoff, str | bool | list | dict) or cutoff != cutoff:
+    cutoffs = sorted(
+        {_resolved_cutoff(each, {} if outcome.relative_to else named) for each in outcome.cutoffs}
+    )
+    if len(cutoffs) < len(outcome.cutoffs):
+        raise InputError("outcome.cutoff: a value is given twice.")
+    return outcome.model_dump() | {"score": score, "cutoff": cutoffs or None}
+
+
+def _resolved_cutoff(cutoff: Any, named: dict[str, float]) -> float:
+    if isinstance(cutoff, str | bool | list | dict | None) or cutoff != cutoff:
         if str(cutoff) not in named:
             raise InputError(
                 f"outcome.cutoff: '{cutoff}' is not a number or a named "
                 f"cut-off.{suggestion(str(cutoff), named)}"
             )
-        cutoff = named[str(cutoff)]
-    return outcome.model_dump() | {"score": score, "cutoff": cutoff}
+        return named[str(cutoff)]
+    return float(cutoff)
+
+
+def resolved_baselines(
+    plan: AnalysisPlan, scales: Scales
+) -> dict[str, tuple[str, dict[str, float]]]:
+    """By survey, the score to take and its named cut-offs."""
+    found = [name for cohort in plan.cohorts for name in cohort.names("survey")]
+    for name in plan.settings.baseline_surveys if plan.is_own("baseline_surveys") else []:
+        if name not in found:
+            raise InputError(
+                f"baseline_surveys: no file of '{name}' was found.{suggestion(name, found)}"
+            )
+    return {
+        name: (next(iter(scales[name].parts)), scales[name].cutoffs)
+        for name in plan.settings.baseline_surveys
+        if name in scales
+    }
 
 
 def _named_features(settings: Analysis) -> dict[str, list[str]]:
@@ -60,16 +87,35 @@ def _named_features(settings: Analysis) -> dict[str, list[str]]:
     }
 
 
-def _check_feature(name: str, setting: str, cohort: CohortPlan) -> None:
-    ready_made = cohort.names("daily")
-    present = [entry[key] for entry in cohort.declared() for key in ("stream", "name")] + ready_made
+def _check_feature(name: str, setting: str, plan: AnalysisPlan) -> None:
+    ready_made = (
+        []
+        if plan.by_moment
+        else [each for cohort in plan.cohorts for each in cohort.names("daily")]
+    )
+    declared = [
+        each
+        for cohort in plan.cohorts
+        for each in (cohort.declared_before() if plan.by_moment else cohort.declared())
+    ]
+    present = [entry[key] for entry in declared for key in ("stream", "name")] + ready_made
+    present += [
+        each
+        for entry in declared
+        for each in pooled_names(entry["name"], plan.settings.window).values()
+    ]
     # Ready-made features are known only once their files are read.
-    if name in present or any(name.startswith(f"{stream}_") for stream in ready_made):
+    if select_features(dict.fromkeys(present, ""), [name]) or any(
+        name.startswith(f"{stream}_") for stream in ready_made
+    ):
         return
     features = (feature.name for sensor in SENSORS for feature in load_sensor(sensor).features)
     if name in SENSORS or name in features:
-        found = ", ".join(cohort.sensors + ready_made)
-        raise InputError(f"{setting}: no file gives '{name}'. The data have: {found}.")
+        found = ", ".join(dict.fromkeys([entry["stream"] for entry in declared] + ready_made))
+        raise InputError(
+            f"{setting}: no file gives '{name}'{' by the hour' * plan.by_moment}. The data have: "
+            f"{found}."
+        )
     raise InputError(f"{setting}: unknown stream or feature '{name}'.{suggestion(name, present)}")
 
 
@@ -86,10 +132,13 @@ def check_names(plan: AnalysisPlan) -> None:
             if name not in preset.get(setting, []) or (
                 setting == "features" and plan.is_own(setting)
             ):
-                _check_feature(name, setting, plan.cohort)
-    if plan.cohort.inventory:
+                _check_feature(name, setting, plan)
+    # Otherwise some columns are made only when the run joins the cohorts or scores the surveys.
+    if plan.cohort.inventory and not (plan.cohorts[1:] or settings.baseline_surveys):
         people = people_frame(plan.cohort.inventory.attributes)
-        for key in ("covariates", "demographics", "describe"):
+        if settings.folds.leave_out not in (None, "participant"):
+            attribute_name(str(settings.folds.leave_out), people, "folds.leave_out")
+        for key in ("covariates", "demographics", "describe", "subgroups"):
             chosen_attributes(
                 people, getattr(settings, key), settings.bands, key, required=plan.is_own(key)
             )

@@ -16,11 +16,22 @@ class Specs:
     def path(self, step: str, *key: object) -> str:
         return "/".join([self.folder, step, *map(str, key)]) + ".json"
 
-    def add(self, step: str, key: tuple[object, ...], settings: dict[str, Any], *uses: str) -> str:
-        """`uses` names the modules that the step loads through a registry."""
-        digest = code_digest("moodtrace.steps.__main__", f"moodtrace.steps.{step}", *uses)
+    def add(
+        self,
+        step: str,
+        key: tuple[object, ...],
+        settings: dict[str, Any],
+        *uses: str,
+        module: str = "",
+    ) -> str:
+        """`uses` names the modules that the step loads through a registry.
+
+        `module` runs the job, where one rule serves more than one.
+        """
+        module = module or step
+        digest = code_digest("moodtrace.steps.__main__", f"moodtrace.steps.{module}", *uses)
         path = self.path(step, *key)
-        self.by_path[path] = {"step": step, "code": digest, **settings}
+        self.by_path[path] = {"step": module, "code": digest, **settings}
         return path
 
     def write(self) -> None:

@@ -1,6 +1,7 @@
 """Everything that the Snakefile asks: which jobs there are, and what each takes."""
 
 import os
+import re
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
@@ -10,6 +11,7 @@ from moodtrace.config.load import load_study
 from moodtrace.config.study import Study
 from moodtrace.errors import InputError
 from moodtrace.figures import FIGURES
+from moodtrace.models import DEMOGRAPHICS_BASELINES, MODELS
 from moodtrace.plan.analysis import AnalysisPlan
 from moodtrace.plan.analysis_jobs import plan_analysis
 from moodtrace.plan.cohorts import plan_cohorts, study_scales
@@ -46,7 +48,8 @@ class Plan:
                 AnalysisPlan(
                     name,
                     settings,
-                    self.cohorts[study.cohort_of(name)],
+                    [self.cohorts[each] for each in study.cohorts_of(name)],
+                    [self.cohorts[each] for each in dict.fromkeys(settings.external)],
                     f"{self.results}/{name}",
                     f"{self.work}/analyses/{name}",
                 ),
@@ -148,24 +151,56 @@ class Plan:
         cohort = self.cohorts[wildcards.cohort]
         return cohort.parts(cohort.feature_keys)
 
+    def cohort_inputs(self, wildcards: Any) -> list[str]:
+        plan = self.analyses[wildcards.analysis]
+        return plan.cohort_inputs(plan.cohorts)
+
+    def external_inputs(self, wildcards: Any) -> list[str]:
+        plan = self.analyses[wildcards.analysis]
+        return plan.cohort_inputs(plan.external)
+
     def window_inputs(self, wildcards: Any) -> dict[str, Any]:
         plan = self.analyses[wildcards.analysis]
-        survey, folder = plan.settings.outcome.survey, plan.cohort.folder
         return {
-            "daily": f"{folder}/daily.parquet",
-            "dictionary": f"{folder}/dictionary.parquet",
-            "people": f"{folder}/people.json",
-            "scoring": [f"{plan.work}/scoring.json"] if plan.factors_are_outcomes else [],
-            "answers": plan.cohort.parts([("survey", survey)] if survey else []),
+            "scoring": [f"{plan.work}/scoring.json"] * plan.factors_are_outcomes,
+            "moments": [f"{plan.work}/moments.pickle"] * plan.by_moment,
         }
+
+    def moment_inputs(self, wildcards: Any) -> dict[str, Any]:
+        plan = self.analyses[wildcards.analysis]
+        answers = plan.cohort.parts([("survey", str(plan.settings.outcome.survey))])
+        return {"answers": answers, "sensors": plan.sensor_specs, "raw": plan.cohort.raw}
+
+    def forecasts(self, wildcards: Any) -> list[str]:
+        plan = self.analyses[wildcards.analysis]
+        assert plan.settings.rolling
+        return [
+            f"{plan.work}/forecasts/{protocol}/{part}.pickle"
+            for protocol in plan.settings.protocols
+            for part in range(plan.settings.rolling.jobs)
+        ]
 
     def imputations(self, wildcards: Any) -> list[str]:
         plan = self.analyses[wildcards.analysis]
         if table := wildcards.get("table"):
             needed = STATISTICS[plan.statistics[table]].needs_imputations
         else:
-            needed = wildcards.protocol == "published" and plan.settings.published.stack_imputations
+            needed = plan.stacks and wildcards.get("protocol", "published") == "published"
         return [f"{plan.work}/imputations.pickle"] if needed else []
+
+    def table_patterns(self, *names: str) -> dict[str, str]:
+        return {name: f"{self.results}/{{analysis}}/tables/{name}.csv" for name in names}
+
+    def analyses_with(self, step: str) -> str:
+        """A pattern of their names."""
+        names = (re.escape(name) for name, plan in self.analyses.items() if step in plan.steps)
+        return "|".join(names) or "(?!)"
+
+    @property
+    def fitted_models(self) -> list[str]:
+        """The built-in ones, and those that the config names by import path."""
+        named = self.over_analyses(lambda plan: (model for _, model, _ in plan.fits))
+        return list(dict.fromkeys([*MODELS, *DEMOGRAPHICS_BASELINES, *named]))
 
     def baseline_answers(self, wildcards: Any) -> list[str]:
         plan = self.analyses[wildcards.analysis]
@@ -227,7 +262,9 @@ class Plan:
 
     @property
     def performance(self) -> list[str]:
-        return self.over_analyses(lambda plan: [plan.table("performance")] if plan.fits else [])
+        return self.over_analyses(
+            lambda plan: [plan.table("performance")] * ("performance" in plan.tables)
+        )
 
     @property
     def tables(self) -> list[str]:

@@ -134,10 +134,13 @@ def survey_table(
 ) -> Table:
     stems = ("item_", f"{name}_", f"{name}_q", f"{name.rstrip('0123456789')}_")
     items = {f"item_{n}": [f"{stem}{n}" for stem in stems] for n in range(1, scale.items + 1)}
+    for usual, own in zip(items.values(), scale.columns, strict=False):
+        usual.insert(0, own)
     # Among other forms' columns, a bare "total" could be any form's.
     bare = [] if more.get("by_columns") else ["total", "score"]
     totals = [f"{name}_total", f"{name}_score", f"{name}_sum", *bare, name]
     names = IDENTITY | WHEN | items | {"total": totals, "wave": ["wave"]} | (columns or {})
+    more.setdefault("momentary", scale.momentary)
     return Table(kind="survey", name=name, files=list(files), columns=names, scale=scale, **more)
 
 

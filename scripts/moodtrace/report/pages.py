@@ -10,6 +10,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from PIL import Image
 
 from moodtrace import __version__
+from moodtrace.figures import NAMING_PEOPLE
 from moodtrace.report.sections import TABLES, claim, description, show_table
 from moodtrace.report.tables import Shown, read_result, shown
 
@@ -52,7 +53,9 @@ def _analysis(folder: Path, analysis: dict[str, Any]) -> dict[str, Any]:
         else "",
         "claim": claim(tables.get("comparisons"), tables.get("feature_sets")),
         "shown": {name: show_table(name, table) for name, table in tables.items() if len(table)},
-        "figures": [_figure(folder, name) for name in analysis["figures"]],
+        "figures": [
+            _figure(folder, name) for name in analysis["figures"] if name not in NAMING_PEOPLE
+        ],
     }
 
 

@@ -11,7 +11,7 @@ _USUAL_STREAMS = {
     "brighten_v1": ["ema", "communication", "mobility"],
     "brighten_v2": ["ema", "communication", "mobility", "activity", "weather"],
 }
-_OTHER_STREAMS = {"aware": ["network", "mood", *RING]}
+_OTHER_STREAMS = {"aware": ["network", "mood", "light", "weather", "beats", "pulse", *RING]}
 
 
 def is_brighten(simulation: Simulation) -> bool:

@@ -21,6 +21,7 @@ class Itinerary:
     time: Ints
     position: Floats
     """Metres east and north of home at each turning point; between them, a straight line."""
+    places: Floats
     truth: dict[str, Floats]
     """By day, what the location features should find."""
 
@@ -58,7 +59,9 @@ def plan_itinerary(person: Person) -> Itinerary:
     day_of, hour_of, place_of = (np.array(column) for column in zip(*points, strict=True))
     names = ("location_distance_km", "location_place_count", "location_home_minutes")
     time = np.maximum.accumulate(person.instants(day_of, hour_of))
-    return Itinerary(time, places[place_of], dict(zip(names, np.array(truth).T, strict=True)))
+    return Itinerary(
+        time, places[place_of], places, dict(zip(names, np.array(truth).T, strict=True))
+    )
 
 
 def take_fixes(person: Person, itinerary: Itinerary) -> dict[str, Array]:
@@ -73,15 +76,36 @@ def take_fixes(person: Person, itinerary: Itinerary) -> dict[str, Array]:
         + random.normal(size=len(time)) * accuracy / _ACCURACY_IN_SDS
         for axis in itinerary.position.T
     )
-    towns = np.array(
-        [TOWNS.get(zone, (45.0, 10.0)) for zone in person.clock.zones]
-    ) + random.uniform(-0.05, 0.05, 2)
-    town = towns[np.searchsorted(person.clock.moved_at, time, side="right")]
+    leg = np.searchsorted(itinerary.time, time).clip(1, len(itinerary.time) - 1) - 1
+    speeds = np.linalg.norm(np.diff(itinerary.position, axis=0), axis=1) / np.maximum(
+        np.diff(itinerary.time) / SECOND, 1
+    )
+    latitude, longitude = _degrees(
+        person, east, north, np.searchsorted(person.clock.moved_at, time, side="right")
+    )
     return {
         "timestamp": time,
-        "double_latitude": (town[:, 0] + north / _METRES_A_DEGREE).round(7),
-        "double_longitude": (
-            town[:, 1] + east / _METRES_A_DEGREE / np.cos(np.radians(town[:, 0]))
-        ).round(7),
+        "double_latitude": latitude,
+        "double_longitude": longitude,
+        "double_speed": speeds[leg].round(1),
+        "provider": np.where(accuracy > 1.3 * simulation.location_accuracy_m, "network", "gps"),
         "accuracy": np.maximum(accuracy, 1),
     }
+
+
+def _degrees(person: Person, east: Floats, north: Floats, leg: Ints | int) -> tuple[Floats, Floats]:
+    """`leg` counts the person's moves between towns."""
+    towns = np.array([TOWNS.get(zone, (45.0, 10.0)) for zone in person.clock.zones])
+    latitude, longitude = (towns + person.random("town").uniform(-0.05, 0.05, 2))[leg].T
+    return (
+        (latitude + north / _METRES_A_DEGREE).round(7),
+        (longitude + east / _METRES_A_DEGREE / np.cos(np.radians(latitude))).round(7),
+    )
+
+
+def named_places(person: Person, itinerary: Itinerary) -> dict[str, Array]:
+    """The person's rows of the study's table of places, which leaves home out."""
+    east, north = itinerary.places[WORK:].T
+    latitude, longitude = _degrees(person, east, north, 0)
+    kinds = np.append("campus", np.resize(["gym", "bar", "shop"], len(east) - 1))
+    return {"kind": kinds, "latitude": latitude, "longitude": longitude}

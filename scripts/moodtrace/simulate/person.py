@@ -122,6 +122,7 @@ def draw_person(
         "education": str(random.choice(["school", "vocational", "degree"])),
     }
     depression = _depression(random, length + 1, simulation.stable_share)
+    attributes["race"] = str(random.choice(["a", "b", "c"], p=[0.6, 0.25, 0.15]))
     days = first + np.arange(length + 1)
     return Person(
         name,

@@ -5,6 +5,7 @@ from functools import cache
 import numpy as np
 
 from moodtrace.arrays import Array, Floats
+from moodtrace.simulate.moments import ratings
 from moodtrace.simulate.person import Person
 from moodtrace.surveys.scales import SCALES
 
@@ -47,6 +48,8 @@ def answer_on(person: Person, survey: str, days: Array) -> dict[str, Array]:
 
 
 def questionnaire(person: Person, survey: str) -> dict[str, Array]:
+    if SCALES[survey].momentary:
+        return ratings(person)
     every = person.simulation.survey_every_days
     days = np.arange(0 if person.simulation.baseline_survey else every, len(person.days), every)
     return {

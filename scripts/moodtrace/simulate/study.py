@@ -13,7 +13,8 @@ from moodtrace.localtime import as_dates
 from moodtrace.progress import progress
 from moodtrace.simulate.brighten import brighten_tables
 from moodtrace.simulate.layouts import RING, is_brighten, participant_ids, streams_of
-from moodtrace.simulate.mobility import plan_itinerary, take_fixes
+from moodtrace.simulate.mobility import named_places, plan_itinerary, take_fixes
+from moodtrace.simulate.moments import beats, light, pulse, weather
 from moodtrace.simulate.person import Person, draw_person
 from moodtrace.simulate.phone import (
     Columns,
@@ -37,6 +38,10 @@ _AWARE_FILES: dict[str, tuple[str, Callable[[Person], Columns]]] = {
     "apps": ("applications_foreground", apps),
     "conversation": ("plugin_studentlife_audio", conversation),
     "network": ("network", network),
+    "light": ("light", light),
+    "weather": ("weather", weather),
+    "beats": ("beats", beats),
+    "pulse": ("pulse", pulse),
 }
 _RING_LAYOUTS = ("old_trends", "trends", "account", "api")
 _ANDROID_ONLY = ("apps", "messages")
@@ -98,6 +103,9 @@ def write_study(
         else:
             truth = _write_person(person, number, folder)
             rows = {"participants": pd.DataFrame([{"participant": name, **person.attributes}])}
+            if truth:
+                places = named_places(person, plan_itinerary(person))
+                rows["places"] = pd.DataFrame({"participant": name, **places})
         days = {"date": as_dates(person.days), "depression": person.depression, "away": person.away}
         rows["truth"] = pd.DataFrame({"participant": name, **days, **truth})
         for table, own in rows.items():

@@ -14,16 +14,17 @@ def draw_sample(
     seed: int,
     *,
     prevalence: float | None = 0.26,
+    linked: int = 1,
 ) -> Sample:
     """People with strong habits and skewed features, and one skewed outcome each.
 
-    Depression shifts the first feature by `effect` SDs between people, on its log scale. With
-    no `prevalence` there are no classes.
+    Depression shifts the first `linked` features by `effect` SDs between people, on their log
+    scale. With no `prevalence` there are no classes.
     """
     random = np.random.default_rng(seed)
     depression = random.normal(size=people)
     habits = random.normal(size=(people, features))
-    habits[:, 0] += effect * depression
+    habits[:, :linked] += effect * depression[:, None]
     person = np.repeat(np.arange(people), rows_each)
     names = [f"feature_{number}" for number in range(1, features + 1)]
     rows = pd.DataFrame(

@@ -44,7 +44,7 @@ def _jackknife_errors(outcome: Floats, design: Floats, person: Ints, icc: float)
     return errors * float(np.sqrt(len(size) - 1))
 
 
-def _fit(outcome: Floats, design: Floats, person: Ints, by_person: bool) -> Floats:
+def fit_slopes(outcome: Floats, design: Floats, person: Ints, by_person: bool) -> Floats:
     """Estimates, standard errors and degrees of freedom, a row each."""
     fit = fit_random_intercept(outcome, design, person)
     errors, df = fit.standard_errors, fit.df
@@ -67,7 +67,7 @@ def _pooled(
     designs = (
         np.column_stack([design, _terms(copy, person, len(effects) > 1)]) for copy in distinct
     )
-    fits = np.array([_fit(outcome, each, person, by_person) for each in designs])
+    fits = np.array([fit_slopes(outcome, each, person, by_person) for each in designs])
     rows: list[dict[str, object]] = []
     for term, effect in enumerate(effects, start=design.shape[1]):
         estimates, errors, df = fits[:, :, term].T

@@ -14,7 +14,7 @@ from moodtrace.models.explain import (
     shap_values,
     with_interactions,
 )
-from moodtrace.models.folds import Choice, OuterFold
+from moodtrace.models.folds import OuterFold
 from moodtrace.models.learner import load_learner
 from moodtrace.progress import progress
 from moodtrace.steps.job import Job
@@ -47,10 +47,8 @@ def _refitted(job: Job, chosen: pd.DataFrame) -> Iterator[tuple[dict[str, Any], 
                 learner = load_learner(
                     row["chosen_model"] if row["model"] == "selected" else row["model"]
                 )
-                choice = Choice(
-                    json.loads(row["hyperparameters"]), row["inner_score"], row["margin_slope"]
-                )
-                tuned = Tuned.refit(learner, settings["task"], choice, fold, settings["seed"])
+                parameters = json.loads(row["hyperparameters"])
+                tuned = Tuned.refit(learner, settings["task"], parameters, fold, settings["seed"])
                 yield dict(zip([*_KEYS, "fold"], key, strict=True)), tuned, fold
 
 
@@ -63,8 +61,6 @@ def run(job: Job) -> None:
             "model",
             "chosen_model",
             "hyperparameters",
-            "inner_score",
-            "margin_slope",
         ]
     )
     chosen = tuning[

@@ -18,7 +18,14 @@ def run(job: Job) -> None:
         if path.suffix == ".parquet"
         else pd.read_csv(
             path,
-            dtype={"participant": "str", "feature_set": "str", "outcome_name": "str"},
+            dtype={
+                "participant": "str",
+                "feature_set": "str",
+                "outcome_name": "str",
+                "cohort": "str",
+                "level": "str",
+                "left_out": "str",
+            },
             keep_default_na=False,
             na_values=[""],
         )
@@ -27,7 +34,9 @@ def run(job: Job) -> None:
     with rc_context(STYLE):
         context = Context(**settings.get("context", {}))
         drawing = (
-            resolve_name(FIGURES[settings["figure"]])(*tables, context) if len(tables[0]) else None
+            resolve_name(FIGURES[settings["figure"]])(*tables, context=context)
+            if len(tables[0])
+            else None
         )
         drawing = drawing or nothing_to_draw(tables[0])
         if settings["synthetic"]:

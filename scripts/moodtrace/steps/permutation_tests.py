@@ -1,5 +1,7 @@
 """The p-values of an analysis's permutation tests."""
 
+from typing import Any
+
 import pandas as pd
 
 from moodtrace.models.permutation import sequential_p
@@ -15,23 +17,27 @@ COLUMNS = [
     "estimate",
     "p",
     "permutations",
+    "primary",
 ]
 
 
 def run(job: Job) -> None:
     parts = [part for path in job.inputs("scores") for part in read_pickles(path)]
-    tests: dict[tuple[str, ...], dict[int, float]] = {}
+    tests: dict[tuple[Any, ...], dict[int, float]] = {}
     for part in parts:
         for key, scores in part["scores"].items():
-            tests.setdefault((part["protocol"], part["model"], *key), {}).update(scores)
+            tests.setdefault(
+                (part["primary"], part["stop_after"], part["protocol"], part["model"], *key), {}
+            ).update(scores)
     rows = [
         (
             *key,
             job.settings["metric"],
             abs(scores[0]),
-            *sequential_p(scores, job.settings["stop_after"]),
+            *sequential_p(scores, stop_after),
+            primary,
         )
-        for key, scores in tests.items()
+        for (primary, stop_after, *key), scores in tests.items()
     ]
     job.write_table("table", [pd.DataFrame(rows, columns=COLUMNS)])
     job.write_notes(note for part in parts for note in part["notes"])

@@ -8,21 +8,21 @@ import numpy as np
 from moodtrace.errors import NotPossible
 from moodtrace.models.design import Design
 from moodtrace.models.evaluate import held_out_score
-from moodtrace.models.permutation import permuted, run_permutations, unmovable_people
-from moodtrace.progress import progress
-from moodtrace.steps.folds import designs
+from moodtrace.models.permutation import permuted, shifted, unmovable_people
+from moodtrace.steps.designs import designs
 from moodtrace.steps.job import Job
-from moodtrace.storage import read_pickles, write_pickles
-
-_FIRST_PART_TIMES_STOP = 3
+from moodtrace.steps.permuting import run_part
 
 
 def _score(settings: dict[str, Any], design: Design, number: int) -> float:
     """Number 0 is the real data."""
-    by_person = design.procedure.split == "people"
-    sample = (
-        permuted(design.sample, by_person, settings["seed"], number) if number else design.sample
-    )
+    sample, split, seed = design.sample, design.procedure.split, settings["seed"]
+    if number:
+        sample = (
+            shifted(sample, seed, number)
+            if split == "time"
+            else permuted(sample, split == "people", seed, number)
+        )
     predictors = next(iter(design.feature_sets.values()))
     try:
         return held_out_score(
@@ -38,41 +38,15 @@ def _score(settings: dict[str, Any], design: Design, number: int) -> float:
 
 
 def run(job: Job) -> None:
-    settings, test = job.settings, job.settings["permutation_test"]
-    by_person, first_part = (
-        settings["protocol"] != "published",
-        _FIRST_PART_TIMES_STOP * test["stop_after"],
-    )
-    numbers = range(1, test["most"] + 1)
-    numbers = (
-        numbers[first_part:][settings["part"] - 1 :: test["jobs"]]
-        if settings["part"]
-        else numbers[:first_part]
-    )
-    earlier: dict[tuple[str, str], dict[int, float]] = next(
-        (result["scores"] for path in job.inputs("first_part") for result in read_pickles(path)), {}
-    )
-    scores, notes = {}, []
+    settings, scorers, notes = job.settings, {}, []
     for outcome, design in designs(job, []).items():
-        feature_set = next(iter(design.feature_sets))
-        score = partial(_score, settings, design)
-        shown = progress(numbers, f"permuting {outcome} for {settings['model']}")
-        scores[outcome, feature_set] = run_permutations(
-            score, shown, earlier.get((outcome, feature_set), {}), test["stop_after"]
-        )
-        if by_person and (fixed := unmovable_people(design.sample)):
+        name = settings["outcome_name"] if design.sample.classes else outcome
+        scorers[name, next(iter(design.feature_sets))] = partial(_score, settings, design)
+        if design.procedure.split == "people" and (fixed := unmovable_people(design.sample)):
             notes.append(
                 f"In the permutation tests {fixed} people keep their outcomes, as no one else has "
                 "as many rows."
             )
-    write_pickles(
-        [
-            {
-                "protocol": settings["protocol"],
-                "model": settings["model"],
-                "scores": scores,
-                "notes": notes,
-            }
-        ],
-        job.output("scores"),
-    )
+        if settings["primary"] or design.sample.classes:
+            break
+    run_part(job, scorers, notes)

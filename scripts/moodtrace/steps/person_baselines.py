@@ -1,6 +1,6 @@
 """The baselines scored on one row a person, as a paper that models days may have scored them."""
 
-from moodtrace.config.analysis import Folds
+from moodtrace.config.evaluation import Folds
 from moodtrace.config.preprocessing import Preprocessing
 from moodtrace.errors import NotPossible
 from moodtrace.models.design import Procedure
@@ -20,7 +20,7 @@ def run(job: Job) -> None:
     pieces = []
     try:
         results = cross_validate(
-            sample.by_person(),
+            sample.with_outcome(sample.leading_outcome).by_person(),
             [model],
             procedure,
             settings["grids"],

@@ -28,7 +28,7 @@ def simulated_inventory(found_in: dict[str, Any]) -> Inventory:
     return take_inventory([Source.model_validate(source) for source in found_in["sources"]], scales)
 
 
-def _reading(settings: dict[str, Any]) -> dict[str, Any] | None:
+def reading_of(settings: dict[str, Any]) -> dict[str, Any] | None:
     if "reading" in settings:
         return dict(settings["reading"])
     inventory = simulated_inventory(settings["found_in"])
@@ -56,7 +56,7 @@ def _joined(people: dict[str, dict[str, Array]]) -> pd.DataFrame:
 def read_bucket(job: Job, process: Callable[[PersonData], Processed]) -> None:
     """Write what `process` makes of each person, and the count of their rows."""
     name, tally, people = job.settings["key"][1], Tally(), {}
-    if reading := _reading(job.settings):
+    if reading := reading_of(job.settings):
         files, beside = open_reading(reading)
         tally = files.tally
         for data in progress(read_people_data(files, beside), name, len(files.participants())):

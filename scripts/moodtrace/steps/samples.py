@@ -1,18 +1,20 @@
 """How the steps after `windows` load an analysis's rows."""
 
 from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 
 from moodtrace.steps.job import Job
 from moodtrace.storage import read_pickles
 from moodtrace.windows.attributes import chosen_attributes
+from moodtrace.windows.pooling import select_features
 from moodtrace.windows.sample import Sample
 
 
-def load_sample(job: Job) -> tuple[Sample, dict[str, list[str]]]:
+def load_sample(job: Job, sample: Sample | None = None) -> tuple[Sample, dict[str, list[str]]]:
     """The sample with the participant columns that the step asks for, and those by setting."""
-    sample: Sample = next(read_pickles(job.input("sample")))
+    sample = sample or next(read_pickles(job.input("sample")))
     chosen = {
         setting: chosen_attributes(
             sample.people, names, job.settings["bands"], setting, required=required
@@ -24,3 +26,12 @@ def load_sample(job: Job) -> tuple[Sample, dict[str, list[str]]]:
     return replace(sample, people=people), {
         setting: list(frame.columns) for setting, frame in chosen.items()
     }
+
+
+def set_features(sample: Sample, feature_set: dict[str, Any]) -> list[str]:
+    only, without = (
+        select_features(sample.streams, feature_set[key]) for key in ("only", "without")
+    )
+    return [
+        name for name in (only if feature_set["only"] else sample.features) if name not in without
+    ]

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from moodtrace.models.many_classes import over_classes
 from moodtrace.models.results import COMPARISON_COLUMNS, gather
 from moodtrace.steps.job import Job
 from moodtrace.storage import read_pickles
@@ -12,7 +13,20 @@ COLUMNS = {
     "predictions": [*_KEYS, "fold", "participant", "date", "observed", "predicted"],
     "folds": [*_KEYS, "fold"],
     "comparisons": ["protocol", *COMPARISON_COLUMNS, "primary"],
+    "paired_differences": [*_KEYS, *COMPARISON_COLUMNS[1:]],
 }
+
+
+def _confusion(predictions: pd.DataFrame) -> pd.DataFrame:
+    names = {True: "positive", False: "negative"}
+    calls = predictions.assign(
+        observed=(predictions["observed"] > 0).map(names),
+        called=(predictions["uncalibrated"] > 0.5).map(names),
+    )
+    counts = calls.groupby([*_KEYS, "outcome_name", "observed", "called"], sort=False).size()
+    return (counts / (calls["repeat"].nunique() if "repeat" in calls else 1)).reset_index(
+        name="rows"
+    )
 
 
 def run(job: Job) -> None:
@@ -23,13 +37,14 @@ def run(job: Job) -> None:
         for key in ("feature_sets", "models")
         for place, name in enumerate(settings[key])
     }
-    tables: dict[str, list[pd.DataFrame]] = {name: [] for name in COLUMNS}
+    tables: dict[str, list[pd.DataFrame]] = {name: [] for name in (*COLUMNS, "confusion")}
     notes = []
     summaries = [next(read_pickles(path)) for path in job.inputs("rows")]
     for summary in summaries:
         protocol = summary["protocol"]
         notes += summary["notes"]
-        for number, (outcome, rows) in enumerate(summary["rows"].items()):
+        by_outcome = {}
+        for outcome, rows in summary["rows"].items():
             keys = {"protocol": protocol, "outcome_name": outcome}
             predicted, tuning = (
                 pd.concat(fit[name] for fit in fits)
@@ -44,24 +59,32 @@ def run(job: Job) -> None:
                 )
                 for name in ("predicted", "tuning")
             )
-            results = gather(
+            by_outcome[outcome] = gather(
                 rows,
                 predicted,
                 tuning,
                 classes=settings["classes"],
-                in_time=summary["in_time"],
+                pooled=summary["pooled"],
                 baselines=tuple(settings["baselines"]),
                 seed=settings["seed"],
             )
-            sets = list(results.comparisons["feature_set"])
-            claimed = settings["primary_set"] if settings["primary_set"] in sets else sets[0]
-            results.comparisons["primary"] = (results.comparisons["feature_set"] == claimed) & (
+        found = {outcome: vars(results) for outcome, results in by_outcome.items()}
+        if summary["classes"]:
+            found = {settings["outcome_name"]: over_classes(by_outcome, summary["pooled"])} | found
+        for number, (outcome, own) in enumerate(found.items()):
+            sets = own["comparisons"]["feature_set"]
+            claimed = settings["primary_set"] if settings["primary_set"] in set(sets) else sets[0]
+            own["comparisons"]["primary"] = (sets == claimed) & (
                 protocol == settings["headline"] and number == 0
             )
-            for name, pieces in tables.items():
-                pieces.append(getattr(results, name).assign(**keys))
-    for name, pieces in tables.items():
-        job.write_table(name, pieces, COLUMNS[name])
+            for name in own.keys() & tables.keys():
+                tables[name].append(own[name].assign(protocol=protocol, outcome_name=outcome))
+    for name, columns in COLUMNS.items():
+        job.write_table(name, tables[name], columns)
+    confusion = tables["confusion"] or list(
+        map(_confusion, tables["predictions"] if settings["classes"] else [])
+    )
+    job.write_table("confusion", confusion, [*_KEYS, "observed", "called", "rows"])
     members = [
         (name, column)
         for name, kinds in summaries[0]["feature_sets"].items()

@@ -23,7 +23,8 @@ def run(job: Job) -> None:
         next((copies for path in job.inputs("imputations") for copies in read_pickles(path)), None),
     )
     pieces = []
-    for outcome in list(sample.outcomes)[: None if statistic.by_outcome else 1]:
+    by_outcome = statistic.needs_classes if sample.classes else statistic.by_outcome
+    for outcome in list(sample.outcomes) if by_outcome else [sample.leading_outcome]:
         for protocol in settings["protocols"][: None if "protocol" in statistic.columns else 1]:
             try:
                 table = resolve_name(statistic.function)(

@@ -15,6 +15,12 @@ class Scale(Options):
     items: int = Field(ge=1, le=1000, description="The number of items.")
     range: tuple[float, float] = Field(description="The lowest and highest answer to an item.")
     reversed: OneOrMore[int] = Field([], description="Items scored the other way, counted from 1.")
+    columns: list[str] = Field(
+        [], description="The items' columns, if not item_1, item_2 and so on."
+    )
+    momentary: bool = Field(
+        False, description="It asks about the moment, so each of a day's answers is kept."
+    )
     answers: dict[str, float] = Field({}, description="The value of each answer given in words.")
     whole_numbers: bool = Field(True, description="Refuse an item such as 1.5.")
     subscales: dict[Name, list[int]] = Field(
@@ -38,6 +44,8 @@ class Scale(Options):
         for item in self.reversed + [item for part in self.subscales.values() for item in part]:
             if not 1 <= item <= self.items:
                 raise ValueError(f"there is no item {item}: items count from 1 to {self.items}")
+        if len(self.columns) not in (0, self.items):
+            raise ValueError(f"columns must name {self.items} items")
         if any(len(set(part)) < len(part) for part in self.subscales.values()):
             raise ValueError("an item is listed twice in a subscale")
         if self.max_skipped >= min(map(len, self.parts.values())):
@@ -75,6 +83,18 @@ def _how_often(items: int, **cutoffs: float) -> Scale:
     return Scale(items=items, range=(0, 3), answers=answers, cutoffs=cutoffs)
 
 
+_DASS_ANSWERS: dict[str, float] = {
+    "did not apply to me at all": 0,
+    "never": 0,
+    "applied to me to some degree, or some of the time": 1,
+    "sometimes": 1,
+    "applied to me to a considerable degree, or a good part of time": 2,
+    "applied to me to a considerable degree, or a good part of the time": 2,
+    "often": 2,
+    "applied to me very much, or most of the time": 3,
+    "almost always": 3,
+}
+_DASS_CUTOFFS: dict[str, float] = {"mild": 10, "moderate": 14, "severe": 21, "extremely_severe": 28}
 SCALES = {
     "phq9": _how_often(9, mild=5, moderate=10, moderately_severe=15, severe=20),
     "phq8": _how_often(8, mild=5, moderate=10, moderately_severe=15, severe=20),
@@ -83,17 +103,7 @@ SCALES = {
     "dass21": Scale(
         items=21,
         range=(0, 3),
-        answers={
-            "did not apply to me at all": 0,
-            "never": 0,
-            "applied to me to some degree, or some of the time": 1,
-            "sometimes": 1,
-            "applied to me to a considerable degree, or a good part of time": 2,
-            "applied to me to a considerable degree, or a good part of the time": 2,
-            "often": 2,
-            "applied to me very much, or most of the time": 3,
-            "almost always": 3,
-        },
+        answers=_DASS_ANSWERS,
         subscales={
             "depression": [3, 5, 10, 13, 16, 17, 21],
             "anxiety": [2, 4, 7, 9, 15, 19, 20],
@@ -101,6 +111,18 @@ SCALES = {
         },
         # The manual's cut-offs are for the 42-item form.
         multiplier=2,
-        cutoffs={"mild": 10, "moderate": 14, "severe": 21, "extremely_severe": 28},
+        cutoffs=_DASS_CUTOFFS,
+    ),
+    # The depression scale of the 42-item form.
+    "dass14": Scale(items=14, range=(0, 3), answers=_DASS_ANSWERS, cutoffs=_DASS_CUTOFFS),
+    # Two items of the PANAS-X; the score is their mean.
+    "sad_lonely": Scale(
+        items=2,
+        range=(0, 100),
+        columns=["sad", "lonely"],
+        momentary=True,
+        whole_numbers=False,
+        multiplier=0.5,
+        total_is="score",
     ),
 }

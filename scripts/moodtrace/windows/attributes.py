@@ -13,13 +13,17 @@ from moodtrace.readers.cells import snake_case
 _GENDERS = {"f": "female", "w": "female", "woman": "female", "m": "male", "man": "male"}
 # Numbers in these are codes, not amounts.
 _CODED = re.compile(
-    "gender|sex|site|centre|center|clinic|country|race|ethnicity|arm|group|occupation|marital"
+    "gender|sex|cohort|site|centre|center|clinic|country|race|ethnicity|arm|group|occupation|marital"
 )
 
 
 def people_frame(attributes: Mapping[str, Mapping[str, str | float]]) -> pd.DataFrame:
     frame = pd.DataFrame(list(attributes.values()), index=pd.Index(list(attributes), dtype="str"))
-    # Two sources may give one column as numbers and as words.
+    return as_text_where_mixed(frame)
+
+
+def as_text_where_mixed(frame: pd.DataFrame) -> pd.DataFrame:
+    """Two sources may give one column as numbers and as words."""
     return frame.astype(dict.fromkeys(frame.select_dtypes("object", exclude="str").columns, "str"))
 
 

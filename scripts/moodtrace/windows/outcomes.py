@@ -1,20 +1,57 @@
 """The outcomes of an analysis: a row a survey, or a row a person."""
 
+from itertools import pairwise
+
+import numpy as np
 import pandas as pd
 
-from moodtrace.config.analysis import Outcome
+from moodtrace.config.rows import Outcome, Window
 from moodtrace.errors import InputError, suggestion
 from moodtrace.windows.attributes import attribute_name
 from moodtrace.windows.flow import Flow
 
 _YES = {"1", "yes", "true", "y"}
+_LEAST_FOR_SD = 3
 
 
 def _labelled(outcomes: pd.DataFrame, settings: Outcome) -> pd.DataFrame:
-    if settings.cutoff is None:
+    if not settings.cutoffs:
         return outcomes
     # A prorated or mean score must not miss the cut-off by a rounding error.
-    return outcomes.assign(label=(outcomes["outcome"].round(9) >= settings.cutoff).astype(int))
+    return outcomes.assign(label=np.digitize(outcomes["outcome"].round(9), settings.cutoffs))
+
+
+def class_names(settings: Outcome) -> list[str]:
+    """In the order of their labels; none unless there are more than two."""
+    if len(edges := settings.cutoffs) < 2:
+        return list(dict.fromkeys(settings.classes))
+    middle = [f"{low:g} to under {high:g}" for low, high in pairwise(edges)]
+    return [f"under {edges[0]:g}", *middle, f"{edges[-1]:g} and over"]
+
+
+def _relative(outcomes: pd.DataFrame, reference: str, flow: Flow) -> pd.DataFrame:
+    earlier = outcomes.groupby("participant")["outcome"].shift().groupby(outcomes["participant"])
+    so_far = {
+        "previous": lambda scores: scores,
+        "first": lambda scores: scores.iloc[1:2].reindex(scores.index).ffill(),
+        "earlier_median": lambda scores: scores.expanding().median(),
+    }.get(reference, lambda scores: scores.expanding().mean())
+    change = outcomes["outcome"] - earlier.transform(so_far)
+    step = "no earlier score"
+    if reference == "earlier_z":
+        spread = earlier.transform(lambda scores: scores.expanding(_LEAST_FOR_SD).std())
+        change, step = change / spread.where(spread > 1e-9), "too few earlier scores that differ"
+    return flow.keep("answers", step, outcomes.assign(outcome=change), change.notna())
+
+
+def _one_a_day(outcomes: pd.DataFrame, flow: Flow) -> pd.DataFrame:
+    days = (
+        outcomes.drop(columns=["time", "hour"])
+        .groupby(["participant", "date"], as_index=False)
+        .mean()
+    )
+    flow.record("answers", "folded into the day's mean", outcomes, days)
+    return days
 
 
 def _one_a_person(outcomes: pd.DataFrame, settings: Outcome) -> pd.DataFrame:
@@ -32,10 +69,18 @@ def _one_a_person(outcomes: pd.DataFrame, settings: Outcome) -> pd.DataFrame:
 
 
 def survey_outcomes(
-    answers: pd.DataFrame, settings: Outcome, flow: Flow, *, skip_first: bool = False
+    answers: pd.DataFrame,
+    settings: Outcome,
+    flow: Flow,
+    *,
+    skip_first: bool = False,
+    by_moment: bool = False,
 ) -> pd.DataFrame:
-    """`answers` has `participant`, `date`, `wave`, `outcome` and any further scores."""
-    outcomes = answers.sort_values(["participant", "date"])
+    """`answers` has `participant`, `date`, `wave`, `outcome` and any further scores.
+
+    Those of a momentary survey, which have `time` and `hour`, stay apart only `by_moment`.
+    """
+    outcomes = answers.sort_values(["participant", "time" if "time" in answers else "date"])
     flow.start("answers", outcomes)
     if skip_first:
         outcomes = flow.keep(
@@ -57,6 +102,10 @@ def survey_outcomes(
         "answers", "items of the score skipped", outcomes, outcomes["outcome"].notna()
     )
     outcomes = outcomes.drop(columns="wave")
+    if "time" in outcomes and not by_moment:
+        outcomes = _one_a_day(outcomes, flow)
+    if settings.relative_to:
+        outcomes = _relative(outcomes, settings.relative_to, flow)
     if not settings.per_person:
         return _labelled(outcomes, settings)
     combined = _one_a_person(outcomes, settings)
@@ -87,6 +136,16 @@ def _classes(words: pd.Series, settings: Outcome) -> pd.Series:
     )
 
 
+def _many_classes(words: pd.Series, settings: Outcome) -> pd.Series:
+    labels = {
+        " ".join(word.casefold().split()): label for label, word in enumerate(class_names(settings))
+    }
+    for word in sorted(set(labels) - set(words)):
+        hint = suggestion(word, sorted(set(words)))
+        raise InputError(f"outcome.classes: nobody's {words.name} is '{word}'.{hint}")
+    return words.map(labels).astype(float)
+
+
 def column_outcomes(
     people: pd.DataFrame, last_days: pd.Series, settings: Outcome, flow: Flow
 ) -> pd.DataFrame:
@@ -94,8 +153,9 @@ def column_outcomes(
     name = attribute_name(str(settings.column), people, "outcome.column")
     values = people[name].dropna()
     is_number = pd.api.types.is_numeric_dtype(values)
-    if settings.positive:
-        values = _classes(values.map("{:g}".format) if is_number else values, settings)
+    if by_word := bool(settings.positive or settings.classes):
+        words = values.map("{:g}".format) if is_number else values
+        values = (_many_classes if settings.classes else _classes)(words, settings)
     elif not is_number:
         raise InputError(
             f"outcome.column: '{name}' holds words. Add `positive: [...]` to say which count."
@@ -107,9 +167,39 @@ def column_outcomes(
         .reset_index()
     )
     flow.start("answers", outcomes)
-    outcomes = flow.keep("answers", "in neither class", outcomes, outcomes["outcome"].notna())
+    outcomes = flow.keep(
+        "answers",
+        "in none of the classes" if settings.classes else "in neither class",
+        outcomes,
+        outcomes["outcome"].notna(),
+    )
     return (
         outcomes.assign(label=outcomes["outcome"].astype(int))
-        if settings.positive
+        if by_word
         else _labelled(outcomes, settings)
     )
+
+
+def unknown_outcomes(daily: pd.DataFrame, window: Window) -> pd.DataFrame:
+    """Dates at which to predict where no outcome was recorded: whole windows, back to back."""
+    days = daily[["participant", "date"]]
+    dates = days.groupby("participant")["date"]
+    if window.span == "after":
+        position, shift = (days["date"] - dates.transform("min")).dt.days, -1
+    else:
+        position, shift = (
+            (dates.transform("max") - days["date"]).dt.days,
+            int(window.span != "same_day"),
+        )
+    chosen = (
+        position == 0
+        if window.span == "study"
+        else position % (1 if window.span == "same_day" else window.days) == 0
+    )
+    when = (days["date"] + pd.Timedelta(days=shift)).astype("datetime64[s]")
+    return days.assign(date=when, outcome=np.nan)[chosen]
+
+
+def outcome_name(outcome: Outcome) -> str:
+    score = "" if outcome.score in (None, "total") else f"_{outcome.score}"
+    return f"{outcome.column or outcome.survey}{score}{'_change' * bool(outcome.relative_to)}"

@@ -1,17 +1,19 @@
 """Daily features joined to outcomes."""
 
 from collections.abc import Mapping
+from fnmatch import fnmatchcase
 
 import numpy as np
 import pandas as pd
 
-from moodtrace.arrays import Ints, ratio
-from moodtrace.config.analysis import Cleaning, Window
+from moodtrace.arrays import Ints
+from moodtrace.config.rows import Pool, Window
 from moodtrace.localtime import as_days
 from moodtrace.windows.flow import Flow
 
 # More than the days from 1970 to 2100 and the longest window together.
 _DAYS_A_PERSON = 100_000
+_POOL_MARK = "_window_"
 
 
 def _bounds(daily: pd.DataFrame, outcomes: pd.DataFrame, window: Window) -> tuple[Ints, Ints]:
@@ -29,6 +31,29 @@ def _bounds(daily: pd.DataFrame, outcomes: pd.DataFrame, window: Window) -> tupl
         "study": (person, person + _DAYS_A_PERSON),
     }[window.span]
     return np.searchsorted(days, start), np.searchsorted(days, end)
+
+
+def pooled_names(feature: str, window: Window) -> dict[Pool, str]:
+    pools: list[Pool] = ["mean"] if window.rows == "day" else list(dict.fromkeys(window.pool))
+    return {
+        pool: feature if pool == "mean" or len(pools) == 1 else f"{feature}{_POOL_MARK}{pool}"
+        for pool in pools
+    }
+
+
+def _pooled(
+    values: pd.DataFrame, owner: Ints, day: Ints, pool: Pool, squared: list[str]
+) -> pd.DataFrame:
+    """By owner. The mean of the `squared` features, which are SDs, is taken over variances."""
+    if pool == "mean":
+        means = values.assign(**{name: values[name] ** 2 for name in squared}).groupby(owner).mean()
+        return means.assign(**{name: np.sqrt(means[name]) for name in squared})
+    if pool == "slope":
+        days = values.mul(0).add(day, axis=0)
+        days -= days.groupby(owner).transform("mean")
+        departures = values - values.groupby(owner).transform("mean")
+        return (days * departures).groupby(owner).sum() / (days**2).groupby(owner).sum()
+    return values.groupby(owner).agg("std" if pool == "sd" else pool)
 
 
 def pool_windows(
@@ -56,10 +81,8 @@ def pool_windows(
     row = np.arange(len(owner)) - np.repeat(np.cumsum(end - start) - end, end - start)
     values = pd.DataFrame(daily[features].to_numpy(float)[row], columns=features)
     squared = [name for name in features if pooling[name] == "pooled_sd"]
-    groups = values.assign(**{name: values[name] ** 2 for name in squared}).groupby(owner)
-    counts, sums = (
-        part.reindex(outcomes.index, fill_value=0) for part in (groups.count(), groups.sum())
-    )
+    counts = values.groupby(owner).count().reindex(outcomes.index, fill_value=0)
+    dates = daily["date"].to_numpy()[row]
     enough = counts.to_numpy() >= window.least_days
     covered = enough.any(axis=1)
     reason = (
@@ -72,14 +95,18 @@ def pool_windows(
         "days", "in no window that is used", daily, daily.iloc[np.unique(row[covered[owner]])]
     )
     if window.rows == "window":
-        pooled = pd.DataFrame(np.where(enough, ratio(sums, counts), np.nan), columns=features)
-        pooled[squared] = np.sqrt(pooled[squared])
-        rows = pd.concat([outcomes.assign(days=end - start), pooled], axis=1)[covered]
+        pooled = [
+            _pooled(values, owner, as_days(dates), pool, squared)
+            .reindex(outcomes.index)
+            .where(enough)
+            .set_axis([pooled_names(name, window)[pool] for name in features], axis=1)
+            for pool in dict.fromkeys(window.pool)
+        ]
+        rows = pd.concat([outcomes.assign(days=end - start), *pooled], axis=1)[covered]
         # Windows may overlap; these days are in no earlier one.
         start, end = start[covered], end[covered]
         new_days = end - np.maximum(start, np.append(0, end[:-1]))
         return rows.assign(new_days=new_days).reset_index(drop=True)
-    dates = daily["date"].to_numpy()[row]
     rows = outcomes.iloc[owner].reset_index(drop=True)
     distance = np.abs(as_days(rows["date"].to_numpy()) - as_days(dates))
     rows = pd.concat(
@@ -90,59 +117,12 @@ def pool_windows(
     return nearest.reset_index(drop=True)
 
 
-def unusable_features(
-    rows: pd.DataFrame, features: list[str], max_missing: float
-) -> dict[str, str]:
-    values = rows[features]
-    flat = ~(values.max() - values.min() > 1e-12 * values.abs().max())
-    reasons = dict.fromkeys(
-        values.columns[values.isna().mean() > max_missing], f"over {max_missing:.0%} missing"
-    )
-    reasons |= dict.fromkeys(values.columns[flat], "no variance")
-    return reasons | dict.fromkeys(values.columns[values.isna().all()], "no values")
-
-
-def weeks_with_data(
-    daily: pd.DataFrame, outcomes: pd.DataFrame, features: list[str]
-) -> "pd.Series[int]":
-    """By participant, counted from their first day."""
-    keys = ["participant", "date"]
-    days = pd.concat(
-        [daily.loc[daily[features].notna().any(axis=1), keys], outcomes[keys]], ignore_index=True
-    )
-    week = (days["date"] - days.groupby("participant")["date"].transform("min")).dt.days // 7
-    return week.groupby(days["participant"]).nunique()
-
-
-def clean(
-    rows: pd.DataFrame,
-    features: list[str],
-    settings: Cleaning,
-    flow: Flow,
-    weeks: "pd.Series[int] | None" = None,
-) -> tuple[pd.DataFrame, dict[str, str]]:
-    """The rows to analyse, and why each unusable feature is so. Models judge features by fold."""
-    unusable = unusable_features(rows, features, settings.max_feature_missing)
-    flow.start("rows", rows)
-    if weeks is not None:
-        step = f"the person has data in under {settings.min_person_weeks} weeks"
-        rows = flow.keep(
-            "rows", step, rows, rows["participant"].map(weeks) >= settings.min_person_weeks
-        )
-    count = rows.groupby("participant")["date"].transform("size")
-    step = f"the person has under {settings.min_person_rows} rows"
-    rows = flow.keep("rows", step, rows, count >= settings.min_person_rows)
-    missing = rows[[name for name in features if name not in unusable]].isna().mean(axis=1)
-    step = f"over {settings.max_row_missing:.0%} of features missing"
-    rows = flow.keep("rows", step, rows, ~(missing > settings.max_row_missing))
-    unusable = unusable_features(rows, features, 1) | unusable
-    left = len(features)
-    flow.add("features", "at the start", 0, left)
-    for reason, count in sorted(pd.Series(unusable, dtype="str").value_counts().items()):
-        flow.add("features", str(reason), count, left := left - count)
-    return rows.reset_index(drop=True), unusable
-
-
 def select_features(streams: Mapping[str, str], names: list[str]) -> list[str]:
-    """The features, given with their streams, that a list of streams and features names."""
-    return [feature for feature, stream in streams.items() if feature in names or stream in names]
+    """The features, given with their streams, that some streams, features or patterns name."""
+    patterns = [name for name in names if "*" in name]
+    return [
+        feature
+        for feature, stream in streams.items()
+        if {feature, stream, feature.rpartition(_POOL_MARK)[0]} & set(names)
+        or any(fnmatchcase(feature, each) for each in patterns)
+    ]

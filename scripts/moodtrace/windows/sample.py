@@ -21,6 +21,12 @@ class Sample:
     streams: dict[str, str] = field(default_factory=dict)
     outcomes: dict[str, str] = field(default_factory=lambda: {"outcome": "outcome"})
     """By name, the column of each outcome; the first is `outcome`."""
+    classes: list[str] = field(default_factory=list)
+    """With more than two, the outcomes that set each against the rest, in the order of `label`."""
+    private: list[str] = field(default_factory=list)
+    """Columns, such as coordinates, that a forecast may use and no result may show."""
+    unanswered: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """Like `rows`, for the hours with no answer."""
 
     @property
     def has_classes(self) -> bool:
@@ -43,7 +49,17 @@ class Sample:
 
     def with_outcome(self, name: str) -> "Sample":
         rows = self.rows.assign(outcome=self.rows[self.outcomes[name]])
+        if self.classes:
+            label = rows.get("class", rows["label"])
+            rows = rows.assign(
+                **{"class": label}, label=(label == self.classes.index(name)).astype(int)
+            )
         return replace(self, rows=rows[rows["outcome"].notna()])
+
+    @property
+    def leading_outcome(self) -> str:
+        """The first or, of many classes, the last against the rest."""
+        return self.classes[-1] if self.classes else next(iter(self.outcomes))
 
     def by_person(self) -> "Sample":
         """Each person's means, and their commonest class; a tie goes to their first."""

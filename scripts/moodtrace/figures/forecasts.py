@@ -1,0 +1,116 @@
+"""Rolling forecasts, person by person."""
+
+import numpy as np
+import pandas as pd
+
+from moodtrace.figures.drawing import (
+    COLOURS,
+    PROTOCOL_TITLES,
+    Context,
+    Drawing,
+    caution,
+    first_of,
+    intervals,
+    legend,
+    panels,
+    reference,
+    shortened,
+)
+
+_MOST_PEOPLE = 60
+_COLUMNS = 4
+
+
+def time_courses(table: pd.DataFrame, context: Context) -> Drawing:
+    table = first_of(table[table["model"] == context.subject], "protocol")
+    everyone = sorted(table["participant"].unique())
+    table = table[table["participant"].isin(people := everyone[:_MOST_PEOPLE])]
+    when = pd.to_datetime(table["time" if "time" in table else "date"], format="ISO8601")
+    table = table.assign(
+        day=(when - when.groupby(table["participant"]).transform("min")).dt.total_seconds() / 86400
+    )
+    lines = -(-len(people) // _COLUMNS)
+    figure, axes = panels(lines, _COLUMNS, 0.9 + 0.95 * lines, sharex=True, sharey=True)
+    for panel, (who, own) in zip(axes.flat, table.groupby("participant"), strict=False):
+        handles = panel.plot(
+            own["day"],
+            own["observed"],
+            "o",
+            color="0.15",
+            markersize=1.6,
+            markeredgewidth=0,
+            label="observed",
+        )
+        handles += panel.plot(
+            own["day"], own["predicted"], color=COLOURS[1], linewidth=0.8, label="forecast"
+        )
+        panel.set_title(shortened(str(who), 20), fontsize=7, pad=2)
+    for panel in axes.flat[len(people) :]:
+        panel.set_visible(False)
+    for panel in axes.flat[: len(people)][-_COLUMNS:]:
+        panel.set_xlabel("Days from first forecast")
+        panel.tick_params(labelbottom=True)
+    figure.supylabel(f"{table['outcome_name'].iloc[0]} score", fontsize=8)
+    legend(figure, handles)
+    some = (
+        f" The first {len(people)} of {len(everyone)} people are shown."
+        if len(everyone) > len(people)
+        else ""
+    )
+    caption = (
+        f"Each person's answers, and the forecasts of `{context.subject}` under "
+        f"{table['protocol'].iloc[0]}.{some} This figure names participants."
+    )
+    return Drawing(figure, table[["participant", "day", "observed", "predicted"]], caption)
+
+
+def personal_forest(
+    table: pd.DataFrame, performance: pd.DataFrame, context: Context
+) -> Drawing | None:
+    table = table[table["model"] == context.subject].dropna(subset="r")
+    if table.empty:
+        return None
+    table = table.sort_values("r", ascending=False, kind="stable").sort_values(
+        "protocol", kind="stable"
+    )
+    table = table.assign(rank=table.groupby("protocol").cumcount() + 1).drop(columns="participant")
+    ranks, protocols = np.arange(1, table["rank"].max() + 1), table["protocol"].unique()
+    means = performance[performance["metric"] == "within_person_r"].set_index(["protocol", "model"])
+    figure, axes = panels(
+        1,
+        len(protocols),
+        min(1.6 + 0.11 * len(ranks), 8.5),
+        3.6 * max(len(protocols), 1.4),
+        sharex=True,
+        sharey=True,
+    )
+    for panel, protocol in zip(axes[0], protocols, strict=True):
+        own, mean = table[table["protocol"] == protocol], means.loc[protocol, context.subject]
+        intervals(
+            panel,
+            own.assign(label=own["rank"].astype("str")),
+            "label",
+            "r",
+            [str(rank) for rank in ranks],
+        )
+        reference(panel, 0)
+        panel.axvspan(mean["low"], mean["high"], color=COLOURS[1], alpha=0.15, linewidth=0)
+        panel.axvline(mean["estimate"], color=COLOURS[1], linestyle=":", linewidth=1.3)
+        shown = ranks[:: -(-len(ranks) // 20)]
+        panel.set_yticks(shown - 1, shown)
+        panel.set(
+            xlim=(-1, 1),
+            title=PROTOCOL_TITLES[protocol],
+            xlabel=(
+                f"r of forecast and answer\nmean {mean['estimate']:.2f} [{mean['low']:.2f}, "
+                f"{mean['high']:.2f}]"
+            ),
+        )
+    axes[0, 0].set_ylabel("People, in order of r")
+    caption = (
+        f"Each person's correlation between the forecasts of `{context.subject}` and their "
+        "answers, with 95% intervals. "
+        "The dotted line and its band are the mean through Fisher's z. A forecast can follow a "
+        "drifting mood with no sensor, so set this beside the baselines' scores."
+    )
+    return Drawing(figure, table, caption + caution(table))

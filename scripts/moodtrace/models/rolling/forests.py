@@ -1,0 +1,58 @@
+"""Regression forests for a few hundred rows, of which a study needs thousands."""
+
+from typing import NamedTuple
+
+import numpy as np
+from sklearn.tree._criterion import MSE
+from sklearn.tree._splitter import BestSplitter, RandomSplitter
+from sklearn.tree._tree import DepthFirstTreeBuilder, Tree
+
+from moodtrace.arrays import Floats, ratio
+
+_TUNING_TREES = 12
+_SPLITTERS = {"variance": BestSplitter, "extratrees": RandomSplitter}
+
+
+class Rule(NamedTuple):
+    features_per_split: int
+    split_rule: str
+    least_rows_to_split: int = 6
+
+
+def candidate_rules(features: int) -> list[Rule]:
+    """Three counts from 2 to all, as R's caret takes them."""
+    counts = np.unique(np.linspace(min(2, features), features, 3).astype(int))
+    return [Rule(int(count), name) for count in counts for name in _SPLITTERS]
+
+
+def draw_bags(weights: Floats, trees: int, random: np.random.Generator) -> Floats:
+    """Trees x rows: how often each row is drawn. As in R's ranger, a weight is a chance."""
+    return random.multinomial(len(weights), weights / weights.sum(), trees).astype(float)
+
+
+def grow(x: Floats, y: Floats, test: Floats, rule: Rule, bags: Floats, seed: int) -> Floats:
+    """Trees x test rows. At this size an estimator's checks would cost five times its tree."""
+    x, test = np.asfortranarray(x, np.float32), np.ascontiguousarray(test, np.float32)
+    outcome, outputs = np.ascontiguousarray(y, float)[:, None], np.ones(1, np.intp)
+    criterion, random = MSE(1, len(y)), np.random.RandomState(seed)
+    predicted = np.empty((len(bags), len(test)))
+    for number, bag in enumerate(bags):
+        splitter = _SPLITTERS[rule.split_rule](
+            criterion, rule.features_per_split, 1, 0.0, random, None
+        )
+        tree = Tree(x.shape[1], outputs, 1)
+        DepthFirstTreeBuilder(splitter, rule.least_rows_to_split, 1, 0.0, len(y), 0.0).build(
+            tree, x, outcome, bag
+        )
+        predicted[number] = tree.predict(test)[:, 0]
+    return predicted
+
+
+def out_of_bag_errors(
+    x: Floats, y: Floats, rules: list[Rule], random: np.random.Generator
+) -> Floats:
+    """Rules x rows: the squared error of a small forest's trees that did not see the row."""
+    bags = draw_bags(np.ones(len(y)), _TUNING_TREES, random)
+    seed, unseen = int(random.integers(2**31)), bags == 0
+    totals = np.array([(grow(x, y, x, rule, bags, seed) * unseen).sum(axis=0) for rule in rules])
+    return np.nan_to_num((ratio(totals, unseen.sum(axis=0)) - y) ** 2)

@@ -1,0 +1,71 @@
+"""What an analysis takes from a cohort, and the pooling of several."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from moodtrace.windows.attributes import as_text_where_mixed
+
+
+@dataclass(frozen=True)
+class CohortData:
+    daily: pd.DataFrame
+    dictionary: pd.DataFrame
+    """By feature, its `stream` and `pooling`."""
+    people: pd.DataFrame
+    answers: pd.DataFrame | None
+    """None if the cohort lacks the survey."""
+    excluded: int
+    has_table: bool
+
+
+def pooled(cohorts: Mapping[str, CohortData]) -> CohortData:
+    """Ids become `cohort/id`, since two studies may use the same for different people."""
+
+    def stacked(table: str) -> pd.DataFrame:
+        return pd.concat(
+            [
+                own.assign(participant=f"{name}/" + own["participant"].astype("str"))
+                for name, each in cohorts.items()
+                if (own := getattr(each, table)) is not None
+            ]
+            or [pd.DataFrame()],
+            ignore_index=True,
+        )
+
+    people = pd.concat(
+        each.people.reindex(each.people.index.union(each.daily["participant"].unique()))
+        .rename(index=lambda who, name=name: f"{name}/{who}")
+        .assign(cohort=name)
+        for name, each in cohorts.items()
+    )
+    dictionary = pd.concat(each.dictionary for each in cohorts.values())
+    return CohortData(
+        stacked("daily"),
+        dictionary[~dictionary.index.duplicated()],
+        as_text_where_mixed(people),
+        stacked("answers"),
+        sum(each.excluded for each in cohorts.values()),
+        all(each.has_table for each in cohorts.values()),
+    )
+
+
+def baseline_columns(
+    answers: pd.DataFrame, survey: str, cutoffs: Mapping[str, float]
+) -> pd.DataFrame:
+    """By participant, their first score and the highest named cut-off that it reaches."""
+    first = (
+        answers.sort_values("date", kind="stable")
+        .groupby("participant")["outcome"]
+        .first()
+        .dropna()
+    )
+    names = sorted(cutoffs, key=cutoffs.__getitem__)
+    columns = {survey: first}
+    if names:
+        reached = np.digitize(first.round(9), [cutoffs[name] for name in names])
+        levels = np.array([f"under {names[0]}", *names])[reached]
+        columns[f"{survey}_level"] = pd.Series(levels, first.index, "str")
+    return pd.DataFrame(columns)
