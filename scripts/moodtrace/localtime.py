@@ -83,6 +83,8 @@ class Clock:
         self.moved_at = np.array([instant for instant, _ in moves], dtype=np.int64)
 
     def offsets(self, instants: Ints) -> Ints:
+        if len(instants) and len(set(self.zones)) == 1:
+            return _zone_offsets(self.zones[0], instants)
         names, zone_of_leg = np.unique(self.zones, return_inverse=True)
         zone = zone_of_leg[np.searchsorted(self.moved_at, instants, side="right")]
         offsets = np.zeros(len(instants), dtype=np.int64)

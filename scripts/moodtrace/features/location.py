@@ -421,14 +421,12 @@ def _fix_features(fixes: pd.DataFrame, calendar: Calendar) -> Columns:
 
 
 def _kinds_at(position: Floats, fixes: pd.DataFrame, settings: Settings) -> dict[str, Bools]:
-    if not (kinds := PLACES.kinds(settings)):
-        return {}
     own = [
         each for each in settings.places if each.participant in ("", fixes.attrs.get(PARTICIPANT))
     ]
     found = kind_at(position, own, settings.place_radius_m)
     # Of a person for whom the table has no place at all, nothing is known.
-    return {kind: found == kind for kind in kinds if own}
+    return {kind: found == kind for kind in PLACES.kinds(settings) if own}
 
 
 def _kind_minutes(
@@ -480,7 +478,7 @@ def compute(fixes: pd.DataFrame, calendar: Calendar, settings: Settings) -> Colu
         "location_radius_of_gyration_km": np.sqrt(variance) / 1000,
         **_place_features(track, stays, calendar, home),
         **_motion_features(track, stays, steps, calendar),
-        **_kind_minutes(fixes, track, stays, calendar, settings),
+        **(_kind_minutes(fixes, track, stays, calendar, settings) if settings.places else {}),
         **(_rhythm_features(track, stays, calendar, sensed_enough) if calendar.whole_days else {}),
         **(of_fixes := _fix_features(fixes, calendar)),
     }

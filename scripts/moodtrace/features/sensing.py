@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from moodtrace.arrays import Array, Ints
+from moodtrace.arrays import Array, Bools, Floats, Ints
 from moodtrace.config.time import WEEK_PARTS, Segment, Time
 from moodtrace.errors import InputError
 from moodtrace.features.segments import HOUR_OF_DAY, HOURLY, SEGMENT
@@ -125,70 +125,74 @@ class JoinedStreams:
                         f"Two tables give the feature '{name}'. Rename one under `features`."
                     )
                 self._days[name] = every_day
-        self._quiet_days: dict[str, pd.Series] = {}
+        self._quiet_days: dict[str, Bools] = {}
 
-    def _quiet(self, name: str, feature: Feature) -> pd.Series:
+    def _latest(self, values: pd.Series) -> Ints:
+        """For each day, the person's last row so far that has a value; else -1."""
+        person = np.asarray(self.index.codes[0])
+        row = np.maximum.accumulate(np.where(values.notna(), np.arange(len(values)), -1))
+        return np.where(person[row] == person, row, -1)
+
+    def _quiet(self, name: str, feature: Feature) -> Bools:
         """The days that are 0 for want of rows."""
         if not feature.zero_when_quiet:
-            return pd.Series(False, self.index)
+            return np.zeros(len(self.index), dtype=bool)
         if name not in self._quiet_days:
             log = self._days[name]
-            begun = log[name].notna().groupby(level="participant").cummax()
-            logger = log[PHONE].groupby(level="participant").ffill().to_numpy(object)
+            begun = self._latest(log[name]) >= 0
+            logger = log[PHONE].to_numpy(object)[self._latest(log[PHONE])]
             sensing = np.zeros(len(self.index), dtype=bool)
             for days in self._on_phone:
                 same = _vouches(days[PHONE].to_numpy(object), logger, feature)
                 sensing |= days[HOURS_SEEN].notna().to_numpy() & same
-            self._quiet_days[name] = log[HOURS_SEEN].isna() & begun & sensing
+            self._quiet_days[name] = log[HOURS_SEEN].isna().to_numpy() & begun & sensing
         return self._quiet_days[name]
 
-    def _sensing(self) -> dict[str, pd.Series]:
+    def _sensing(self, time: Time) -> dict[str, Floats]:
         seen = np.zeros(len(self.index), dtype=np.int64)
         for days in self._on_phone:
             seen |= days[HOURS_SEEN].fillna(0).to_numpy(np.int64)
-        hours = pd.Series(np.bitwise_count(seen).astype(float), self.index).where(seen > 0)
-        # A day with no data must stay empty, or a window would count it as observed.
-        observed = np.zeros(len(self.index), dtype=bool)
-        for _, days in self._own_days:
-            observed |= self.index.isin(days.index)
-        return ({"sensing_hours": hours} if seen.any() else {}) | {
-            f"sensing_{name}": self._falls_on(days).astype(float).where(observed)
-            for name, days in _WEEK.items()
-        }
+        columns = {}
+        if seen.any():
+            columns[HOURS.name] = np.where(seen > 0, np.bitwise_count(seen).astype(float), np.nan)
+        if time.day_of_week:
+            # A day with no data must stay empty, or a window would count it as observed.
+            observed = np.any([self.index.isin(days.index) for _, days in self._own_days], axis=0)
+            for name, weekdays in _WEEK.items():
+                columns[f"sensing_{name}"] = np.where(observed, self._falls_on(weekdays), np.nan)
+        return columns
 
-    def _falls_on(self, days: tuple[int, ...]) -> pd.Series:
-        dates = pd.DatetimeIndex(self.index.get_level_values("date"))
-        return pd.Series(dates.day_of_week.isin(days), self.index)
+    def _falls_on(self, weekdays: tuple[int, ...]) -> Bools:
+        return pd.DatetimeIndex(self.index.get_level_values("date")).day_of_week.isin(weekdays)
 
-    def _in_segment(self, entry: Declared, segment: Segment) -> pd.Series | None:
-        if (rows := self._segments.get((entry.stream, entry.segment))) is None:
-            return None
-        rows = rows[[entry.base, HOURS_SEEN]].reindex(self.index)
-        # With a condition, a day that has no row is one on which the condition is unknown.
-        unsensed = rows[HOURS_SEEN] == 0 if segment.when else rows[HOURS_SEEN].isna()
-        return rows[entry.base].mask(unsensed & self._quiet(entry.base, entry.feature), 0)
+    def _in_segment(self, entry: Declared, segment: Segment, whole: Floats) -> Floats | None:
+        values = whole
+        if segment.splits_days:
+            if (rows := self._segments.get((entry.stream, entry.segment))) is None:
+                return None
+            values, seen = rows[[entry.base, HOURS_SEEN]].reindex(self.index).to_numpy(float).T
+            # With a condition, a day that has no row is one on which the condition is unknown.
+            unsensed = seen == 0 if segment.when else np.isnan(seen)
+            values = np.where(unsensed & self._quiet(entry.base, entry.feature), 0, values)
+        if segment.days:
+            values = np.where(self._falls_on(WEEK_PARTS[segment.days]), values, np.nan)
+        return values
 
     def daily(self, declared: Sequence[Declared], time: Time) -> pd.DataFrame:
         """The declared features that the data give. Each comes after its `base`."""
-        columns: dict[str, pd.Series] = {}
-        sensing = self._sensing()
+        columns: dict[str, Floats] = {}
+        sensing = self._sensing(time)
         for entry in declared:
             name, values = entry.feature.name, None
             if not entry.base and name in self._days:
-                values = self._days[name][name].mask(self._quiet(name, entry.feature), 0)
+                values = np.where(self._quiet(name, entry.feature), 0, self._days[name][name])
             elif not entry.base:
                 values = sensing.get(name)
             elif entry.base in columns and entry.scaling:
-                values = pd.Series(
-                    scaled(columns[entry.base], entry.scaling, time.scaling_min_days), self.index
-                )
+                base = pd.Series(columns[entry.base], self.index)
+                values = scaled(base, entry.scaling, time.scaling_min_days)
             elif entry.base in columns:
-                segment = time.segments[entry.segment]
-                values = (
-                    self._in_segment(entry, segment) if segment.splits_days else columns[entry.base]
-                )
-                if segment.days and values is not None:
-                    values = values.where(self._falls_on(WEEK_PARTS[segment.days]))
+                values = self._in_segment(entry, time.segments[entry.segment], columns[entry.base])
             if values is not None:
                 columns[name] = values
         return pd.DataFrame(columns, self.index).reset_index()
@@ -206,9 +210,7 @@ class JoinedStreams:
         tables = {stream: rows.reindex(index) for stream, rows in tables.items()}
         day = self.index.get_indexer(index.droplevel(HOUR_OF_DAY))
         columns = {
-            each.name: tables[stream][each.name].mask(
-                self._quiet(each.name, each).to_numpy()[day], 0
-            )
+            each.name: tables[stream][each.name].mask(self._quiet(each.name, each)[day], 0)
             for stream, each, *_ in declared
             if not each.whole_days and each.name in tables.get(stream, ())
         }

@@ -166,7 +166,7 @@ class Sensor:
 
 def levels(column: pd.Series, order: tuple[str, ...]) -> Array:
     """The position of each word in `order`."""
-    categories = column.astype("category").array
+    categories = pd.Categorical(column.array)
     positions: Array = np.array([order.index(word) for word in categories.categories])[
         categories.codes
     ]
