@@ -2,16 +2,19 @@
 
 import math
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
 from moodtrace.arrays import Bools, Floats, Ints, run_starts
-from moodtrace.features.track import Track, arc, weighted_means
+from moodtrace.features.track import Track, arc, lengths, weighted_means
 
 NO_PLACE = -1
 # A fix further off than this many times its accuracy has moved.
 _ERRORS = 3
 _ONES = np.ones(3)
+# Most points lie deep in a stay, and join it this many at a time.
+_BLOCK = 8
 
 
 @dataclass(frozen=True)
@@ -38,32 +41,50 @@ class Steps:
     duration: Ints
 
 
+def _blocks(points: Floats) -> Floats:
+    """Each block's mean, and the squared distance from it of a centre that all its points join.
+
+    As they join, the centre gets no further from that mean than it was, or than they are.
+    """
+    blocks = points.reshape(-1, _BLOCK, 4)
+    mean = np.einsum("ijk->ik", blocks)[:, :3] / _BLOCK
+    spread = lengths((blocks[..., :3] - mean[:, None]).reshape(-1, 3)).reshape(-1, _BLOCK)
+    slack = (np.sqrt(np.maximum(blocks[..., 3], 0)) - spread).min(axis=1)
+    return np.column_stack([mean, np.where(slack > spread.max(axis=1), slack**2, -1)])
+
+
 def _runs(track: Track, radius: float) -> Bools:
     """A run goes on while points stay near its centre, and forgives a single stray."""
     joined = np.append(False, track.held[:-1] > 0) & ~run_starts(track.day)
-    # A negative reach ends the run.
-    reaches = np.where(joined, np.maximum(radius, _ERRORS * track.accuracy) ** 2, -1).tolist()
-    xs, ys, zs = (axis.tolist() for axis in track.position.T)
-    starts, last = [], len(xs) - 1
+    # Position and squared reach. A negative reach ends the run, as the padding does.
+    points = np.full(((len(joined) // _BLOCK + 2) * _BLOCK, 4), -1.0)
+    points[: len(joined), :3] = track.position
+    points[: len(joined), 3] = np.where(
+        joined, np.maximum(radius, _ERRORS * track.accuracy) ** 2, -1
+    )
+    starts = []
     cx, cy, cz, count = 0.0, 0.0, 0.0, 1.0
-    for index, (x, y, z, reach) in enumerate(zip(xs, ys, zs, reaches, strict=True)):
+    for block, (x, y, z, slack) in enumerate(_blocks(points[:-_BLOCK]).tolist()):
         dx, dy, dz = x - cx, y - cy, z - cz
-        away = dx * dx + dy * dy + dz * dz
-        # The centre of a short run is itself uncertain.
-        if (away - reach) * count <= reach:
-            count += 1
-            cx, cy, cz = cx + dx / count, cy + dy / count, cz + dz / count
-        elif not (
-            away <= 4 * reach
-            and index < last
-            and (xs[index + 1] - cx) ** 2 + (ys[index + 1] - cy) ** 2 + (zs[index + 1] - cz) ** 2
-            <= reaches[index + 1]
-        ):
-            starts.append(index)
-            cx, cy, cz, count = x, y, z, 1.0
-    first = np.zeros(len(xs), dtype=bool)
+        if dx * dx + dy * dy + dz * dz <= slack:
+            count += _BLOCK
+            weight = _BLOCK / count
+            cx, cy, cz = cx + dx * weight, cy + dy * weight, cz + dz * weight
+            continue
+        pairs = pairwise(points[block * _BLOCK : (block + 1) * _BLOCK + 1].tolist())
+        for index, ((x, y, z, reach), (nx, ny, nz, next_reach)) in enumerate(pairs, block * _BLOCK):
+            dx, dy, dz = x - cx, y - cy, z - cz
+            away = dx * dx + dy * dy + dz * dz
+            # The centre of a short run is itself uncertain.
+            if (away - reach) * count <= reach:
+                count += 1
+                cx, cy, cz = cx + dx / count, cy + dy / count, cz + dz / count
+            elif away > 4 * reach or (nx - cx) ** 2 + (ny - cy) ** 2 + (nz - cz) ** 2 > next_reach:
+                starts.append(index)
+                cx, cy, cz, count = x, y, z, 1.0
+    first = np.zeros(len(points), dtype=bool)
     first[starts] = True
-    return first
+    return first[: len(joined)]
 
 
 def _grow_places(centres: Floats, reaches: Floats, weights: Ints) -> list[int]:
