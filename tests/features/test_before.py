@@ -41,6 +41,17 @@ def test_sessions_are_cut_at_both_ends_of_overlapping_spans():
     assert "screen_regularity" not in found
 
 
+def test_a_first_event_is_a_change_whatever_an_earlier_span_ended_with():
+    rows = events("state", {"01:00": "on", "09:30": "on"})
+    assert list(before("screen", rows, at("01:05", "10:00"))["screen_on_count"]) == [1, 1]
+
+
+def test_streams_that_were_read_for_a_condition_are_left_alone():
+    sensor, rows = load_sensor("messages"), events("kind", {"09:30": "sent"}, device=0)
+    found = sensor.before(rows, Clock(HELSINKI), sensor.settings(), at("10:00"), HOUR, light=rows)
+    assert found["messages_sent_count"] == [1]
+
+
 def test_a_span_holds_its_end_and_not_its_start():
     rows = events("kind", {"09:00": "outgoing", "10:00": "outgoing"}, seconds=[5, 70])
     assert before("calls", rows, at("10:00"))["calls_outgoing_seconds"] == [70]

@@ -112,6 +112,8 @@ def test_every_feature_is_declared_under_its_streams_name(study):
         feature.name: stream for stream in SENSORS for feature in load_sensor(stream).features
     }
     assert all(name.startswith(f"{stream}_") for name, stream in declared.items())
-    derived = study[2].daily.filter(regex="_(night|weekend|lit|at_home|zscore|minmax)$")
+    derived = study[2].daily.filter(
+        regex="^location_at_|_(night|weekend|lit|at_home|zscore|minmax)$"
+    )
     assert set(study[2].daily) - set(declared) - set(derived) == {"sensing_hours"}
     assert not np.isinf(study[2].daily.to_numpy()).any()

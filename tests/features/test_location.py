@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from moodtrace.config.sources import Simulation
+from moodtrace.features import stays
 from moodtrace.features.location import SENSOR
 from moodtrace.localtime import HOUR, Clock
 from moodtrace.simulate.study import write_study
@@ -175,3 +176,11 @@ def test_a_late_evening_out_is_no_home():
 
 def test_pauses_are_missing_where_fixes_are_too_sparse_to_show_them():
     assert features(track(1200))["outlier_time_share"].isna().all()
+
+
+@pytest.mark.parametrize("jitter", [15, 30, 60])
+def test_taking_points_in_blocks_changes_no_stay(monkeypatch, jitter):
+    rows = track(60, jitter, accuracy=10)
+    in_blocks = features(rows)
+    monkeypatch.setattr(stays, "_BLOCK", 1)
+    pd.testing.assert_frame_equal(features(rows), in_blocks)

@@ -168,7 +168,8 @@ def test_app_use_in_the_dark_and_light_while_the_screen_is_on(tmp_path):
 
 def test_weekdays_weekends_and_the_day_of_the_week(tmp_path):
     files = {"calls": calls("03 10:00", "03 23:00", "04 01:00", "06 10:00")}
-    segments = {"weekend": "weekend", "late": {"days": "weekday", "hours": "22-2"}}
+    late = {"days": "weekday", "hours": "22-2", "features": "calls_*_count"}
+    segments = {"weekend": "weekend", "late": late}
     expect(
         days(tmp_path, files, segments=segments, day_of_week=True),
         calls_outgoing_count_weekend=[NAN, 1, NAN, NAN],

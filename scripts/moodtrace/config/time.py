@@ -63,7 +63,7 @@ class Segment(Options):
         description="The features are missing if `when` is known for less of the day or its part.",
     )
     features: OneOrMore[str] = Field(
-        [], description="Streams or features; default: all that have a meaning in the segment."
+        [], description="Streams, features or patterns; default: all that mean something in it."
     )
 
     @model_validator(mode="after")
@@ -110,7 +110,7 @@ class Time(Options):
         [], description="Add each feature scaled by the person's days so far."
     )
     scaled_features: OneOrMore[str] = Field(
-        [], description="The streams or features to scale; default: all."
+        [], description="The streams, features or patterns to scale; default: all."
     )
     scaling_min_days: int = Field(
         7, ge=2, description="A scaled value is missing until the feature has this many days."

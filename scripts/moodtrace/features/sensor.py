@@ -148,7 +148,7 @@ class Sensor:
             return columns
         spans = Spans(clock, instants, span, self.lookback(settings))
         if len(rows := spans.moved(events)) and len(rows := self.screen_rows(rows, settings)[0]):
-            beside = {name: spans.moved(frame) for name, frame in others.items()}
+            beside = {name: spans.moved(others[name]) for name in self.also_reads if name in others}
             beside = {name: frame for name, frame in beside.items() if len(frame)}
             computed = self.compute(rows, spans, settings, **beside)
             has_rows = np.bincount(spans.day(rows["time"].to_numpy()), minlength=len(spans)) > 0

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 import numpy as np
@@ -28,7 +29,9 @@ class Declared(NamedTuple):
     scaling: str = ""
 
     def is_among(self, names: Sequence[str]) -> bool:
-        return not names or self.stream in names or self.feature.name in names
+        """Whether a stream, a feature or a pattern with * names it; with no names, all do."""
+        named = any(fnmatchcase(self.feature.name, name) for name in names)
+        return named or self.stream in names or not names
 
 
 def _fits(entry: Declared, segment: Segment) -> bool:

@@ -37,7 +37,8 @@ def _check_names(
     known = [name for each in declared for name in (each.stream, each.feature.name)]
     for name in names:
         # Ready-made features are known only once their files are read.
-        if name not in known and not any(f"{name}_".startswith(f"{each}_") for each in ready_made):
+        may_come = any(f"{name}_".startswith((f"{each}_", "*")) for each in ready_made)
+        if not (may_come or any(each.is_among([name]) for each in declared)):
             raise InputError(f"{place}: the data give no '{name}'.{suggestion(name, known)}")
 
 
@@ -53,10 +54,9 @@ def check_time(time: Time, declared: Sequence[Declared], ready_made: Sequence[st
         if (other := segment.condition_stream) and all(each.stream != other for each in base):
             raise InputError(f"{place}: '{segment.when}' needs {other}, which no file gives.")
         _check_names(f"{place}.features", segment.features, base, ready_made)
-        made = {
-            key for each in declared if each.segment == name for key in (each.stream, each.base)
-        }
-        unmade = [each for each in segment.features if each not in made]
+        bases = {each.base for each in declared if each.segment == name}
+        made = [each for each in base if each.feature.name in bases]
+        unmade = [key for key in segment.features if not any(each.is_among([key]) for each in made)]
         if segment.splits_days and (unmade or not made):
             what = f"'{unmade[0]}' has" if unmade else "the data have"
             raise InputError(f"{place}: {what} values only for whole days.")
