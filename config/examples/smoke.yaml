@@ -15,6 +15,9 @@ cohorts:
   brighten:
     format: synthetic
     simulate: {layout: brighten_v2, people: 60, days: 42, dropout: 0}
+  hourly:
+    format: synthetic
+    simulate: {people: 6, days: 3, dropout: 0, enrolment_days: 1, streams: [light], surveys: [sad_lonely]}
 analyses:
   asare2021:
     preset: asare2021
@@ -29,6 +32,7 @@ analyses:
     cohort: phone
     protocols: published
     statistics: [normality, group_difference]
+    audit: false
     models: xgboost
     grids: {xgboost: {n_estimators: 5, learning_rate: 0.1, max_depth: 2}}
     feature_sets: {phone: {only: [screen, sleep]}}
@@ -44,5 +48,14 @@ analyses:
     feature_sets: {all: {}, passive: {without: ema}}
     folds: {outer: 3, inner: 2}
     shap: []
-    permutation_test: {most: 5, stop_after: 1}
+    permutation_test: {claim: 0, most: 5, stop_after: 1}
+    audit: false
     bayesian: {features: ema_phq2_sum, chains: 2, warmup: 100, draws: 100}
+  jacobson2020:
+    preset: jacobson2020
+    cohort: hourly
+    protocols: forecast
+    statistics: []
+    rolling: {trees: 5, jobs: 1}
+    permutation_test: {claim: 0}
+    audit: false

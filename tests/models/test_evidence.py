@@ -32,9 +32,15 @@ def test_the_audit_flags_habits_with_no_signal(prevalence):
     table = audited(draw_sample(40, 6, 8, 0, 3, prevalence=prevalence))
     scores = table.set_index(["protocol", "scored"])["estimate"]
     assert audit.is_inflated(table)
-    assert not audit.is_inflated(table, "participant")
+    assert not audit.rewards_recognition(table, "participant")
     assert scores["published", "swapped"] > 0.7
     assert audit.verdict(table, False).startswith("The row-wise score is inflated")
+
+
+def test_a_score_that_holds_for_new_people_is_not_called_inflated():
+    table = audited(draw_sample(40, 6, 3, 20, 3, prevalence=0.4, linked=3))
+    assert audit.rewards_recognition(table)
+    assert not audit.is_inflated(table)
 
 
 def test_the_audit_passes_features_that_tell_nobody_apart():

@@ -122,13 +122,20 @@ def audit_protocol(
     )
 
 
-def is_inflated(audit: pd.DataFrame, protocol: str = "published") -> bool:
+def rewards_recognition(audit: pd.DataFrame, protocol: str = "published") -> bool:
     """With outcomes swapped, the protocol still scores clearly above chance."""
     rows = audit[(audit["protocol"] == protocol) & (audit["scored"] == "swapped")]
     return any(
         row.low > CHANCE[row.metric] and row.estimate > CHANCE[row.metric] + _NEGLIGIBLE[row.metric]
         for _, row in rows.iterrows()
     )
+
+
+def is_inflated(audit: pd.DataFrame) -> bool:
+    """Splitting rows rewards recognition, and scores above holding people out."""
+    real = audit[audit["scored"] == "sensors"].set_index("protocol")["estimate"]
+    excess = real.get("published", np.nan) - real.get("participant", -np.inf)
+    return rewards_recognition(audit) and bool(excess > _NEGLIGIBLE[audit["metric"].iloc[0]])
 
 
 def identifiability(sample: Sample, features: list[str]) -> tuple[float, float]:
@@ -195,11 +202,11 @@ def verdict(audit: pd.DataFrame, one_row_each: bool) -> str:
         )
         return f"{why}; with people held out, the audit's forest has {metric} of {held_out}."
     by_row, by_swap = (f"{scores['published', name]:.2f}" for name in ("sensors", "swapped"))
-    opening = (
-        "The row-wise score is inflated"
-        if is_inflated(audit)
-        else "The row-wise score shows no clear inflation"
-    )
+    opening = "The row-wise score shows no clear inflation"
+    if is_inflated(audit):
+        opening = "The row-wise score is inflated"
+    elif rewards_recognition(audit):
+        opening = "The row-wise split rewards recognising people, but the score holds without it"
     return (
         f"{opening}: with a person's rows on both sides of a split the audit's forest has {metric} "
         f"of {by_row}, "

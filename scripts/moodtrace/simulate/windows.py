@@ -15,10 +15,12 @@ def draw_sample(
     *,
     prevalence: float | None = 0.26,
     linked: int = 1,
+    stable_share: float = 1,
 ) -> Sample:
-    """People with strong habits and skewed features, and one skewed outcome each.
+    """People with strong habits and skewed features, and a skewed outcome.
 
-    Depression shifts the first `linked` features by `effect` SDs between people, on their log
+    `stable_share` of depression is the person's, and the rest is chance in each row. The
+    person's part shifts the first `linked` features by `effect` SDs between people, on their log
     scale. With no `prevalence` there are no classes.
     """
     random = np.random.default_rng(seed)
@@ -35,9 +37,10 @@ def draw_sample(
     rows["date"] = np.datetime64("2024-03-04", "s") + np.tile(
         np.arange(rows_each), people
     ) * np.timedelta64(1, "D")
-    rows["outcome"] = np.exp(1.6 + 0.7 * depression)[person]
+    felt = np.sqrt(stable_share) * depression[person] + np.sqrt(1 - stable_share) * random.normal(
+        size=len(person)
+    )
+    rows["outcome"] = np.exp(1.6 + 0.7 * felt)
     if prevalence:
-        rows["label"] = (depression >= np.sort(depression)[-round(people * prevalence)]).astype(
-            int
-        )[person]
+        rows["label"] = (felt >= np.sort(felt)[-round(people * prevalence) * rows_each]).astype(int)
     return Sample(rows, names)
