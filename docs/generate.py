@@ -2,38 +2,23 @@
 
 import json
 import typing
+from collections.abc import Iterator
 from pathlib import Path
 
 from pydantic import BaseModel
 
-from moodtrace.config import analysis, sources
+from moodtrace.config.analysis import Analysis
+from moodtrace.config.sources import Source, Spelling
 from moodtrace.config.study import Study
 from moodtrace.features import SENSORS, load_sensor, sensing
+from moodtrace.features.catalogue import FAMILIES
 from moodtrace.models import MODELS
 from moodtrace.models.learner import load_learner
 from moodtrace.statistics import STATISTICS
 from moodtrace.surveys.scales import Scale
 
-GROUPS = [
-    Study,
-    sources.Source,
-    sources.TableSettings,
-    sources.ParticipantSettings,
-    sources.Simulation,
-    Scale,
-    analysis.Analysis,
-    analysis.Outcome,
-    analysis.Window,
-    analysis.Cleaning,
-    analysis.Resamples,
-    analysis.Folds,
-    analysis.Preprocessing,
-    analysis.FeatureSet,
-    analysis.Published,
-    analysis.PermutationTest,
-    analysis.Factors,
-    analysis.Bayesian,
-]
+# The groups of settings that these hold are found from their types.
+ROOTS = [Study, Source, Scale, Analysis]
 GENERATED = "<!-- Written by docs/generate.py from the declarations in the code. -->\n"
 
 
@@ -47,10 +32,24 @@ def choices(annotation: object) -> list[str]:
     return [choice for part in typing.get_args(annotation) for choice in choices(part)]
 
 
+def groups_below(annotation: object) -> Iterator[type[BaseModel]]:
+    if typing.get_origin(annotation) is None and isinstance(annotation, type):
+        if issubclass(annotation, BaseModel) and annotation not in ROOTS:
+            yield from with_inner_groups(annotation)
+    else:
+        yield from (group for part in typing.get_args(annotation) for group in groups_below(part))
+
+
+def with_inner_groups(group: type[BaseModel]) -> Iterator[type[BaseModel]]:
+    yield group
+    for field in group.model_fields.values():
+        yield from groups_below(field.annotation)
+
+
 def settings_table(group: type[BaseModel]) -> str:
     rows = []
     for name, field in sorted(
-        group.model_fields.items(), key=lambda item: item[0] in sources.Spelling.model_fields
+        group.model_fields.items(), key=lambda item: item[0] in Spelling.model_fields
     ):
         default = (
             "" if field.default in (None, [], {}) or "(" in repr(field.default) else field.default
@@ -75,7 +74,8 @@ def settings_page() -> str:
         f"{GENERATED}# Settings\n\nAn unknown key is an error. Where a list is expected, one value "
         "will do.\n"
     ]
-    parts += [f"## {group.__doc__.rstrip('.')}\n\n{settings_table(group)}" for group in GROUPS]
+    groups = dict.fromkeys(group for root in ROOTS for group in with_inner_groups(root))
+    parts += [f"## {group.__doc__.rstrip('.')}\n\n{settings_table(group)}" for group in groups]
     for name in SENSORS:
         if (group := load_sensor(name).settings).model_fields:
             parts.append(f"## `features.{name}`\n\n{settings_table(group)}")
@@ -100,10 +100,18 @@ def features_page() -> str:
         f"{GENERATED}# Features\n\nOne value a person and local day. [Methods](methods.md) says "
         "when a value is missing, and how places are found.\n"
     ]
-    for stream, features in {
-        **{name: load_sensor(name).features for name in SENSORS},
-        "sensing": sensing.FEATURES,
-    }.items():
+    by_stream = {name: load_sensor(name).features for name in SENSORS}
+    by_stream["sensing"] = sensing.FEATURES
+    declared = [each for features in by_stream.values() for each in features]
+    families = [
+        [code, name, ", ".join(f"`{each.name}`" for each in declared if each.family == code)]
+        for code, name in FAMILIES.items()
+    ]
+    parts.append(
+        "## By family\n\nThe families of the survey by Fukazawa et al. (2020), and their features."
+        "\n\n" + table(["Code", "Family", "Features"], families)
+    )
+    for stream, features in by_stream.items():
         rows = [
             [f"`{each.name}`", each.unit, each.description, each.source, each.pooling]
             for each in features

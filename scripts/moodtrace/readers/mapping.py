@@ -60,8 +60,8 @@ STREAM_COLUMNS = {
     "wifi_visible": {"address": ["bssid", "address"]},
     "wifi_connected": {"address": ["bssid", "address"]},
     "keyboard": {
-        "before": ["before_text"],
-        "after": ["current_text"],
+        "before": ["before_text", "before"],
+        "after": ["current_text", "after"],
         "app": ["package_name", "app"],
     },
     "calendar": {"time": ["start", *WHEN["time"]]},

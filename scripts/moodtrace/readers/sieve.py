@@ -4,6 +4,7 @@ from dataclasses import replace
 from itertools import compress
 
 import numpy as np
+import pyarrow.compute as pc
 
 from moodtrace.arrays import Array, Bools, Ints
 from moodtrace.errors import InputError
@@ -66,9 +67,17 @@ def _judge_ragged_rows(cells: Cells, table: Table, faults: Faults) -> Cells:
     return replace(cells, broken=cells.broken | {CUT_SHORT: short})
 
 
-def _by_written_id(cells: Cells, roster: Roster, tally: Tally, faults: Faults) -> Sieve:
+def _by_written_id(
+    cells: Cells, table: Table, roster: Roster, tally: Tally, faults: Faults
+) -> Sieve:
     written, which = distinct(cells.columns.get("participant", cells.text("device")))
     whole = ~np.any([np.zeros(len(cells), dtype=bool), *cells.broken.values()], axis=0)
+    if any(column.kind == "length" for column in table.schema_columns):
+        # A line of typed text that was saved without quotes can pass for a row, but has no time.
+        when = (cells.text(name) for name in ("time", "date"))
+        whole &= np.any(
+            [pc.match_substring_regex(text, r"\d{4}|\d\d\D\d\d") for text in when], axis=0
+        )
     # The id in a broken row may be cut, and must not become a participant.
     faults.sound_ids.update(compress(written, np.bincount(which[whole])))
     trusted = np.array([word in faults.sound_ids for word in written], dtype=bool)
@@ -101,7 +110,7 @@ def sound_rows(
     """The whole rows of people who take part. Without a `participant`, the rows name theirs."""
     cells = _judge_ragged_rows(cells, table, faults)
     if participant is None:
-        sieve = _by_written_id(cells, roster, tally, faults)
+        sieve = _by_written_id(cells, table, roster, tally, faults)
     else:
         sieve = Sieve(cells, tally, faults, [participant], np.zeros(len(cells), dtype=np.int64))
     for reason in cells.broken:

@@ -143,6 +143,16 @@ def test_keyboard_keeps_no_text(tmp_path):
     assert "more cells" in written and "secret" not in written
 
 
+def test_typed_text_does_not_become_a_participant(tmp_path):
+    keys = [(f"09:00:{second:02}", "phone", "a", "[ab]") for second in range(20)]
+    dump = timed("timestamp,device_id,before_text,current_text", *keys) + "my,secret,at 5,ok]\n"
+    study = Read(tmp_path, {"keyboard.csv": dump})
+    assert study.rows.to_dict() == {
+        ("", "keyboard", "unreadable time"): 1,
+        ("phone", "keyboard", "kept"): 20,
+    }
+
+
 def test_keys_logged_without_text(tmp_path):
     keyboard = timed("timestamp,change", ("09:00:00", 1), ("09:00:01", -1), ("09:00:02", -1))
     assert (
