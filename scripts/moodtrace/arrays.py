@@ -29,6 +29,12 @@ def run_starts(*keys: Array) -> Bools:
     return starts
 
 
+def ranges(first: Ints, end: Ints) -> tuple[Ints, Ints]:
+    """For every number from each `first` up to its `end`: which range it is in, and the number."""
+    which = np.arange(len(first)).repeat(end - first)
+    return which, np.arange(len(which)) + (end - np.cumsum(end - first))[which]
+
+
 def merge_spans(start: Ints, end: Ints) -> tuple[Ints, Ints]:
     """Join spans that overlap or start together. Spans that only touch stay apart."""
     order = np.lexsort((end, start))

@@ -3,10 +3,15 @@
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sklearn.metrics.pairwise import haversine_distances
 
 from moodtrace.config.load import load_study
 from moodtrace.errors import InputError
 from moodtrace.features import load_sensor
+from moodtrace.features.places import Place, nearest_place
+from moodtrace.features.track import EARTH_RADIUS_M, on_earth
 from moodtrace.localtime import HOUR, MINUTE, Clock
 from moodtrace.plan.study import Plan
 from support import HELSINKI, METRES_A_DEGREE, Read, fixes, ms, write
@@ -76,6 +81,21 @@ def test_time_at_the_nearest_place_that_reaches_the_person(tmp_path):
         location_at_gym_minutes=[60, 0],
         location_at_bar_minutes=[0, 60],
         location_at_shop_minutes=[0, 0],
+    )
+
+
+@settings(max_examples=20, deadline=None, derandomize=True)
+@given(seed=st.integers(0, 999), north=st.floats(-85, 85), east=st.floats(-179, 179))
+def test_the_nearest_place_is_that_of_a_full_search(seed, north, east):
+    random = np.random.default_rng(seed)
+    points, centres = (random.normal([north, east], 0.003, (n, 2)) for n in (100, 15))
+    points, radius = points.repeat(2, axis=0), random.uniform(30, 300, 15)
+    metres = EARTH_RADIUS_M * haversine_distances(np.radians(points), np.radians(centres))
+    reached = np.where(metres <= radius, metres, np.inf)
+    known = [Place("x", *centre, reach) for centre, reach in zip(centres, radius, strict=True)]
+    np.testing.assert_array_equal(
+        nearest_place(on_earth(*points.T), known, 100),
+        np.where((metres <= radius).any(axis=1), reached.argmin(axis=1), -1),
     )
 
 

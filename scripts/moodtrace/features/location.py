@@ -21,7 +21,7 @@ from moodtrace.features.measures import (
 )
 from moodtrace.features.periods import Spells
 from moodtrace.features.phone.readings import mean
-from moodtrace.features.places import Places, kind_at
+from moodtrace.features.places import Places, nearest_place
 from moodtrace.features.sensor import PARTICIPANT, Columns, Feature, Sensor, SideTable
 from moodtrace.features.side_tables import Kind
 from moodtrace.features.spans import Spans
@@ -421,12 +421,13 @@ def _fix_features(fixes: pd.DataFrame, calendar: Calendar) -> Columns:
 
 
 def _kinds_at(position: Floats, fixes: pd.DataFrame, settings: Settings) -> dict[str, Bools]:
-    own = [
-        each for each in settings.places if each.participant in ("", fixes.attrs.get(PARTICIPANT))
-    ]
-    found = kind_at(position, own, settings.place_radius_m)
+    owners = ("", fixes.attrs.get(PARTICIPANT))
     # Of a person for whom the table has no place at all, nothing is known.
-    return {kind: found == kind for kind in PLACES.kinds(settings) if own}
+    if not (own := [each for each in settings.places if each.participant in owners]):
+        return {}
+    nearest = nearest_place(position, own, settings.place_radius_m)
+    kind_of = np.array([*(each.kind for each in own), ""])
+    return {kind: (kind_of == kind)[nearest] for kind in PLACES.kinds(settings)}
 
 
 def _kind_minutes(

@@ -1,15 +1,13 @@
 """The user's table of places, and the kind of place at a position."""
 
-from itertools import chain
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 from pydantic import BeforeValidator, Field
 
-from moodtrace.arrays import Array, Floats, run_starts
+from moodtrace.arrays import Floats, Ints, ranges, run_starts
 from moodtrace.features.side_tables import Kind, read_side_table, words
-from moodtrace.features.track import lengths, positions
+from moodtrace.features.track import lengths, on_earth
 from moodtrace.readers.mapping import IDENTITY, STREAM_COLUMNS
 from moodtrace.readers.numbers import parse_numbers
 
@@ -55,18 +53,23 @@ Places = Annotated[list[Place], BeforeValidator(_read)]
 """Given as a path and kept as the rows, so that a job's spec holds the table's content."""
 
 
-def kind_at(position: Floats, places: list[Place], usual_radius: float) -> Array:
-    """The kind of the nearest place that has each position within its radius; else empty."""
-    from scipy.spatial import KDTree
-
-    kinds = np.full(len(position), "", dtype=object)
-    if places and len(position):
-        centres = positions(pd.DataFrame(places))
-        radii = [each.radius_m or usual_radius for each in places]
-        within = KDTree(position).query_ball_point(centres, radii)
-        place = np.arange(len(places)).repeat(list(map(len, within)))
-        point = np.fromiter(chain.from_iterable(within), np.int64)
-        order = np.lexsort((lengths(position[point] - centres[place]), point))
-        nearest = order[run_starts(point[order])]
-        kinds[point[nearest]] = np.array([each.kind for each in places], object)[place[nearest]]
-    return kinds
+def nearest_place(position: Floats, places: list[Place], usual_radius: float) -> Ints:
+    """The nearest place that has each position within its radius; else -1."""
+    centre = on_earth(*np.array([(each.latitude, each.longitude) for each in places]).T)
+    radius = np.array([each.radius_m or usual_radius for each in places])
+    moved = run_starts(*position.T)
+    points = position[moved]
+    # Only the points in a place's band of latitude need their distance from it.
+    northward = np.argsort(points[:, 2])
+    first, end = (
+        np.searchsorted(points[northward, 2], centre[:, 2] + r) for r in (-radius, radius)
+    )
+    place, in_band = ranges(first, end)
+    point = northward[in_band]
+    distance = lengths(points[point] - centre[place])
+    order = np.lexsort((distance, point))
+    order = order[(distance <= radius[place])[order]]
+    best = order[run_starts(point[order])]
+    nearest = np.full(len(points), -1)
+    nearest[point[best]] = place[best]
+    return nearest[np.cumsum(moved) - 1]

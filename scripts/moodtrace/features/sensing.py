@@ -163,7 +163,7 @@ class JoinedStreams:
         return columns
 
     def _falls_on(self, weekdays: tuple[int, ...]) -> Bools:
-        return pd.DatetimeIndex(self.index.get_level_values("date")).day_of_week.isin(weekdays)
+        return np.isin(pd.DatetimeIndex(self.index.get_level_values("date")).day_of_week, weekdays)
 
     def _in_segment(self, entry: Declared, segment: Segment, whole: Floats) -> Floats | None:
         values = whole

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from moodtrace.arrays import Ints
+from moodtrace.arrays import Ints, ranges
 from moodtrace.localtime import DAY, Calendar, Clock, Periods
 from moodtrace.streams import STREAMS
 
@@ -47,9 +47,7 @@ class Spans(Periods):
         """A copy of each span's rows, at their times on this line."""
         time = events["time"].to_numpy()
         first = np.searchsorted(time, self._instants - self._reach)
-        count = np.searchsorted(time, self._instants, side="right") - first
-        span = np.arange(len(count)).repeat(count)
-        rows = np.arange(len(span)) + (first - np.cumsum(count) + count)[span]
+        span, rows = ranges(first, np.searchsorted(time, self._instants, side="right"))
         copies, shift = (
             events.take(rows).reset_index(drop=True),
             (self._ends - self._instants)[span],

@@ -26,10 +26,11 @@ class Track:
 
 
 def positions(fixes: pd.DataFrame) -> Floats:
-    north, east = (
-        np.radians(fixes["latitude"].to_numpy()),
-        np.radians(fixes["longitude"].to_numpy()),
-    )
+    return on_earth(fixes["latitude"].to_numpy(), fixes["longitude"].to_numpy())
+
+
+def on_earth(latitude: Floats, longitude: Floats) -> Floats:
+    north, east = np.radians(latitude), np.radians(longitude)
     ring = np.cos(north)
     on_sphere: Floats = np.column_stack([ring * np.cos(east), ring * np.sin(east), np.sin(north)])
     return EARTH_RADIUS_M * on_sphere
