@@ -66,7 +66,7 @@ def test_time_on_the_move_at_lesser_places_and_the_reach_from_home():
 
 def test_time_at_the_nearest_place_that_reaches_the_person(tmp_path):
     known = places(
-        ("Campus", 6400, 1000, ""),
+        ("Campus", 6400, 1000, "NA"),
         ("Coffee shop", 6150, None, ""),
         ("bar", 3060, None, ""),
         ("gym", 3020, None, "A"),
@@ -119,6 +119,7 @@ def test_a_change_to_the_table_changes_the_spec_and_its_form_does_not(tmp_path):
     [
         ("kind,latitude\ngym,60\n", "there is no column 'longitude'"),
         ("kind,latitude,longitude\n", "has no rows"),
+        ('kind,lat,lon,radius\ngym,60,25,"1,500"\n', "row 2, column 'radius'.*Write 1500"),
         ("kind,latitude,longitude\ngym,60,25\n,61,25\n", "row 3, column 'kind': the cell is empty"),
         ("kind,latitude,longitude\ngym,160.12345,25\n", "row 2, column 'latitude': not a number"),
         ("kind,latitude,longitude\ngym,60,25\nbar,NA,25\n", "row 3, column 'latitude'"),

@@ -5,11 +5,13 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 from pydantic import BeforeValidator, Field
 
-from moodtrace.arrays import Floats, Ints, ranges, run_starts
+from moodtrace.arrays import Bools, Floats, Ints, ranges, run_starts
+from moodtrace.errors import InputError
 from moodtrace.features.side_tables import Kind, read_side_table, words
 from moodtrace.features.track import lengths, on_earth
+from moodtrace.readers.cells import Cells
 from moodtrace.readers.mapping import IDENTITY, STREAM_COLUMNS
-from moodtrace.readers.numbers import parse_numbers
+from moodtrace.readers.numbers import is_blank, parse_numbers
 
 _COLUMNS = {
     "kind": ["kind", "type", "category"],
@@ -30,21 +32,31 @@ class Place(NamedTuple):
     """Empty for a place that is everyone's."""
 
 
+def _numbers(cells: Cells, name: str) -> tuple[Floats, Bools]:
+    try:
+        return parse_numbers(cells, name, None)
+    except InputError as error:
+        # This table has no source on which to set the decimal mark.
+        place_and_cause = str(error).partition(" Add ")[0]
+        raise InputError(f"{place_and_cause} Write 1500 or 60.1700, with no other mark.") from None
+
+
 def _read(given: Any) -> Any:
     if not isinstance(given, str):
         return given
     cells = read_side_table(given, _COLUMNS, ["kind", "latitude", "longitude"])
     numbers: dict[str, list[float | None]] = {"radius_m": [None] * len(cells)}
     for name in [name for name in _RANGES if name in cells.columns]:
-        (low, high), (values, wrong) = _RANGES[name], parse_numbers(cells, name, None)
+        (low, high), (values, wrong) = _RANGES[name], _numbers(cells, name)
         wrong = wrong | (values < low) | (values > high) | (np.isnan(values) & (name != "radius_m"))
         if wrong.any():
             raise cells.error(int(wrong.argmax()), name, f"not a number from {low} to {high}.")
         numbers[name] = [None if np.isnan(each) else each for each in values.tolist()]
+    owners = ["" if is_blank(name) else name for name in words(cells, "participant")]
     columns = [
         words(cells, "kind"),
         *(numbers[name] for name in _RANGES),
-        words(cells, "participant"),
+        owners,
     ]
     return sorted(set(zip(*columns, strict=True)), key=str)
 
