@@ -15,6 +15,7 @@ from imblearn.over_sampling import SMOTE
 from imblearn.pipeline import Pipeline
 from sklearn.feature_selection import SelectKBest, mutual_info_classif
 from sklearn.impute import SimpleImputer
+from sklearn.metrics import f1_score
 from sklearn.model_selection import GridSearchCV
 from sklearn.preprocessing import FunctionTransformer, MinMaxScaler, StandardScaler
 
@@ -64,12 +65,13 @@ def main() -> None:
     parser.add_argument("paper", choices=["asare2021", "asare2022"])
     parser.add_argument("--outer-folds", type=int, default=10, help="how many of the ten to run")
     parser.add_argument("--people", type=int, help="default: the paper's size")
+    parser.add_argument("--seed", type=int, default=7, help="of the simulated study")
     options = parser.parse_args()
     if options.paper == "asare2021":
-        sample = draw_sample(options.people or 687, 2, 22, 1, seed=7, prevalence=0.17)
+        sample = draw_sample(options.people or 687, 2, 22, 1, seed=options.seed, prevalence=0.17)
         preprocessing = Preprocessing()
     else:
-        sample = draw_sample(options.people or 54, 29, 52, 1, seed=7)
+        sample = draw_sample(options.people or 54, 29, 52, 1, seed=options.seed)
         preprocessing = Preprocessing(impute="iterative_per_person", scale="minmax", select=45)
     values = sample.rows[sample.features]
     sample.rows[sample.features] = values.mask(
@@ -112,10 +114,12 @@ def main() -> None:
             search = GridSearchCV(pipeline, grid, scoring="f1_macro", cv=inner, error_score="raise")
             labels.append(search.fit(x[train], y[train]).predict(x[test]))
         peer = time.process_time() - started - ours
-        same = np.mean((predicted["predicted"] > 0.5) == np.concatenate(labels))
+        called = predicted["predicted"] > 0.5, np.concatenate(labels)
+        scores = [f1_score(y[predicted["row"]], each, average="macro") for each in called]
         print(
             f"{model:14} ours {ours:6.1f} s  peer {peer:6.1f} s  {peer / ours:5.1f}x  same "
-            f"predictions {same:.1%}"
+            f"predictions {np.mean(called[0] == called[1]):6.1%}  held-out F1 {scores[0]:.3f} "
+            f"and {scores[1]:.3f}"
         )
         ours_total, peer_total = ours_total + ours, peer_total + peer
     print(

@@ -73,7 +73,7 @@ class _Imported(Learner):
     def _naming_failures(self) -> Iterator[None]:
         try:
             yield
-        except (ValueError, TypeError, np.linalg.LinAlgError) as error:
+        except (ValueError, TypeError, AttributeError) as error:
             reason = str(error).strip().partition("\n")[0]
             raise UnsuitableModel(f"the model {self.path} fails on this data: {reason}") from None
 
