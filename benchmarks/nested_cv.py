@@ -114,7 +114,7 @@ def main() -> None:
             search = GridSearchCV(pipeline, grid, scoring="f1_macro", cv=inner, error_score="raise")
             labels.append(search.fit(x[train], y[train]).predict(x[test]))
         peer = time.process_time() - started - ours
-        called = predicted["predicted"] > 0.5, np.concatenate(labels)
+        called = predicted["uncalibrated"] > 0.5, np.concatenate(labels)
         scores = [f1_score(y[predicted["row"]], each, average="macro") for each in called]
         print(
             f"{model:14} ours {ours:6.1f} s  peer {peer:6.1f} s  {peer / ours:5.1f}x  same "
