@@ -84,4 +84,5 @@ def nearest_place(position: Floats, places: list[Place], usual_radius: float) ->
     best = order[run_starts(point[order])]
     nearest = np.full(len(points), -1)
     nearest[point[best]] = place[best]
-    return nearest[np.cumsum(moved) - 1]
+    of_position: Ints = nearest[np.cumsum(moved) - 1]
+    return of_position
