@@ -1,14 +1,27 @@
+import gc
 import re
+
+# Collecting garbage among the libraries and the plan, which all stay, would slow every run.
+gc.disable()
+
+from snakemake.settings.types import DeploymentMethod
 
 from moodtrace.features import SENSORS
 from moodtrace.plan.evidence_jobs import AUDIT_TABLES, EXTERNAL_TABLES, USEFULNESS_TABLES
 from moodtrace.plan.model_jobs import SCORE_TABLES
-from moodtrace.plan.start import start_run
-from moodtrace.plan.study import plan_workflow
+from moodtrace.plan.start import plan_workflow, start_run
 from moodtrace.statistics import STATISTICS
 
 # There is no `configfile:` here: Snakemake would merge the demo into the user's study.
-plan = plan_workflow(workflow.overwrite_configfiles, workflow.config_settings.config)
+plan = plan_workflow(
+    workflow.overwrite_configfiles,
+    workflow.config_settings.config,
+    in_conda=DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method,
+    is_job=not workflow.is_main_process,
+)
+gc.freeze()
+gc.enable()
+
 spec = plan.specs.path
 
 RESULTS = plan.results
@@ -29,4 +42,4 @@ wildcard_constraints:
 
 
 onstart:
-    start_run(plan, workflow.dag.needrun_jobs())
+    start_run(plan, workflow.dag.needrun_jobs(), on_cluster=workflow.non_local_exec)

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 from moodtrace.plan.code import code_digest
-from moodtrace.storage import write_text
 
 
 class Specs:
@@ -34,8 +33,11 @@ class Specs:
         self.by_path[path] = {"step": module, "code": digest, **settings}
         return path
 
-    def write(self) -> None:
-        for name, settings in self.by_path.items():
-            path, text = Path(name), json.dumps(settings)
-            if not path.is_file() or path.read_bytes() != text.encode():
-                write_text(text, path)
+    def changed(self, shared: dict[str, str]) -> dict[Path, str]:
+        """The text of each spec that differs from its file. All of them depend on `shared`."""
+        texts = ((Path(name), json.dumps(own | shared)) for name, own in self.by_path.items())
+        return {
+            path: text
+            for path, text in texts
+            if not path.is_file() or path.read_bytes() != text.encode()
+        }

@@ -1,13 +1,10 @@
 """Everything that the Snakefile asks: which jobs there are, and what each takes."""
 
-import os
 import re
-import sys
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-from moodtrace.config.load import load_study
 from moodtrace.config.study import Study
 from moodtrace.errors import InputError
 from moodtrace.figures import FIGURES
@@ -15,27 +12,17 @@ from moodtrace.models import DEMOGRAPHICS_BASELINES, MODELS
 from moodtrace.plan.analysis import AnalysisPlan
 from moodtrace.plan.analysis_jobs import plan_analysis
 from moodtrace.plan.cohorts import plan_cohorts, study_scales
+from moodtrace.plan.command import JobCommand
 from moodtrace.plan.specs import Specs
-from moodtrace.resources import WORKFLOW
 from moodtrace.statistics import STATISTICS
 
 QUALITY_FIGURES = ("coverage", "coverage_by_person")
 FIGURE_FILES = ("png", "pdf", "csv", "txt")
 
 
-def _command(wildcards: Any, input: Any, output: Any) -> list[str]:  # noqa: A002
-    """Snakemake passes a rule's files by these names."""
-    words = [sys.executable, "-P", "-m", "moodtrace.steps"]
-    for side, files in (("input", input), ("output", output)):
-        for name, paths in files.items():
-            words += [
-                f"{side}:{name}={path}" for path in ([paths] if isinstance(paths, str) else paths)
-            ]
-    return words
-
-
 class Plan:
-    command = staticmethod(_command)
+    command: JobCommand
+    """Set for a run, by `plan_workflow`."""
 
     def __init__(self, study: Study) -> None:
         self.study = study
@@ -276,20 +263,3 @@ class Plan:
 
     def fits_of(self, model: str) -> list[str]:
         return self.over_analyses(lambda plan: plan.fit_files(model))
-
-
-def plan_workflow(configfiles: Sequence[Path], overrides: Mapping[str, Any]) -> Plan:
-    """The plan of the given config or, with none, of the demo. Exits with a plain message."""
-    try:
-        plan = Plan(load_study(configfiles or [WORKFLOW / "config" / "config.yaml"], overrides))
-        plan.specs.write()
-    except (InputError, OSError) as error:
-        sys.exit(f"moodtrace: {error}")
-    # Without the cache, each of hundreds of jobs would compile the package again.
-    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-    # Jobs then run the code that was planned with, whatever else is installed.
-    if (scripts := WORKFLOW / "scripts").is_dir():
-        os.environ["PYTHONPATH"] = os.pathsep.join(
-            [str(scripts), *filter(None, [os.environ.get("PYTHONPATH")])]
-        )
-    return plan

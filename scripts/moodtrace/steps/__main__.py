@@ -3,11 +3,19 @@
 import gc
 import json
 import os
+import resource
 import sys
 import time
 import traceback
 from importlib import import_module
 from pathlib import Path
+
+
+def _cost(seconds: float) -> str:
+    usage = resource.getrusage(resource.RUSAGE_SELF)
+    peak_mb = usage.ru_maxrss >> (20 if sys.platform == "darwin" else 10)
+    cpu = usage.ru_utime + usage.ru_stime
+    return f"Done in {seconds:.1f} s; with imports, {cpu:.2f} CPU s and at most {peak_mb} MB."
 
 
 def main(arguments: list[str]) -> int:
@@ -37,7 +45,7 @@ def main(arguments: list[str]) -> int:
     except Exception:
         job.log([traceback.format_exc()])
         raise
-    job.log([f"Done in {time.monotonic() - started:.1f} s."])
+    job.log([_cost(time.monotonic() - started)])
     return 0
 
 
