@@ -38,6 +38,11 @@ class Procedure:
         return self.folds.leave_out if self.split == "people" else None
 
     @property
+    def repeats(self) -> int:
+        """Only folds drawn at random can be drawn again."""
+        return 1 if self.pooled or self.leave_out else self.folds.repeats
+
+    @property
     def pooled(self) -> bool:
         """The folds are too small, or too unlike, to be scored one by one."""
         return self.split not in ("people", "rows") or self.leave_out == "participant"
@@ -158,7 +163,7 @@ class Design:
                     rows["baseline_own_last"] = last
             if self._left_out is not None and not self.procedure.pooled:
                 rows["left_out"] = self._left_out.iloc[test[0]]
-            elif (repeats := self.procedure.folds.repeats) > 1 and not self.procedure.pooled:
+            elif (repeats := self.procedure.repeats) > 1:
                 rows["repeat"] = 1 + (number - 1) * repeats // len(self.outer)
             if self.procedure.split in ("rows", "weeks"):
                 own = pd.Series(self.y[train]).groupby(person[train]).mean()

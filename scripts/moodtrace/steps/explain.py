@@ -61,11 +61,14 @@ def run(job: Job) -> None:
             "model",
             "chosen_model",
             "hyperparameters",
+            "repeat",
         ]
     )
     chosen = tuning[
         (tuning["model"] == settings["model"])
         & tuning["feature_set"].isin(settings["feature_sets"])
+        # The first repeat holds each row out once, which is enough to explain it.
+        & ~(tuning["repeat"] > 1)
     ]
     folds_of = chosen.groupby(_KEYS).size()
     pieces = []
@@ -99,7 +102,7 @@ def run(job: Job) -> None:
                 table = over_folds(own)
             else:
                 table = with_interactions(own).merge(
-                    summaries[key[0]][key[1]][["row", "participant", "date"]]
+                    summaries[key[0]][key[1]][["row", "participant", "date"]].drop_duplicates()
                 )
             tables.append(
                 table.assign(**dict(zip(_KEYS, key, strict=True)), model=settings["model"])
