@@ -2,7 +2,25 @@
 outcome: {survey: dass21, cutoff: 10, per_person: commonest}
 window: {span: study, rows: day}
 features:
-  - location
+  - location_distance_km
+  - location_log_variance
+  - location_variance_km2
+  - location_radius_of_gyration_km
+  - location_place_count
+  - location_entropy
+  - location_normalized_entropy
+  - location_home_minutes
+  - location_transition_count
+  - location_stay_mean_minutes
+  - location_stay_sd_minutes
+  - location_stay_min_minutes
+  - location_stay_max_minutes
+  - location_outlier_time_share
+  - location_moving_to_static_ratio
+  - location_speed_mean_kmh
+  - location_speed_sd_kmh
+  - location_circadian_movement
+  - location_routine_index
   - screen_unlock_count
   - screen_unlock_minutes
   - screen_unlock_mean_minutes

@@ -73,6 +73,15 @@ def test_windows_pool_by_mean_median_sd_and_slope():
     ]
 
 
+def test_a_weekend_feature_needs_its_share_of_the_days():
+    daily = pd.DataFrame({"participant": "a", "date": days(1, 2, 8), "weekend": 3.0, "any": 3.0})
+    outcomes = pd.DataFrame({"participant": "a", "date": days(14), "outcome": 1.0})
+    rows = pool_windows(
+        daily, outcomes, {"weekend": "mean", "any": "mean"}, Window(), Flow(), np.array([2, 7])
+    )
+    np.testing.assert_array_equal(rows[["weekend", "any"]], [[3, np.nan]])
+
+
 def test_inclusion_by_the_spread_of_a_persons_mood():
     rows = pd.concat(
         [answers([0, 10, 20, 30, 40]), answers([0, 10, 20, 29, 90], "b")], ignore_index=True

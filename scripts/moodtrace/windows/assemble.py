@@ -74,7 +74,12 @@ class Assembly:
         features = self._chosen(dictionary["stream"].to_dict())
         outcomes = self._outcomes() if labelled else unknown_outcomes(daily, window)
         rows = pool_windows(
-            daily, outcomes, dictionary["pooling"][features].to_dict(), window, self.flow
+            daily,
+            outcomes,
+            dictionary["pooling"][features].to_dict(),
+            window,
+            self.flow,
+            dictionary["days_a_week"][features].to_numpy(),
         )
         self.notes += [
             f"The data lack {name}, so no day is skipped for it."

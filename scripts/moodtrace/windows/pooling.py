@@ -62,8 +62,12 @@ def pool_windows(
     pooling: Mapping[str, str],
     window: Window,
     flow: Flow,
+    days_a_week: Ints | int = 7,
 ) -> pd.DataFrame:
-    """A row an outcome, or a row a day. `pooling` names the features and how each pools."""
+    """A row an outcome, or a row a day. `pooling` names the features and how each pools.
+
+    A feature of weekends or weekdays needs its share of the least days.
+    """
     features = list(pooling)
     daily = daily[daily[features].notna().any(axis=1)].sort_values(["participant", "date"])
     flow.start("days", daily)
@@ -83,7 +87,7 @@ def pool_windows(
     squared = [name for name in features if pooling[name] == "pooled_sd"]
     counts = values.groupby(owner).count().reindex(outcomes.index, fill_value=0)
     dates = daily["date"].to_numpy()[row]
-    enough = counts.to_numpy() >= window.least_days
+    enough = counts.to_numpy() >= np.maximum(window.least_days * days_a_week // 7, 1)
     covered = enough.any(axis=1)
     reason = (
         f"no feature has {window.least_days} days in the window"
