@@ -11,7 +11,7 @@ import pandas as pd
 
 from moodtrace.arrays import Bools, run_starts
 from moodtrace.errors import InputError, raise_all
-from moodtrace.localtime import DAY, HOUR, Clock, as_dates
+from moodtrace.localtime import DAY, HOUR, MINUTE, Clock, as_dates
 from moodtrace.readers.answers import SCORE
 from moodtrace.readers.battery import resolve_battery
 from moodtrace.readers.calls import resolve_calls
@@ -144,12 +144,21 @@ def _number_devices(rows: Rows, dtype: type = np.int64) -> list[str]:
     return rows.devices
 
 
+def _keep_newest_phone(rows: Rows) -> None:
+    """In each minute: two phones' readings, interleaved, would look like violent shaking."""
+    starts = np.flatnonzero(run_starts(rows["time"] // MINUTE))
+    newest = np.maximum.reduceat(rows["device"], starts).repeat(np.diff(starts, append=len(rows)))
+    rows.drop("a newer phone was reporting", rows["device"] < newest)
+
+
 def _event_frame(rows: Rows, table: Table, person: Person) -> pd.DataFrame:
     names = [column.name for column in table.schema_columns]
     del rows.columns["day"]
     narrow = STREAMS[table.name].high_rate and len(rows.devices) <= np.iinfo(np.int16).max
     devices = _number_devices(rows, np.int16 if narrow else np.int64)
     rows.sort_and_drop_copies(["time", *names])
+    if STREAMS[table.name].high_rate and len(devices) > 1:
+        _keep_newest_phone(rows)
     if resolve := _PLATFORM_CODES.get(table.name):
         resolve(rows, [person.platform_of(device) for device in devices])
     columns: dict[str, Any] = {"time": rows["time"], "device": rows["device"]}

@@ -27,7 +27,7 @@ class Stream:
     dated: bool = False
     """A row sums up a day; its `time` lies in that day."""
     high_rate: bool = False
-    """Many rows a second: numbers are kept as float32, and `device` as int16."""
+    """Many rows a second: numbers are kept as float32, and of each minute one phone's rows."""
     for_everyone: bool = False
     """A file that names nobody holds for every participant."""
     made_from: str | None = None

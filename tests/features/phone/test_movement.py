@@ -140,10 +140,13 @@ def test_ios_acceleration_in_g_reads_as_androids(tmp_path):
     assert np.ptp(daily.to_numpy(), axis=0) == pytest.approx(0, abs=1e-4)
 
 
-def test_two_phones_at_rest_are_not_exertion():
-    flat, upright = shaking("09:00", 0, 0), shaking("09:00", 0, 0, degrees=90)
-    day = accelerometer(flat.assign(device=0), upright.assign(device=1))
-    assert (day["exertion_minutes"], day["upright_share"]) == (0, 1)
+def test_two_phones_at_rest_are_not_exertion(tmp_path):
+    old = pd.concat([shaking("08:00", 0, 0), shaking("09:00", 0, 0)]).assign(device_id="old")
+    new = shaking("09:00", 0, 0, degrees=90).assign(device_id="new")
+    study = Read(tmp_path, {"P01/accelerometer.csv": pd.concat([new, old])})
+    day = study.daily.loc["P01", DAY]
+    assert (day["accelerometer_exertion_minutes"], day["accelerometer_upright_share"]) == (0, 0.5)
+    assert reasons(study, "accelerometer") == {"kept": 6000, "a newer phone was reporting": 3000}
 
 
 def test_acceleration_in_another_unit_is_refused(tmp_path):

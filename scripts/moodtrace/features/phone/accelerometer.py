@@ -1,16 +1,15 @@
 """The phone's acceleration, gravity included: its size, its rhythm and the phone's tilt."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from typing import Literal
 
 import numpy as np
 import pandas as pd
 from pydantic import Field
 
-from moodtrace.arrays import Array, Bools, Floats, Ints, ratio
+from moodtrace.arrays import Array, Floats, Ints, ratio
 from moodtrace.features.measures import per_day, summary
-from moodtrace.features.phone.epochs import GRAVITY, hour_slices, runs, summarise
+from moodtrace.features.phone.epochs import GRAVITY, runs, summarise
 from moodtrace.features.phone.readings import SURVEY, in_family, mean, median, spread_features
 from moodtrace.features.sensor import Columns, Sensor
 from moodtrace.localtime import MINUTE, Calendar
@@ -64,17 +63,6 @@ class Settings(Options):
     )
 
 
-def unusable(events: pd.DataFrame, settings: Settings) -> Iterator[tuple[str, Bools]]:
-    """Two phones' rows, interleaved, would read as violent shaking."""
-    time, device = events["time"].to_numpy(), events["device"].to_numpy()
-    if device.any():
-        older = np.empty(len(time), dtype=bool)
-        for rows in hour_slices(time):
-            starts, sizes = runs(time[rows] // MINUTE)
-            older[rows] = device[rows] < np.maximum.reduceat(device[rows], starts).repeat(sizes)
-        yield "a newer phone was reporting", older
-
-
 def _magnitude(calendar: Calendar, day: Ints, rows: Ints, magnitudes: Floats) -> Columns:
     """A day at a time, as there is no room for scratch arrays as long as the stream."""
     edges = np.append(0, np.cumsum(rows))
@@ -122,4 +110,4 @@ def compute(events: pd.DataFrame, calendar: Calendar, settings: Settings) -> Col
     }
 
 
-SENSOR = Sensor(FEATURES, compute, Settings, unusable)
+SENSOR = Sensor(FEATURES, compute, Settings)

@@ -21,7 +21,7 @@ _LOWEST_HZ = 0.3
 _LEAST_MOVEMENT = 0.3
 
 
-def hour_slices(time: Ints) -> Iterator[slice]:
+def _hour_slices(time: Ints) -> Iterator[slice]:
     cuts = np.unique(np.searchsorted(time, time[::SLICE_ROWS] // HOUR * HOUR))
     return (slice(start, end) for start, end in pairwise([*cuts, len(time)]))
 
@@ -69,7 +69,7 @@ def summarise(events: pd.DataFrame, unit: str) -> tuple[Floats, dict[str, Array]
     """Each row's magnitude in m/s2, and for each epoch with rows its sums and its spectrum."""
     magnitudes, parts = np.empty(len(events), np.float32), []
     columns = {name: events[name].to_numpy() for name in ("time", "device", "x", "y", "z")}
-    for rows in hour_slices(columns["time"]):
+    for rows in _hour_slices(columns["time"]):
         time = columns["time"][rows]
         axes = np.array([columns[axis][rows] for axis in "xyz"], dtype=float)
         magnitude = np.sqrt((axes**2).sum(axis=0))
