@@ -9,6 +9,7 @@ from moodtrace.models import Task
 from moodtrace.models.calibration import Calibration
 from moodtrace.models.learner import Learner, Parameters, Split
 from moodtrace.models.metrics import TUNING
+from moodtrace.models.racing import race
 
 DEMOGRAPHICS = "demographics only"
 """The feature set of the baseline that uses no sensor."""
@@ -42,20 +43,10 @@ def tune(
     """Choose by the mean inner score; of equals, the first."""
     if not fold.inner:
         return Choice(candidates[0], np.nan)
-    predictions = [learner.sweep(task, split, candidates, seed) for split in fold.inner]
-    scores = np.mean(
-        [
-            TUNING[metric](split.test_y, each)
-            for split, each in zip(fold.inner, predictions, strict=True)
-        ],
-        axis=0,
-    )
-    best = int(np.argmax(np.nan_to_num(scores, nan=-np.inf)))
+    best, score, predictions = race(learner, task, fold.inner, candidates, TUNING[metric], seed)
     calibration = None
     if task == "classification":
         observed = np.concatenate([split.test_y for split in fold.inner])
         people = len(np.unique(np.concatenate([split.test_person for split in fold.inner])))
-        calibration = Calibration.fit(
-            observed, np.concatenate([each[best] for each in predictions]), people
-        )
-    return Choice(candidates[best], float(scores[best]), calibration)
+        calibration = Calibration.fit(observed, np.concatenate(predictions), people)
+    return Choice(candidates[best], score, calibration)

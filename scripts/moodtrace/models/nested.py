@@ -29,9 +29,9 @@ def check_grid(search: Search) -> None:
     """A trial fit of each value that the user gave, since libraries check values only then."""
     learner = load_learner(search.model)
     usual = learner.candidates(search.task, search.grid)[0]
-    x, person = np.random.default_rng(0).normal(size=(12, 3)), np.arange(12) // 2
-    y = np.arange(12.0) % 2
-    trial = Split(x, y, x, y, person, person, list("abc"))
+    x, person = np.random.default_rng(0).random((60, 30)), np.arange(60) // 4
+    y = np.arange(60.0) % 2 + (search.task == "regression")
+    trial = Split(x, y, x, y, person, person, list(map(str, range(30))))
     for name, values in search.grid.items():
         for value in values:
             try:
