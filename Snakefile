@@ -9,6 +9,9 @@ min_version("9.0")
 sys.path.insert(0, str(Path(workflow.basedir, "scripts")))
 
 
+report: "rules/captions/workflow.rst"
+
+
 include: "rules/common.smk"
 include: "rules/features.smk"
 include: "rules/quality.smk"

@@ -1,3 +1,9 @@
+from moodtrace.figures import NAMING_PEOPLE
+
+FIGURE = f"{RESULTS}/{{section}}/figures/{{figure}}"
+OF_PEOPLE = "|".join(NAMING_PEOPLE)
+
+
 rule compare_with_paper:
     """Set the figures of a preset's paper beside ours."""
     input:
@@ -21,12 +27,49 @@ rule draw_figure:
         spec=spec("figure", "{section}", "{figure}"),
         tables=plan.figure_tables,
     output:
-        png=f"{RESULTS}/{{section}}/figures/{{figure}}.png",
-        pdf=f"{RESULTS}/{{section}}/figures/{{figure}}.pdf",
-        table=f"{RESULTS}/{{section}}/figures/{{figure}}.csv",
-        caption=f"{RESULTS}/{{section}}/figures/{{figure}}.txt",
+        png=report(
+            f"{FIGURE}.png",
+            caption="captions/figure.rst",
+            category="{section}",
+            labels={"figure": "{figure}"},
+        ),
+        pdf=f"{FIGURE}.pdf",
+        table=f"{FIGURE}.csv",
+        caption=f"{FIGURE}.txt",
     log:
         f"{LOGS}/figures/{{section}}.{{figure}}.log",
+    wildcard_constraints:
+        figure=rf"(?!(?:{OF_PEOPLE})\.)[^/]+",
+    conda:
+        ENVIRONMENT
+    params:
+        command=plan.command,
+        caption=lambda wildcards, output: Path(output.caption),
+    shell:
+        "{params.command:q} output:log={log:q}"
+
+
+# These name participants, so `snakemake --report` must not take them.
+use rule draw_figure as draw_people with:
+    output:
+        png=f"{FIGURE}.png",
+        pdf=f"{FIGURE}.pdf",
+        table=f"{FIGURE}.csv",
+        caption=f"{FIGURE}.txt",
+    wildcard_constraints:
+        figure=OF_PEOPLE,
+
+
+rule provenance:
+    """Record the settings, the versions and a hash of each input file."""
+    input:
+        spec=spec("provenance", "all"),
+        # Rewritten whenever a raw file is read anew.
+        read=rules.quality.output.rows,
+    output:
+        provenance=f"{RESULTS}/provenance.json",
+    log:
+        f"{LOGS}/provenance.log",
     conda:
         ENVIRONMENT
     params:
@@ -42,7 +85,7 @@ rule figures:
 
 
 rule report:
-    """The report and the quality page."""
+    """The report, the page of single people, and the files to write a paper from."""
     input:
         spec=spec("report", "all"),
         features=rules.features.output,
@@ -52,8 +95,26 @@ rule report:
         tables=plan.tables,
         figures=plan.figures,
         notes=plan.notes,
+        provenance=rules.provenance.output,
     output:
-        report=f"{RESULTS}/report.html",
+        report=report(f"{RESULTS}/report.html", caption="captions/report.rst", category="Report"),
+        findings=report(
+            f"{RESULTS}/findings.csv", caption="captions/findings.rst", category="Report"
+        ),
+        methods=report(
+            f"{RESULTS}/manuscript/methods.txt", caption="captions/methods.rst", category="Report"
+        ),
+        word=report(
+            f"{RESULTS}/manuscript/tables.docx", caption="captions/tables.rst", category="Report"
+        ),
+        latex=report(
+            f"{RESULTS}/manuscript/tables.tex", caption="captions/tables.rst", category="Report"
+        ),
+        checklist=report(
+            f"{RESULTS}/manuscript/tripod_ai.csv",
+            caption="captions/checklist.rst",
+            category="Report",
+        ),
         quality=f"{RESULTS}/quality/report.html",
         notes=f"{RESULTS}/notes.txt",
     log:

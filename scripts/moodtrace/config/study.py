@@ -12,7 +12,16 @@ from moodtrace.options import Name, OneOrMore, Options
 
 ONLY_COHORT = "main"
 # Folders of results/<name>/ that an analysis must not take.
-RESERVED = ("features", "quality", "surveys", "report.html", "notes.txt")
+RESERVED = (
+    "features",
+    "quality",
+    "surveys",
+    "report.html",
+    "notes.txt",
+    "manuscript",
+    "findings.csv",
+    "provenance.json",
+)
 
 
 class Study(Options):

@@ -7,16 +7,15 @@ from typing import Any
 
 from moodtrace.config.study import Study
 from moodtrace.errors import InputError
-from moodtrace.figures import FIGURES
 from moodtrace.models import DEMOGRAPHICS_BASELINES, MODELS
 from moodtrace.plan.analysis import AnalysisPlan
 from moodtrace.plan.analysis_jobs import plan_analysis
 from moodtrace.plan.cohorts import plan_cohorts, study_scales
 from moodtrace.plan.command import JobCommand
+from moodtrace.plan.report_jobs import QUALITY_FIGURES, plan_report, plan_summaries
 from moodtrace.plan.specs import Specs
 from moodtrace.statistics import STATISTICS
 
-QUALITY_FIGURES = ("coverage", "coverage_by_person")
 FIGURE_FILES = ("png", "pdf", "csv", "txt")
 
 
@@ -46,53 +45,9 @@ class Plan:
             )
             for name, settings in study.analyses.items()
         }
-        self._plan_summaries()
+        plan_summaries(study, self.cohorts, self.specs)
+        plan_report(study, self.cohorts, self.analyses, scales, self.specs, self.work)
         self._refuse_to_write_among_raw_files()
-
-    def _plan_summaries(self) -> None:
-        named = {"cohorts": list(self.cohorts), "named": bool(self.study.cohorts)}
-        synthetic = [name for name, cohort in self.cohorts.items() if cohort.synthetic]
-        self.specs.add("features", ("all",), named)
-        owners = [
-            name
-            for name, cohort in self.cohorts.items()
-            for _ in cohort.parts(list(cohort.buckets))
-        ]
-        self.specs.add("quality", ("all",), named | {"rows_of": owners})
-        surveys = [
-            [name, key[1]]
-            for name, cohort in self.cohorts.items()
-            for key in self._surveys(name)
-            for _ in cohort.buckets[key]
-        ]
-        self.specs.add("surveys", ("all",), named | {"answers_of": surveys})
-        for figure in QUALITY_FIGURES:
-            self.specs.add(
-                "figure",
-                ("quality", figure),
-                {"figure": figure, "synthetic": bool(synthetic)},
-                FIGURES[figure],
-            )
-        analyses = {
-            name: {
-                "cohort": plan.cohort.name,
-                "settings": plan.settings.model_dump(mode="json"),
-                "tables": plan.tables,
-                "figures": list(plan.figures),
-                "notes": plan.notes,
-            }
-            for name, plan in self.analyses.items()
-        }
-        self.specs.add(
-            "report",
-            ("all",),
-            {
-                "name": self.study.name,
-                "seed": self.study.seed,
-                "synthetic": synthetic,
-                "analyses": analyses,
-            },
-        )
 
     def _refuse_to_write_among_raw_files(self) -> None:
         ours = [Path(self.results).resolve(), Path(self.work).resolve()]
@@ -104,9 +59,6 @@ class Plan:
                     f"{source.path}: raw data cannot lie in {self.results} or {self.work}. Change "
                     "name, or move them."
                 )
-
-    def _surveys(self, cohort: str) -> list[tuple[str, str]]:
-        return [("survey", name) for name in self.cohorts[cohort].names("survey")]
 
     def over_cohorts(self, file: str) -> list[str]:
         return [f"{cohort.folder}/{file}" for cohort in self.cohorts.values()]

@@ -1,1 +1,1 @@
-"""The HTML pages."""
+"""The report, and the files to write a paper from."""

@@ -1,231 +1,231 @@
-"""What the report says of an analysis, and how it shows each table."""
+"""The report's sections, and how it shows each table of an analysis."""
 
-from collections.abc import Callable
-from typing import Any
+from dataclasses import dataclass
 
-import pandas as pd
+from moodtrace.report.cuts import (
+    Cut,
+    bayesian,
+    by_group,
+    calibration,
+    choices,
+    columns,
+    confusion,
+    decision_curves,
+    demographics,
+    external_scores,
+    feature_sets,
+    importance,
+    scores,
+    side_by_side,
+    spread,
+    whole,
+)
 
-from moodtrace.report.tables import Shown, number, shown, with_interval
-from moodtrace.statistics import STATISTICS
-
-_HEADLINE_METRICS = [
-    "auc",
-    "accuracy",
-    "precision",
-    "recall",
-    "f1",
-    "kappa",
-    "mae",
-    "pearson",
-    "spearman",
-]
-
-
-def _effects(value: str, *columns: str) -> Callable[[pd.DataFrame], pd.DataFrame]:
-    def cut(table: pd.DataFrame) -> pd.DataFrame:
-        keys = [
-            key
-            for key in ("outcome_name", "protocol", "method", "effect", "feature")
-            if key in table
-        ]
-        return (
-            table[keys]
-            .assign(**{f"{value} [95% interval]": with_interval(table, value)})
-            .join(table[list(columns)])
-        )
-
-    return cut
-
-
-def _performance(table: pd.DataFrame) -> pd.DataFrame:
-    keys = ["outcome_name", "protocol", "feature_set", "model"]
-    table = table.assign(cell=with_interval(table, "estimate"))
-    wide = table.pivot(index=keys, columns="metric", values="cell").reindex(
-        pd.MultiIndex.from_frame(table[keys].drop_duplicates())
-    )
-    return wide[[metric for metric in _HEADLINE_METRICS if metric in wide]].reset_index()
-
-
-def _comparisons(table: pd.DataFrame) -> pd.DataFrame:
-    return table.drop(columns=["gain", "low", "high"]).assign(
-        **{"gain [95% interval]": with_interval(table, "gain")}
-    )
-
-
-def _side_by_side(table: pd.DataFrame) -> pd.DataFrame:
-    protocols = [name.removesuffix("_low") for name in table if name.endswith("_low")]
-    table = table.astype(dict.fromkeys(protocols, float))
-    ours = {name: with_interval(table, name, f"{name}_low", f"{name}_high") for name in protocols}
-    return table[["place", "quantity", "paper"]].assign(
-        **ours, source=table["source"].mask(table["source"].duplicated())
-    )
-
-
-def _factor_fits(table: pd.DataFrame) -> pd.DataFrame:
-    columns = (
-        "kind sample factors threshold items status chi_square df cfi_robust tli_robust "
-        "rmsea_robust srmr bic chosen"
-    )
-    return table[columns.split()]
-
-
-def _bayesian(table: pd.DataFrame) -> pd.DataFrame:
-    sound = table.where(table["status"] == "ok")
-    slopes = {
-        "median [interval]": with_interval(sound, "median"),
-        "pd": sound["probability_of_direction"],
-    }
-    return table[["outcome_name", "feature", "effect"]].assign(
-        **slopes, finding=table["finding"], status=table["status"]
-    )
-
-
-def _whole(table: pd.DataFrame) -> pd.DataFrame:
-    return table
-
-
-TABLES: dict[str, tuple[str, str, Callable[[pd.DataFrame], pd.DataFrame]]] = {
-    "flow": (
-        "From enrolled to analysed",
-        "What each step left out, counted in people, answers, days, rows and features.",
-        _whole,
-    ),
-    "correlations": (
-        "Correlations",
-        "Under participant, people's means are compared and p-values come from permuting people.",
-        _effects("r", "p", "p_holm", "n"),
-    ),
-    "group_differences": (
-        "Group differences",
-        "Mann-Whitney tests, and Cohen's d (positive minus negative) with its bootstrap interval.",
-        _effects(
-            "d",
-            "p",
-            "p_holm",
-            "mean_positive",
-            "mean_negative",
-            "n_positive",
-            "n_negative",
-            "notable",
-        ),
-    ),
-    "demographics": ("Participants", "Counts are of people; a test compares the classes.", _whole),
-    "participation": (
-        "Participation",
-        "How many rows and days each person gave, and the outcome over all rows.",
-        _whole,
-    ),
-    "normality": ("Normality", "Shapiro-Wilk tests.", _whole),
-    "icc": (
-        "Intraclass correlation",
-        "The share of the outcome's variance that lies between people.",
-        _whole,
-    ),
-    "mixed_models": (
-        "Mixed models",
-        "Points of the outcome for one SD of the feature. The combined slope mixes differences "
-        "between people with change within them.",
-        _effects("estimate", "se", "df", "p", "p_bh"),
-    ),
-    "side_by_side": (
-        "The paper beside this study",
-        "The paper's figures are from its own data, so they need not agree with these. Compare "
-        "the two protocols with each other.",
-        _side_by_side,
-    ),
-    "missingness": ("Missing features", "", _whole),
-    "factor_items": ("Items", "", _whole),
-    "factor_fits": (
-        "Factor models",
-        "AIC and BIC compare only models of the same items and sample.",
-        _factor_fits,
-    ),
-    "bayesian": (
-        "Bayesian models",
-        "Standardised slopes with highest-density intervals. A finding passes its diagnostics, "
-        "and its 95% interval excludes 0.",
-        _bayesian,
-    ),
-    "permutation_tests": (
-        "Permutation tests",
-        "Each permutation refits the whole nested cross-validation.",
-        _whole,
-    ),
-    "feature_sets": ("Feature sets", "", _whole),
-    "performance": (
-        "Model scores",
-        "Estimates with 95% intervals. A constant prediction has no correlation.",
-        _performance,
-    ),
-    "comparisons": (
-        "The selected model against its best baseline",
-        "A positive gain favours the features.",
-        _comparisons,
-    ),
+SECTIONS = {
+    "participants": "Participants",
+    "quality": "Data quality",
+    "statistics": "Statistics",
+    "models": "Models",
+    "audit": "Leakage audit",
+    "usefulness": "Usefulness",
+    "cohorts": "Other cohorts",
+    "planning": "Planning",
+    "papers": "Beside the paper",
 }
 
 
-def show_table(name: str, table: pd.DataFrame) -> Shown:
-    title, explanation, cut = TABLES[name]
-    return shown(title, explanation, cut(table))
+@dataclass(frozen=True)
+class View:
+    title: str
+    explanation: str = ""
+    cut: Cut = whole
+    by: tuple[str, ...] = ()
+    """More columns that become headings within the table."""
 
 
-def description(settings: dict[str, Any], flow: pd.DataFrame) -> str:
-    outcome, window = settings["outcome"], settings["window"]
-    name = outcome["survey"] or outcome["column"]
-    classes = "" if outcome["cutoff"] is None else f", positive at or above {outcome['cutoff']}"
-    days = {
-        "before": f"the {window['days']} days before each answer",
-        "after": f"the {window['days']} days after each answer",
-        "study": "the whole study",
-        "same_day": "the day of each answer",
-    }[window["span"]]
-    if outcome["per_person"]:
-        days = days.replace("each", "the first" if outcome["per_person"] == "first" else "the last")
-    left = flow.groupby("unit")["left"].last()
-    unit = "days" if window["rows"] == "day" else "windows"
-    tables = [
-        STATISTICS[name].table
-        for name in settings["statistics"]
-        if "covariates" in STATISTICS[name].settings
-    ]
-    tables += ["bayesian"] if settings["bayesian"] else []
-    adjusted = (
-        f" These tables are adjusted for {', '.join(settings['covariates'])}: "
-        f"{', '.join(tables) or 'none'}."
-        if settings["covariates"]
-        else ""
-    )
-    return (
-        f"The outcome is {name}{classes}. Features come from {days}. The analysis has "
-        f"{left['people']:,} people, {left['rows']:,} {unit} and {left['features']} usable "
-        f"features.{adjusted}"
-    )
+_INTERVALS = "Estimates with 95% intervals."
+_GAIN = "A positive gain favours the features."
+_COMPARED = "metric estimate baseline baseline_estimate gain[]"
+_SHIFT = columns("feature shift[] mean_reference mean missing_reference missing")
+_IN_SDS = "The shift of people's means, in SDs; `missing` is a share of rows."
+_FLOW = "What each step left out, counted in people, answers, days, rows and features."
 
-
-def claim(comparisons: pd.DataFrame | None, sets: pd.DataFrame | None) -> str | None:
-    """The analysis's one primary claim, in words."""
-    if comparisons is None or sets is None or not comparisons["primary"].any():
-        return None
-    row = comparisons[comparisons["primary"]].iloc[0]
-    if row["low"] > 0:
-        verdict = "The features predict better than the best baseline that uses no sensor."
-    else:
-        verdict = (
-            "These data do not show that the features predict better than a baseline that uses no "
-            "sensor."
+# By section, then by table, in the order shown. A table with None has a figure alone.
+_VIEWS: dict[str, dict[str, View | None]] = {
+    "participants": {
+        "flow": View("From enrolled to analysed", _FLOW),
+        "demographics": View(
+            "Characteristics",
+            "People (%), or the mean (SD). The p-value compares the classes.",
+            demographics,
+        ),
+        "participation": View(
+            "Participation",
+            "How many rows and days each person gave, and the outcome over all rows.",
+            by=("quantity",),
+        ),
+        "compliance": View("Answers to the prompts"),
+    },
+    "quality": {"missingness": View("Missing features")},
+    "statistics": {
+        "correlations": View(
+            "Correlations",
+            "Except under published, people's means are compared, and p-values come from "
+            "permuting people.",
+            columns("feature r[] p p_holm n"),
+        ),
+        "group_differences": View(
+            "Group differences",
+            "Rank tests, and Cohen's d (positive minus negative) with its bootstrap interval.",
+            columns("feature d[] p p_holm mean_positive mean_negative n_positive n_negative"),
+        ),
+        "normality": View("Normality", "Shapiro-Wilk tests."),
+        "icc": View(
+            "Intraclass correlation",
+            "The share of the outcome's variance that lies between people.",
+        ),
+        "mixed_models": View(
+            "Mixed models",
+            "Points of the outcome for one SD of the feature. The combined slope mixes "
+            "differences between people with change within them.",
+            columns("feature estimate[] se df p p_bh"),
+        ),
+        "factor_items": View("Questionnaire items"),
+        "factor_fits": View(
+            "Factor models",
+            "BIC compares only models of the same items and sample.",
+            columns(
+                "kind sample factors threshold items status chi_square df cfi_robust "
+                "tli_robust rmsea_robust srmr bic chosen"
+            ),
+            by=("kind", "sample"),
+        ),
+        **dict.fromkeys(f"factor_{name}" for name in ("halves", "scree", "loadings")),
+        "factor_correlations": None,
+        "bayesian": View(
+            "Bayesian models",
+            "Standardised slopes with highest-density intervals. A finding passes its "
+            "diagnostics, and its 95% interval excludes 0.",
+            bayesian,
+        ),
+    },
+    "models": {
+        "comparisons": View(
+            "The selected model against its best baseline", _GAIN, columns(f"{_COMPARED} primary")
+        ),
+        "permutation_tests": View(
+            "Permutation tests",
+            "Each permutation refits the models. A test stops once its answer is clear.",
+            columns("model metric estimate p permutations primary"),
+        ),
+        "performance": View(
+            "Model scores",
+            f"{_INTERVALS} Only `selected` is free of the optimism of picking the best row. A "
+            "constant prediction has no correlation.",
+            scores,
+        ),
+        "confusion": View(
+            "Calls of the selected model", "Held-out rows, by their observed class.", confusion
+        ),
+        "folds": View("Which model was selected", "", choices),
+        "paired_differences": View(
+            "Each model against each baseline", _GAIN, columns(f"model {_COMPARED}")
+        ),
+        "baselines_over_people": View("Baselines on one row a person", _INTERVALS, scores),
+        "sensitivity": View(
+            "What the forecasts add, and for whom",
+            "Whether a forecast says more than the last answer, and whether a participant "
+            "column changes how well it holds.",
+            columns("question term estimate[] test statistic p"),
+        ),
+        "importance": View(
+            "Permutation importance",
+            "The ten features whose shuffling costs most, in AUC or absolute error.",
+            importance,
+        ),
+        "feature_sets": View("Feature sets", "", feature_sets),
+    },
+    "audit": {
+        "audit": View(
+            "One small forest under each protocol",
+            "With outcomes `swapped` among people, all that is above chance (an AUC of 0.5, a "
+            "correlation of 0) comes from recognising the person.",
+            columns("scored metric estimate[] rows"),
+        ),
+        "audit_verdict": None,
+        "suspect_predictors": View(
+            "Predictors that may be the outcome in disguise",
+            "Agreement is the predictor's own AUC or rank correlation, in either direction.",
+        ),
+    },
+    "usefulness": {
+        "added_value": View(
+            "What sensors add to demographics",
+            "One kind of model in the same folds, with the sensors and without.",
+            columns(f"model {_COMPARED}"),
+        ),
+        "calibration": View(
+            "Calibration of the selected model",
+            f"{_INTERVALS} Well calibrated, the slope is 1 and observed minus predicted is 0.",
+            calibration,
+        ),
+        "calibration_curves": None,
+        "decision_curves": View(
+            "Net benefit at each threshold of probability",
+            "True positives per row, less false ones weighted by the threshold's odds. Acting on "
+            "nobody gives 0.",
+            decision_curves,
+        ),
+        "subgroups": View(
+            "Scores of the selected model by subgroup",
+            f"{_INTERVALS} A group marked too small cannot be judged, and one of under five "
+            "people gets no score.",
+            spread("metric", "variable", "level", "people", "too_small"),
+        ),
+    },
+    "cohorts": {
+        "external_comparisons": View(
+            "The selected model against its best baseline, in other cohorts",
+            _GAIN,
+            columns(_COMPARED),
+        ),
+        "external_performance": View("Scores in other cohorts", _INTERVALS, external_scores),
+        "external_flow": View("From enrolled to analysed, in other cohorts", _FLOW),
+        "external_shift": View("Features against the training cohort's", _IN_SDS, _SHIFT),
+        "feature_shift": View("Features of each group against the rest", _IN_SDS, _SHIFT),
+    },
+    "planning": {
+        "learning_curves": View(
+            "Scores against people and days",
+            "The amount is the people trained on, or the days of sensing in a window.",
+            columns("varies amount model metric estimate[]"),
+            by=("varies",),
+        ),
+        "power": View(
+            "Power in simulated studies",
+            "The share of studies in which the interval of the gain lay above 0. The "
+            "permutation test, which a claim also needs, is not simulated.",
+            columns("people correlation power[] studies metric mean_score mean_gain"),
+        ),
+    },
+    "papers": {
+        "side_by_side": View(
+            "The paper beside this study",
+            "The paper's figures are from its own data, so they need not agree with these. "
+            "Compare the two protocols with each other.",
+            side_by_side,
+            by=("place",),
         )
-    features = sets.loc[sets["feature_set"] == row["feature_set"], "feature"]
-    if features.str.startswith(("mood_", "ema_")).any():
-        verdict += (
-            " The features include self-reported mood, so this says nothing of sensors alone."
-        )
-    metric = "an AUC" if row["metric"] == "auc" else "a mean absolute error"
-    return (
-        f"{verdict} Under the {row['protocol']} protocol the selected model of "
-        f"'{row['feature_set']}' has {metric} of "
-        f"{number(row['estimate'])}, against {number(row['baseline_estimate'])} for "
-        f"{row['baseline']}: "
-        f"a gain of {number(row['gain'])} (95% interval {number(row['low'])} to "
-        f"{number(row['high'])})."
-    )
+    },
+}
+BY_GROUP = View("The selected model in each group that was left out", "", by_group)
+VIEWS = {name: view for views in _VIEWS.values() for name, view in views.items()}
+_SECTION_OF = {name: section for section, views in _VIEWS.items() for name in views}
+
+
+def kind_of(table: str) -> str:
+    return "importance" if table.startswith("importance_") else table
+
+
+def section_of(table: str) -> str:
+    return _SECTION_OF.get(kind_of(table), "models")

@@ -1,27 +1,61 @@
-"""The report, which names nobody, and the quality page, which does."""
+"""The report, the page of single people, and the files to write a paper from."""
 
 from pathlib import Path
+from typing import Any
 
+from moodtrace.report.checklist import checklist, checklist_table
+from moodtrace.report.contents import contents, titled_tables
+from moodtrace.report.findings import finding, findings_table
+from moodtrace.report.latex import latex_document
+from moodtrace.report.methods import methods, methods_text
 from moodtrace.report.pages import quality_page, report_page
+from moodtrace.report.run import AnalysisRun, Run
+from moodtrace.report.shown import shown
+from moodtrace.report.versions import versions
+from moodtrace.report.word import write_word
 from moodtrace.steps.job import Job
-from moodtrace.storage import read_json, write_text
+from moodtrace.storage import read_json, replacing, write_csv, write_text
+
+
+def _run_of(study: dict[str, Any], results: Path) -> Run:
+    analyses = [
+        AnalysisRun(name, results / name, **each | {"notes": notes})
+        for name, each in study["analyses"].items()
+        for notes in [{Path(path).stem: read_json(Path(path)) for path in each["notes"]}]
+    ]
+    about = {key: study[key] for key in ("name", "seed", "synthetic", "formats")}
+    return Run(**about, folder=results, analyses=analyses, versions=versions())
+
+
+def _notes(run: Run) -> str:
+    synthetic = [
+        f"The cohort '{name}' is synthetic: its results say nothing about people.\n"
+        for name in run.synthetic
+    ]
+    notes = [
+        f"{each.name}: {note}\n"
+        for each in run.analyses
+        for notes in each.notes.values()
+        for note in notes
+    ]
+    return "".join(dict.fromkeys(synthetic + notes))
 
 
 def run(job: Job) -> None:
-    results, study = job.output("report").parent, job.settings
-    for analysis in study["analyses"].values():
-        analysis["notes"] = list(
-            dict.fromkeys(note for path in analysis["notes"] for note in read_json(Path(path)))
-        )
-    write_text(report_page(results, study), job.output("report"))
-    write_text(quality_page(results, study), job.output("quality"))
-    notes = [
-        f"{name}: {note}\n"
-        for name, analysis in study["analyses"].items()
-        for note in analysis["notes"]
-    ]
-    synthetic = [
-        f"The cohort '{name}' is synthetic: its results say nothing about people.\n"
-        for name in study["synthetic"]
-    ]
-    write_text("".join(synthetic + notes), job.output("notes"))
+    study = _run_of(job.settings, job.output("report").parent)
+    findings = {each.name: finding(each) for each in study.analyses}
+    sections, text = contents(study), methods(study)
+    entries = checklist(sections)
+    write_text(report_page(study, findings, sections, text, entries), job.output("report"))
+    write_text(quality_page(study), job.output("quality"))
+    write_text(_notes(study), job.output("notes"))
+    write_text(methods_text(text), job.output("methods"))
+    write_csv(findings_table(study.analyses, findings), job.output("findings"))
+    write_csv(items := checklist_table(entries), job.output("checklist"))
+    tables = titled_tables(sections)
+    title = study.name + " (with synthetic data)" * bool(study.synthetic)
+    write_text(latex_document(title, tables), job.output("latex"))
+    if entries:
+        tables.append(shown("TRIPOD+AI checklist", "", items.drop(columns="files")))
+    with replacing(job.output("word")) as scratch:
+        write_word(title, tables, scratch)

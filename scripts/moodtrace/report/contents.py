@@ -1,0 +1,158 @@
+"""What each section of the report holds, with its figures and tables numbered."""
+
+from dataclasses import dataclass, field, replace
+from itertools import count
+
+import pandas as pd
+
+from moodtrace.figures import NAMING_PEOPLE
+from moodtrace.report.cuts import GROUPS
+from moodtrace.report.description import description
+from moodtrace.report.run import AnalysisRun, Run
+from moodtrace.report.sections import BY_GROUP, SECTIONS, VIEWS, View, kind_of, section_of
+from moodtrace.report.shown import Shown, shown
+from moodtrace.report.words import paragraph
+
+MOST_ROWS = 600
+
+
+@dataclass(frozen=True)
+class Figure:
+    source: str
+    """Its path below results/<name>/, with no suffix."""
+    label: str = ""
+
+
+@dataclass
+class Part:
+    """Of one analysis or, with no name, of the study."""
+
+    analysis: str = ""
+    paragraphs: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    figures: list[Figure] = field(default_factory=list)
+    tables: list[Shown] = field(default_factory=list)
+
+    def __bool__(self) -> bool:
+        return any((self.paragraphs, self.notes, self.figures, self.tables))
+
+
+Contents = dict[str, list[Part]]
+"""By section."""
+
+
+def _view(run: AnalysisRun, name: str) -> View | None:
+    """A table with no view of its own is shown whole, unless it names participants."""
+    if kind_of(name) in VIEWS:
+        return VIEWS[kind_of(name)]
+    if "participant" in pd.read_csv(run.path(name), nrows=0):
+        return None
+    return View(name.replace("_", " ").capitalize())
+
+
+def _show(run: AnalysisRun, name: str, view: View) -> Shown:
+    table = view.cut(run.table(name))
+    if not (run.many_classes or run.settings["factors"]):
+        table = table.drop(columns="outcome_name", errors="ignore")
+    if len(run.settings["feature_sets"]) == 1:
+        table = table.drop(columns="feature_set", errors="ignore")
+    explanation = paragraph(
+        view.explanation.replace("`", "'"),
+        len(table) > MOST_ROWS and f"These are the first {MOST_ROWS} of {len(table):,} rows.",
+        (run.synthetic or name == "power") and "Synthetic data.",
+    )
+    model = name.removeprefix(kind_of(name)).replace("_", " of ", 1)
+    # A heading for each row or two would only make the table longer.
+    by = [key for key in (*GROUPS, *view.by) if key in table]
+    while by and table.groupby(by, dropna=False).ngroups > max(len(table) / 2, 1):
+        by.pop()
+    source = f"{run.name}/tables/{name}.csv"
+    return shown(view.title + model, explanation, table[:MOST_ROWS], by, source)
+
+
+def _identification(run: AnalysisRun) -> list[str]:
+    if not run.has("audit_verdict"):
+        return []
+    audit = run.table("audit_verdict").iloc[0]
+    found, chance = audit["identified_share"], audit["identified_by_chance"]
+    return [
+        paragraph(
+            audit["verdict"],
+            pd.notna(found)
+            and f"How well do the features identify the person? For {found:.0%} of rows, the most "
+            f"similar row is the same person's, against {chance:.1%} by chance.",
+            run.has("audit")
+            and not run.has("suspect_predictors")
+            and "No predictor looks like the outcome in disguise.",
+        )
+    ]
+
+
+def _parts(run: AnalysisRun) -> dict[str, Part]:
+    parts = {section: Part(run.name) for section in SECTIONS}
+    parts["participants"].paragraphs.append(description(run))
+    parts["audit"].paragraphs += _identification(run)
+    said: set[str] = set()
+    for step, notes in run.notes.items():
+        parts[section_of(run.steps[step][0])].notes += [each for each in notes if each not in said]
+        said.update(notes)
+    for name, tables in run.figures.items():
+        if name not in NAMING_PEOPLE:
+            parts[section_of(tables[0])].figures.append(Figure(f"{run.name}/figures/{name}"))
+    places = {name: place for place, name in enumerate(VIEWS)}
+    for name in sorted(run.tables, key=lambda name: places.get(kind_of(name), len(places))):
+        if (view := _view(run, name)) and run.has(name):
+            parts[section_of(name)].tables.append(_show(run, name, view))
+    if "left_out" in run.table("folds"):
+        parts["cohorts"].tables.insert(0, _show(run, "folds", BY_GROUP))
+    return parts
+
+
+def study_parts(run: Run) -> dict[str, Part]:
+    people, rows = run.table("quality/people"), run.table("quality/rows")
+    keys = [key for key in ("cohort", "stream", "reason") if key in rows]
+    by_reason = rows.groupby(keys, as_index=False).agg(
+        rows=("rows", "sum"), people=("participant", "nunique")
+    )
+    if "cohort" in people:
+        people = people.pivot_table("people", "who", "cohort", sort=False).reset_index()
+    quality = [
+        shown(
+            "Rows read",
+            "Every row of every file is either kept or dropped for one reason.",
+            by_reason,
+            ["cohort"],
+            "quality/rows.csv",
+        )
+    ]
+    if len(copies := run.table("surveys/identical_items")):
+        warning = (
+            "These items agree in every row, which usually means that an export copied a column. "
+            "The scores may be wrong."
+        )
+        title, source = "Identical questionnaire items", "surveys/identical_items.csv"
+        quality.insert(0, shown(title, warning, copies, source=source))
+    return {
+        "participants": Part(tables=[shown("People", "", people, source="quality/people.csv")]),
+        "quality": Part(figures=[Figure("quality/figures/coverage")], tables=quality),
+    }
+
+
+def contents(run: Run) -> Contents:
+    owners = [study_parts(run), *map(_parts, run.analyses)]
+    found = {name: [each[name] for each in owners if each.get(name)] for name in SECTIONS}
+    figures, tables = count(1), count(1)
+    for part in (part for parts in found.values() for part in parts):
+        part.figures = [replace(each, label=f"Figure {next(figures)}") for each in part.figures]
+        part.tables = [replace(each, label=f"Table {next(tables)}") for each in part.tables]
+    return {name: parts for name, parts in found.items() if parts}
+
+
+def titled_tables(sections: Contents) -> list[Shown]:
+    """For a document of tables alone, where each title must say its analysis."""
+    return [
+        replace(table, title=table.title + f" ({part.analysis})" * bool(part.analysis))
+        for parts in sections.values()
+        for part in parts
+        for table in part.tables
+    ]

@@ -1,0 +1,144 @@
+"""From a tidy table of results to the columns that a reader wants."""
+
+import json
+from collections.abc import Callable
+
+import pandas as pd
+
+from moodtrace.report.shown import with_interval
+from moodtrace.report.words import number
+
+Cut = Callable[[pd.DataFrame], pd.DataFrame]
+GROUPS = ["cohort", "left_out", "outcome_name", "protocol", "feature_set", "method", "effect"]
+"""These become headings within a table."""
+_RANKS = ["auc", "sensitivity", "specificity", "balanced_accuracy", "f1_macro", "brier"]
+_ERRORS = ["mae", "rmse", "r2", "pearson", "within_person_r"]
+_THRESHOLDS = [0.1, 0.2, 0.3, 0.4, 0.5]
+
+
+def _keys(table: pd.DataFrame, *more: str) -> list[str]:
+    return [name for name in (*GROUPS, *more) if name in table]
+
+
+def whole(table: pd.DataFrame) -> pd.DataFrame:
+    return table
+
+
+def columns(names: str) -> Cut:
+    """`name[]` is that column with its interval. Those that the table lacks are passed over."""
+
+    def cut(table: pd.DataFrame) -> pd.DataFrame:
+        kept = table[_keys(table)].copy()
+        for name in names.split():
+            if name.endswith("[]"):
+                kept[f"{name[:-2]} [95% interval]"] = with_interval(table, name[:-2])
+            elif name in table:
+                kept[name] = table[name]
+        return kept
+
+    return cut
+
+
+def _spread(table: pd.DataFrame, keys: list[str], across: str, cells: pd.Series) -> pd.DataFrame:
+    """A column for each value of `across`, with rows and columns in the table's own order."""
+    row = table.groupby(keys, sort=False, dropna=False).ngroup()
+    wide = cells.groupby([row, table[across]]).first().unstack()[table[across].unique()]
+    return table[keys].set_axis(row).drop_duplicates().join(wide.rename(columns=str))
+
+
+def spread(across: str, *keys: str, value: str = "estimate") -> Cut:
+    return lambda table: _spread(table, _keys(table, *keys), across, with_interval(table, value))
+
+
+def scores(table: pd.DataFrame) -> pd.DataFrame:
+    wide = spread("metric", "model")(table)
+    return wide.filter([*_keys(table, "model"), *_RANKS, *_ERRORS])
+
+
+def external_scores(table: pd.DataFrame) -> pd.DataFrame:
+    wide = spread("metric", "model")(table)
+    metrics = [*_RANKS[:3], "brier", "mae", "pearson", "calibration_slope"]
+    return wide.filter([*_keys(table, "model"), *metrics, "observed_minus_predicted"])
+
+
+def by_group(table: pd.DataFrame) -> pd.DataFrame:
+    """The selected model's scores in each group that was left out."""
+    own = table[(table["model"] == "selected") & table["left_out"].notna()]
+    return own.filter([*_keys(own), *_RANKS, *_ERRORS]).rename(columns={"left_out": "group"})
+
+
+def confusion(table: pd.DataFrame) -> pd.DataFrame:
+    table = table[table["model"] == "selected"]
+    table = table.assign(called="called " + table["called"].astype("str"))
+    return _spread(table, _keys(table, "observed"), "called", table["rows"]).fillna(0)
+
+
+def choices(table: pd.DataFrame) -> pd.DataFrame:
+    table = table[table["chosen_model"].notna()].drop(columns="left_out", errors="ignore")
+    if "participant" in table:
+        # Rolling forecasts list the settings of one model, whichever was chosen.
+        return table.groupby(_keys(table, "chosen_model")).size().reset_index(name="forecasts")
+    settings = table["hyperparameters"].map(
+        lambda text: ", ".join(f"{name} = {value}" for name, value in json.loads(text).items())
+    )
+    groups = settings.groupby([table[key] for key in _keys(table, "chosen_model")], sort=False)
+    return groups.agg(folds="size", commonest_settings=lambda own: own.mode()[0]).reset_index()
+
+
+def feature_sets(table: pd.DataFrame) -> pd.DataFrame:
+    groups = table.groupby("feature_set", sort=False)["feature"]
+    return groups.agg(count="size", predictors=", ".join).rename_axis("set").reset_index()
+
+
+def decision_curves(table: pd.DataFrame) -> pd.DataFrame:
+    table = table[table["threshold"].round(2).isin(_THRESHOLDS)].drop(columns="feature_set")
+    return spread("threshold", "model", value="net_benefit")(table)
+
+
+def calibration(table: pd.DataFrame) -> pd.DataFrame:
+    return spread("metric", "predictions")(table[table["model"] == "selected"])
+
+
+def importance(table: pd.DataFrame) -> pd.DataFrame:
+    return columns("feature importance[]")(table.groupby(_keys(table), sort=False).head(10))
+
+
+def _summary(table: pd.DataFrame, suffix: str) -> list[str]:
+    rows = table.reindex(columns=[name + suffix for name in ("n", "percent", "mean", "sd")])
+    return [
+        f"{n:,.0f} ({percent:.0f}%)"
+        if pd.notna(percent)
+        else number(mean, 1) + (f" ({number(sd, 1)})" if pd.notna(sd) else "")
+        for n, percent, mean, sd in rows.itertuples(index=False)
+    ]
+
+
+def demographics(table: pd.DataFrame) -> pd.DataFrame:
+    by_class = {name: _summary(table, f"_{name}") for name in ("positive", "negative")}
+    kept = table[["protocol", "variable", "level"]].assign(all=_summary(table, ""), **by_class)
+    repeated = kept.duplicated(["protocol", "variable"])
+    return kept.join(table.filter(["p"]).mask(repeated, axis=0)).assign(
+        variable=kept["variable"].mask(repeated)
+    )
+
+
+def side_by_side(table: pd.DataFrame) -> pd.DataFrame:
+    protocols = [name.removesuffix("_low") for name in table if name.endswith("_low")]
+    table = table.astype(dict.fromkeys(protocols, float))
+    ours = {name: with_interval(table, name, f"{name}_low", f"{name}_high") for name in protocols}
+    return table[["place", "quantity", "paper"]].assign(
+        **ours, source=table["source"].mask(table["source"].duplicated())
+    )
+
+
+def bayesian(table: pd.DataFrame) -> pd.DataFrame:
+    sound = table.reindex(columns=["median", "low", "high", "probability_of_direction"]).where(
+        table["status"] == "ok", axis=0
+    )
+    slopes = {
+        "median [interval]": with_interval(sound, "median"),
+        "probability_of_direction": sound["probability_of_direction"],
+    }
+    return table[["outcome_name", "feature", "effect"]].assign(
+        **slopes, finding=table["finding"], status=table["status"]
+    )

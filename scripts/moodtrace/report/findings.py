@@ -1,0 +1,174 @@
+"""What an analysis found, in words and as a row of a table."""
+
+from dataclasses import dataclass
+from math import isclose
+
+import pandas as pd
+
+from moodtrace.report.claim import is_claimed, primary_row
+from moodtrace.report.description import outcome_words
+from moodtrace.report.limits import limits
+from moodtrace.report.run import AnalysisRun
+from moodtrace.report.words import counted, estimate, listed, number, paragraph, people
+
+_OF_COMPARISON = [
+    "protocol",
+    "outcome_name",
+    "feature_set",
+    "metric",
+    "estimate",
+    "baseline",
+    "baseline_estimate",
+    "gain",
+    "low",
+    "high",
+]
+COLUMNS = ["analysis", "claimed", *_OF_COMPARISON, "p", "permutations", "people", "rows"]
+_BASELINES = {
+    "baseline_prevalence": "guessing by the prevalence",
+    "baseline_majority": "guessing the commoner class",
+    "baseline_mean": "guessing the mean",
+    "baseline_median": "guessing the median",
+    "baseline_random": "guessing at random",
+    "baseline_demographics": "demographics alone",
+    "baseline_demographics_forest": "a forest on demographics alone",
+    "baseline_own_earlier": "the mean of the person's earlier outcomes",
+    "baseline_own_mean": "the mean of the person's other outcomes",
+    "baseline_own_last": "the person's last outcome",
+    "baseline_own_median": "the median of the person's earlier outcomes",
+    "baseline_own_window": "the mean of the person's recent outcomes",
+    "baseline_own_blend": "a blend of earlier outcomes",
+}
+
+
+@dataclass(frozen=True)
+class Finding:
+    claimed: bool
+    verdict: str
+    evidence: str
+    beside: list[str]
+    """What else a reader should see first. It is exploratory."""
+    limits: list[str]
+
+
+def baseline_words(name: str) -> str:
+    return _BASELINES.get(name, name)
+
+
+def _gain(row: pd.Series) -> str:
+    """With digits enough to show on which side of 0 the interval starts."""
+    digits = next((each for each in (2, 3) if not 0 < abs(row["low"]) < 10**-each), 4)
+    return estimate(row, "gain", digits)
+
+
+def _scores(run: AnalysisRun, row: pd.Series, performance: str, *keys: str) -> str:
+    same = {key: row[key] for key in ("outcome_name", "feature_set", "metric", *keys)}
+    own = run.rows(performance, model="selected", **same)
+    metric = "a mean absolute error"
+    if row["metric"] == "auc":
+        metric = "a mean AUC, of each class against the rest," if run.many_classes else "an AUC"
+    return (
+        f"{metric} of {estimate(own.iloc[0]) if len(own) else number(row['estimate'])}, against "
+        f"{number(row['baseline_estimate'])} for {baseline_words(row['baseline'])}. "
+        f"The gain is {_gain(row)}."
+    )
+
+
+def _test_sentences(run: AnalysisRun) -> str:
+    most, test = (
+        run.settings["permutation_test"]["claim"],
+        primary_row(run.table("permutation_tests")),
+    )
+    if not most:
+        return "No permutation test was asked for, so the verdict rests on that interval alone."
+    if test is None:
+        return "The permutation test could not be made."
+    done = counted(test["permutations"], "permutation")
+    if test["permutations"] < most:
+        done = f"it stopped early, after {done}"
+    return paragraph(
+        f"A permutation test that refits the models gives p = {test['p']:.3g} ({done}).",
+        isclose(test["p"], 1 / (test["permutations"] + 1))
+        and "That is the least p that so few can give; to allow a smaller one, raise "
+        f"permutation_test.claim, say to {10 * (most + 1) - 1}.",
+    )
+
+
+def _verdict(run: AnalysisRun, row: pd.Series, claimed: bool) -> str:
+    with_demographics = run.settings["feature_sets"][row["feature_set"]]["demographics"]
+    features = "features, with demographics," if with_demographics else "features"
+    whom = "people whom the model has never seen"
+    if row["protocol"] == "forecast":
+        whom = "later answers of people whom the model knows"
+    return (
+        f"For {whom}, {'' if claimed else 'these data do not show that '}the {features} beat the "
+        f"best baseline that uses no sensor at predicting {outcome_words(run)}."
+    )
+
+
+def _associations(run: AnalysisRun) -> str:
+    for name, what in (
+        ("correlations", "correlate with the score"),
+        ("group_differences", "differ between the classes"),
+    ):
+        table = run.table(name)
+        if len(table) and len(table := table[table["protocol"] != "published"]):
+            keys = [key for key in ("protocol", "outcome_name", "method") if key in table]
+            table = table.merge(table[keys][:1]).dropna(subset="p_holm").sort_values("p")
+            found = table.loc[table["p_holm"] <= 0.05, "feature"]
+            method = f" ({table['method'].iloc[0]})" if "method" in table and len(table) else ""
+            return (
+                f"Features that {what} across people{method}, at p of 0.05 or less after Holm's "
+                f"correction: {len(found)} of {len(table)}"
+                + (f" ({listed(found, 5)})." if len(found) else ".")
+            )
+    return ""
+
+
+def _beside(run: AnalysisRun) -> list[str]:
+    external = [
+        f"In the other cohort {row['cohort']}, the selected model has "
+        + _scores(run, row, "external_performance", "cohort")
+        for _, row in run.table("external_comparisons").iterrows()
+    ]
+    audit = list(run.table("audit_verdict").get("verdict", []))
+    return list(filter(None, [*external, *audit, _associations(run)]))
+
+
+def finding(run: AnalysisRun) -> Finding:
+    if (row := run.primary) is None:
+        why = "No model could be scored under a protocol that supports one."
+        if not (run.settings["models"] or run.settings["rolling"]):
+            why = "No model was asked for."
+        elif run.settings["protocols"] == ["published"]:
+            why = "The published protocol alone cannot support one."
+        causes = [note for step in ("models", "rolling") for note in run.notes.get(step, [])]
+        evidence = paragraph(why, *(note for note in causes if note.startswith("No ")))
+        return Finding(False, "No primary claim is made.", evidence, _beside(run), limits(run))
+    tests = run.table("permutation_tests") if run.settings["permutation_test"]["claim"] else None
+    claimed = is_claimed(run.table("comparisons"), tests)
+    evidence = paragraph(
+        f"With {people(run.people)}, under the {row['protocol']} protocol, the selected model of "
+        f"the set '{row['feature_set']}' has {_scores(run, row, 'performance', 'protocol')}",
+        _test_sentences(run),
+        row["low"] > 0 and not claimed and "A claim needs p of 0.05 or less as well.",
+        row["high"] < 0 and "The model did worse than that baseline.",
+        row["low"] <= 0 < row["high"]
+        and "The interval includes gains too, so this is no proof that there is none.",
+    )
+    return Finding(claimed, _verdict(run, row, claimed), evidence, _beside(run), limits(run))
+
+
+def findings_table(runs: list[AnalysisRun], findings: dict[str, Finding]) -> pd.DataFrame:
+    rows = []
+    for run in runs:
+        found, test = findings[run.name], primary_row(run.table("permutation_tests"))
+        rows.append(
+            {"analysis": run.name, "claimed": found.claimed}
+            | ({} if run.primary is None else run.primary[_OF_COMPARISON].to_dict())
+            | ({} if test is None else test[["p", "permutations"]].to_dict())
+            | {"people": run.people, "rows": len(run.windows), "synthetic": run.synthetic}
+            | {"finding": paragraph(found.verdict, found.evidence)}
+            | {"limits": paragraph(*found.limits)}
+        )
+    return pd.DataFrame(rows, columns=[*COLUMNS, "synthetic", "finding", "limits"])

@@ -1,0 +1,93 @@
+"""The limits of an analysis's finding. Each is said only where the run has it."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from moodtrace.report.run import AnalysisRun
+from moodtrace.report.words import counted, estimate, listed, people
+
+FEW_PEOPLE = 100
+FEW_IN_CLASS = 30
+_MANY_LOST = 0.2
+_SELF_REPORTS = ("mood_", "ema_")
+
+
+def _of_the_sample(run: AnalysisRun) -> Iterator[str]:
+    if run.synthetic:
+        yield "The data are synthetic, so the result says nothing about people."
+    if not run.people:
+        return
+    rarer = FEW_IN_CLASS
+    if run.has_classes:
+        by_class = run.windows.groupby("label")["participant"].nunique()
+        rarer = by_class.min() if len(by_class) > 1 else 0
+    if run.people < FEW_PEOPLE or rarer < FEW_IN_CLASS:
+        in_class = f", {rarer} with the rarest class" if run.has_classes else ""
+        yield f"The sample is small ({people(run.people)}{in_class}), so estimates are unstable."
+    first = run.rows("flow", unit="people").iloc[0]
+    if (start := first["left"] + first["dropped"]) * (1 - _MANY_LOST) > run.people:
+        yield f"Only {run.people:,} of {people(start)} were analysed; the rest may differ."
+    if run.settings["outcome"]["survey"]:
+        yield "The outcome comes from a rating scale, and is not a diagnosis."
+    if run.settings["window"]["span"] in ("after", "study", "same_day") and not run.by_moment:
+        yield "Features can come from after the outcome was measured, so this is no early warning."
+
+
+def _of_the_predictors(run: AnalysisRun, primary: pd.Series) -> Iterator[str]:
+    settings = run.settings
+    wanted = settings["primary_set"] or next(iter(settings["feature_sets"]))
+    if wanted != primary["feature_set"]:
+        yield f"The data have no feature of the set '{wanted}', so another set took its place."
+    used = list(run.rows("feature_sets", feature_set=primary["feature_set"])["feature"])
+    if reported := [name for name in used if name.startswith(_SELF_REPORTS)]:
+        yield (
+            f"The predictors include self-reports ({listed(reported, 4)}), so this says nothing "
+            "of sensors alone."
+        )
+    suspects = [
+        name
+        for name in run.table("suspect_predictors").get("predictor", [])
+        if name.partition(": ")[0] in used and name not in reported
+    ]
+    if suspects:
+        yield f"These predictors may be the outcome in disguise: {listed(suspects, 4)}."
+    if primary["protocol"] == "forecast":
+        yield "The models knew each person's earlier answers; this says nothing of new people."
+    elif run.rows("performance", model="baseline_demographics").empty:
+        yield "There is no demographics baseline, so the features may only stand in for age or sex."
+    if run.cohorts[1:] and settings["folds"]["leave_out"] != "cohort":
+        yield "Cohorts are pooled, so a model may gain by telling the cohorts apart."
+
+
+def _of_the_validation(run: AnalysisRun, primary: pd.Series) -> Iterator[str]:
+    if not run.has("external_comparisons"):
+        group = run.settings["folds"]["leave_out"]
+        if primary["protocol"] == "participant" and group not in (None, "participant"):
+            yield f"Each {group} was held out in turn, but no separate cohort was scored."
+        else:
+            yield "No external cohort was scored, so the result may not hold elsewhere."
+    if not run.has("audit"):
+        yield "No leakage audit was made."
+    elif run.table("audit_verdict")["inflated"].any():
+        yield (
+            "Scores from splitting rows are inflated here by recognising people, and are no "
+            "evidence. The verdict above does not use them."
+        )
+    same = {key: primary[key] for key in ("protocol", "outcome_name", "feature_set")}
+    slopes = run.rows(
+        "calibration", model="selected", predictions="recalibrated", metric="slope", **same
+    )
+    for _, slope in slopes.iterrows():
+        if slope["low"] > 1 or slope["high"] < 1:
+            yield f"The probabilities are poorly calibrated: the slope is {estimate(slope)}, not 1."
+    if len(small := run.rows("subgroups", protocol=primary["protocol"], too_small=True)):
+        count = len(small[["variable", "level"]].drop_duplicates())
+        yield f"Fairness is not shown: {counted(count, 'subgroup')} had too few people to judge."
+
+
+def limits(run: AnalysisRun) -> list[str]:
+    found = list(_of_the_sample(run))
+    if run.primary is not None:
+        found += [*_of_the_predictors(run, run.primary), *_of_the_validation(run, run.primary)]
+    return found

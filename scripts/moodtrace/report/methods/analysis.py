@@ -1,0 +1,163 @@
+"""The methods of an analysis's rows and statistics."""
+
+from collections.abc import Iterator
+
+from moodtrace.report.description import outcome_sentences, sample_sentences, window_sentences
+from moodtrace.report.run import AnalysisRun
+from moodtrace.report.words import counted, listed, paragraph, people
+from moodtrace.statistics import STATISTICS
+
+_PRESETS = {
+    "asare2021": "Opoku Asare et al. 2021",
+    "asare2022": "Opoku Asare et al. 2022",
+    "holstein": "Holstein et al.",
+    "jacobson2020": "Jacobson and Chung 2020",
+}
+_SCALES = {
+    "phq9": "Kroenke et al. 2001",
+    "phq8": "Kroenke et al. 2009",
+    "phq2": "Kroenke et al. 2003",
+    "gad7": "Spitzer et al. 2006",
+    **dict.fromkeys(("dass21", "dass14"), "Lovibond and Lovibond 1995"),
+}
+_CORRELATIONS = {
+    "pearson": "Pearson's r",
+    "spearman": "Spearman's rank correlation",
+    "pearson_fiml": "Pearson's r by full-information maximum likelihood",
+}
+
+
+def _left_out(run: AnalysisRun) -> str:
+    flow, window = run.table("flow"), run.settings["window"]
+    steps = [
+        f"{people(dropped) if unit == 'people' else counted(dropped, unit[:-1])} ({step})"
+        for unit, step, dropped in flow[["unit", "step", "dropped"]].itertuples(index=False)
+        # Features are judged again in each fold, and answers that are merged are not lost.
+        if dropped and unit != "features" and not step.startswith("folded into")
+    ]
+    skipped = [
+        f"{name} was {side} {value:g}"
+        for key, side in (("skip_days_from", "at least"), ("skip_days_under", "under"))
+        for name, value in window[key].items()
+        if not any(f"lack {name}," in note for note in run.notes.get("windows", []))
+    ]
+    return paragraph(
+        skipped and f"A day was skipped where {' or '.join(skipped)}.",
+        steps and f"The analysis left out {listed(steps, 40)}.",
+    )
+
+
+def data_paragraph(run: AnalysisRun) -> str:
+    preset, scale = run.settings["preset"], _SCALES.get(run.settings["outcome"]["survey"])
+    outcome = outcome_sentences(run)
+    return paragraph(
+        run.synthetic and "The data were synthetic.",
+        preset
+        and f"The settings started from the preset {preset}"
+        + (f", after {_PRESETS[preset].rstrip('.')}." if preset in _PRESETS else "."),
+        outcome.replace(" score", f" score ({scale})", 1) if scale else outcome,
+        "flow" in run.tables
+        and paragraph(window_sentences(run), _left_out(run), sample_sentences(run)),
+    )
+
+
+def _tests(run: AnalysisRun) -> Iterator[str]:
+    settings, sizes = run.settings, run.settings["resamples"]
+    made = [run.table(name) for name in ("correlations", "group_differences") if run.has(name)]
+    if not made:
+        return
+    if run.has("correlations"):
+        methods = (_CORRELATIONS.get(name, name) for name in run.table("correlations")["method"])
+        yield f"Each feature's link with the score was measured as {listed(methods)}."
+    if run.has("group_differences"):
+        test = (
+            "an analysis of covariance on ranks"
+            if settings["covariates"]
+            else "Mann-Whitney's test"
+        )
+        yield (
+            f"The classes were compared by {test} and by Cohen's d, with an interval from "
+            f"{sizes['bootstrap']:,} bootstrap resamples."
+        )
+    protocols = {name for table in made for name in table["protocol"]}
+    if protocols - {"published"}:
+        yield (
+            "The unit was the person, with their means over rows, and p-values came from "
+            f"{sizes['permutations']:,} permutations of people"
+            + " (of residuals; Freedman and Lane 1983)" * bool(settings["covariates"])
+            + "."
+        )
+    if "published" in protocols:
+        yield "Under the published protocol, rows were counted as independent."
+    yield "P-values were corrected over the features by Holm's method (Holm 1979)."
+
+
+def _mixed(run: AnalysisRun) -> Iterator[str]:
+    if run.has("mixed_models"):
+        yield (
+            "A linear mixed model with a random intercept for each person was fitted to each "
+            "feature by restricted maximum likelihood. Missing features were imputed "
+            f"{counted(run.settings['resamples']['imputations'], 'time')} by two-level predictive "
+            "mean matching, estimates were pooled by Rubin's rules (Rubin 1987), and the false "
+            "discovery rate was controlled (Benjamini and Hochberg 1995)."
+        )
+        if (run.table("mixed_models")["effect"] == "within").any():
+            yield (
+                "Except under the published protocol, slopes within and between people were also "
+                "told apart, and a standard error was at least that of a jackknife over people."
+            )
+    if run.has("icc"):
+        yield "The outcome's intraclass correlation came from a random-intercept model."
+    if run.has("normality"):
+        yield "Normality was examined by the Shapiro-Wilk test."
+
+
+def _factors(run: AnalysisRun) -> Iterator[str]:
+    if not run.has("factor_fits"):
+        return
+    settings, chosen = run.settings["factors"], run.rows("factor_fits", chosen=True)
+    yield (
+        f"Exploratory factor models of the questionnaire, with {listed(settings['counts'])} "
+        "factors, were fitted by maximum likelihood with oblique geomin rotation, and compared by "
+        "BIC. Confirmatory models kept their strong loadings"
+        + ", and were fitted to the other of two matched halves of the people" * settings["split"]
+        + "."
+    )
+    if len(chosen):
+        last = chosen.iloc[-1]
+        yield f"The model chosen had {counted(last['factors'], 'factor')}."
+        if not run.has_classes and "flow" in run.tables:
+            yield "Its regression scores were further outcomes."
+
+
+def _bayesian(run: AnalysisRun) -> Iterator[str]:
+    if run.has("bayesian"):
+        settings, table = run.settings["bayesian"], run.table("bayesian")
+        covariates = table["covariates"].dropna()
+        yield (
+            f"For each outcome and each of {counted(table['feature'].nunique(), 'feature')}, a "
+            "Bayesian multilevel regression with skew-normal errors gave standardised slopes "
+            "between and within people"
+            + (f", adjusted for {covariates.iloc[0]}" if len(covariates) else "")
+            + f". It was sampled by NUTS (Hoffman and Gelman 2014) in {settings['chains']} chains "
+            f"of {settings['draws']:,} draws after {settings['warmup']:,} of warm-up, and "
+            f"summarised by medians and {settings['interval']:.0%} highest-density intervals."
+        )
+
+
+def statistics_paragraph(run: AnalysisRun) -> str:
+    covariates = run.settings["covariates"]
+    adjusted = [
+        each.table.replace("_", " ")
+        for each in STATISTICS.values()
+        if "covariates" in each.settings and run.has(each.table)
+    ]
+    return paragraph(
+        *_tests(run),
+        *_mixed(run),
+        covariates
+        and adjusted
+        and f"The {listed(adjusted)} were adjusted for {listed(covariates)}.",
+        *_factors(run),
+        *_bayesian(run),
+    )

@@ -1,0 +1,264 @@
+"""The methods of an analysis's models: folds, fitting, scores and the primary claim."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+from moodtrace.report.claim import primary_row
+from moodtrace.report.findings import baseline_words
+from moodtrace.report.run import AnalysisRun
+from moodtrace.report.words import counted, listed, paragraph
+
+_MODELS = {
+    "logistic": "logistic regression with an L2 penalty",
+    "linear": "ridge regression",
+    "random_forest": "a random forest (Breiman 2001)",
+    "xgboost": "XGBoost (Chen and Guestrin 2016)",
+    "svm": "a support vector machine with a radial kernel (Cortes and Vapnik 1995)",
+    "knn": "k nearest neighbours",
+    "ard": "regression with automatic relevance determination",
+    "gradient_boosting": "gradient boosting (Friedman 2001)",
+    "mixed_forest": "a mixed-effects random forest (Hajjem et al. 2014)",
+    "decision_tree": "a decision tree",
+    "lasso": "regression with an L1 penalty (Tibshirani 1996)",
+    "glm": "a generalised linear model with a log link",
+    "naive_bayes": "Gaussian naive Bayes",
+}
+_TUNED_FOR = {
+    "auc": "AUC",
+    "f1_macro": "macro-averaged F1",
+    "mae": "mean absolute error",
+    "mse": "mean squared error",
+}
+# By setting and value. One that is not here is given as it stands in the config.
+_STEPS = {
+    ("impute", "median"): "imputation by the median",
+    ("impute", "mean"): "imputation by the mean",
+    ("impute", "zero_with_indicator"): "imputation by zero, with an indicator of missingness",
+    ("impute", "iterative_per_person"): "iterative imputation within each person (test rows took "
+    "the training means)",
+    ("scale", "standard"): "standardisation",
+    ("scale", "minmax"): "min-max scaling",
+    ("smote", True): "oversampling of the rarer class by SMOTE (Chawla et al. 2002)",
+}
+_PUBLISHED = {
+    "rows": "split rows at random",
+    "dates": "scored each date after training on the earlier ones",
+    "row_by_row": "scored each row after training on all others that were not later",
+    "weeks": "scored each week after training on the others",
+}
+
+
+def model_words(name: str) -> str:
+    return _MODELS.get(name, f"the model '{name}'")
+
+
+def _protocols(run: AnalysisRun) -> list[str]:
+    """Those under which models were scored."""
+    return list(run.table("performance")["protocol"].unique())
+
+
+def _folds(run: AnalysisRun, protocol: str) -> str:
+    settings, used = run.settings["folds"], run.rows("folds", protocol=protocol)
+    repeats = max(used["repeat"].nunique(), 1) if "repeat" in used else 1
+    folds = counted(used["fold"].nunique() / repeats, "outer fold")
+    folds += f", drawn {repeats} times" * (repeats > 1)
+    if protocol == "published":
+        published = run.settings["published"]
+        return (
+            f"The published protocol {_PUBLISHED.get(published['split'], published['split'])}"
+            + ", after stacking the imputed copies of each row" * published["stack_imputations"]
+            + f" ({folds}). One person's rows can then lie on both sides of a split, so it is "
+            "shown for comparison alone."
+        )
+    if protocol == "forecast":
+        blocks = f"each block of dates ({folds})"
+        if share := settings["hold_out"]:
+            blocks = f"about the last {share:.0%} of the rows"
+        return (
+            f"The forecast protocol scored {blocks} after training on earlier dates, for people "
+            "who had an earlier outcome. Inner folds also ran forward in time, where there were "
+            "dates enough."
+        )
+    if group := settings["leave_out"]:
+        return (
+            f"The participant protocol left out each {group} in turn ({folds}), and its inner "
+            "folds held out whole people."
+        )
+    return (
+        f"The participant protocol held out whole people, stratified by outcome ({folds}), as did "
+        "its inner folds."
+    )
+
+
+def _preprocessing(run: AnalysisRun) -> str:
+    settings, steps = dict(run.settings["preprocessing"]), ["dropping of constant columns"]
+    if (most := run.settings["cleaning"]["max_feature_missing"]) < 1:
+        on_all = " (on all rows, under the published protocol)" * ("published" in _protocols(run))
+        steps.append(f"dropping of features with over {most:.0%} missing{on_all}")
+    settings["smote"] = settings["smote"] and run.has_classes
+    components = settings.pop("components")
+    for key, value in settings.items():
+        if value and key == "select":
+            steps.append(f"selection of at most {counted(value, 'column')} by mutual information")
+        elif value and key == "reduce":
+            steps.append(f"reduction to at most {counted(components, 'component')} ({value})")
+        elif value:
+            known = isinstance(value, str | bool) and _STEPS.get((key, value))
+            steps.append(known or f"the step '{key}: {value}'")
+    return f"These were learned within each training fold: {'; '.join(steps)}."
+
+
+def _grid(model: str, grid: dict[str, list[Any]]) -> str:
+    values = (f"{name} = {' or '.join(map(str, tried))}" for name, tried in grid.items())
+    return f"{model}, {listed(values)}"
+
+
+def _sets(run: AnalysisRun) -> str:
+    members = run.table("feature_sets").groupby("feature_set", sort=False)["feature"].agg(list)
+    sets = [
+        f"'{name}' ({counted(len(members[name]), 'predictor')}"
+        + ", demographics included" * (each["demographics"] and "demographics only" in members)
+        + (f"; only {listed(fitted)}" if len(fitted) < len(run.settings["models"]) else "")
+        + ")"
+        for name, each in run.settings["feature_sets"].items()
+        if name in members
+        for fitted in [_models(run.rows("performance", feature_set=name))]
+    ]
+    return (
+        f"The {'sets of predictors were' if sets[1:] else 'set of predictors was'} {listed(sets)}."
+    )
+
+
+def _models(performance: pd.DataFrame) -> list[str]:
+    names = performance["model"].unique()
+    return [name for name in names if name != "selected" and not name.startswith("baseline_")]
+
+
+def _nested(run: AnalysisRun) -> Iterator[str]:
+    settings, models = run.settings, _models(run.table("performance"))
+    grids = [_grid(name, grid) for name, grid in settings["grids"].items() if name in models]
+    yield (
+        f"Nested cross-validation was used to score {listed(map(model_words, models), 40)}. "
+        + _sets(run)
+    )
+    if run.many_classes:
+        yield "Each class was modelled against the rest, in the same folds."
+    yield from (_folds(run, protocol) for protocol in _protocols(run))
+    yield _preprocessing(run)
+    yield (
+        f"Up to {settings['folds']['inner']} inner folds chose hyperparameters for "
+        f"{_TUNED_FOR.get(settings['tune'], settings['tune'])}, from moodtrace's default grids"
+        + (f" with these changes: {'; '.join(grids)}." if grids else ".")
+    )
+    if models[1:]:
+        yield "The selected model was, in each outer fold, the one with the best inner score."
+    if run.has_classes:
+        call = (
+            "the call was the class with the highest output"
+            if run.many_classes
+            else "a row was called positive where that output exceeded 0.5"
+        )
+        yield (
+            "Probabilities were recalibrated on the inner folds' held-out predictions (Platt "
+            f"1999). Ranks and calls used a model's output before that, and {call}."
+        )
+
+
+def _rolling(run: AnalysisRun) -> Iterator[str]:
+    settings = run.settings["rolling"]
+    step, start = settings["step"], settings["align"] == "enrolment"
+    yield (
+        f"Models were fitted anew at each {step}, on the {counted(settings['train_steps'], step)} "
+        "before"
+        + ", counted from the day of each person's first answer"
+        * start
+        + f". A person's first {counted(settings['warm_up'] or settings['train_steps'], step)} "
+        "were not scored. A group model (XGBoost; Chen and Guestrin 2016) predicted the departure "
+        "from the person's mean so far. Its forecast joined the features in a weighted forest "
+        f"for each person, which learned from their own rows and up to {settings['most_others']:,} "
+        f"of others, weighted {settings['others_weight']:g}, with its settings chosen by "
+        "out-of-bag error. A personal forest learned from the person's own rows alone. Each "
+        f"forest had {counted(settings['trees'], 'tree')}. The "
+        "selected model was, at each step, the one with the least absolute error so far."
+    )
+    if "forecast" in _protocols(run):
+        yield "The forecast protocol trained only on answers given before the one predicted."
+    if "published" in _protocols(run):
+        yield (
+            "The published protocol counted rows as independent in the intervals of correlations"
+            + ", and imputed unanswered hours from the whole study" * run.by_moment
+            + "; it is shown for comparison alone."
+        )
+
+
+def _scoring(run: AnalysisRun) -> Iterator[str]:
+    names = [name for name in run.table("performance")["model"] if name.startswith("baseline_")]
+    yield f"Baselines with no sensor were {listed(map(baseline_words, names), 40)}."
+    if "baseline_demographics" in names:
+        columns = run.rows("feature_sets", feature_set="demographics only")["feature"]
+        model = model_words(run.settings["demographics_model"])
+        yield f"The demographics were {listed(columns, 40)}, and their baseline was {model}."
+    ranks = "AUC was" if run.has_classes else "correlations were"
+    crossed = (
+        ""
+        if run.settings["rolling"]
+        else (", widened for the training rows that folds share (Nadeau and Bengio 2003)")
+    )
+    for pooled, how, over in (
+        (False, "taken within folds", "folds"),
+        (True, "taken over the pooled rows", "up to ten blocks of people"),
+    ):
+        if protocols := [name for name in _protocols(run) if (name in run.pooled) == pooled]:
+            yield (
+                f"Under {listed(protocols)}, {ranks} {how}, and 95% intervals came from a "
+                f"jackknife over {over}{crossed}."
+            )
+    if run.has_classes:
+        yield (
+            "The standard error of an AUC had a floor from the number of people in each class "
+            "(Hanley and McNeil 1982)."
+        )
+    if run.settings["rolling"]:
+        yield "Each person's own correlation was averaged through Fisher's z."
+
+
+def _claim(run: AnalysisRun) -> Iterator[str]:
+    tests = run.table("permutation_tests")
+    if (primary := run.primary) is not None:
+        metric = "AUC" if run.has_classes else "mean absolute error"
+        most = run.settings["permutation_test"]["claim"]
+        yield (
+            f"The one primary comparison was of the selected model of '{primary['feature_set']}' "
+            f"with the best baseline, in {metric} under the {primary['protocol']} protocol. A "
+            "claim needed the 95% interval of the paired gain to lie above 0"
+            + (", and p of 0.05 or less in a permutation test." if most else ".")
+        )
+        if (test := primary_row(tests)) is not None:
+            moved = (
+                "shifted each person's features in time"
+                if primary["protocol"] == "forecast"
+                else "exchanged outcomes among people"
+            )
+            refit = "the whole nested cross-validation"
+            if run.settings["rolling"]:
+                refit = "the forecasts, with small untuned forests for real and permuted data alike"
+            yield (
+                f"Each permutation {moved}, and reran {refit}. The test could stop early (Besag "
+                f"and Clifford 1991), and took {test['permutations']:,} of at most {most:,} "
+                "permutations."
+            )
+        yield "All other results were exploratory."
+    if len(others := run.rows("permutation_tests", primary=False)):
+        yield (
+            f"Further permutation tests, of {listed(others['model'])}, took at most "
+            f"{run.settings['permutation_test']['most']:,} permutations each."
+        )
+
+
+def prediction_paragraphs(run: AnalysisRun) -> list[str]:
+    if not run.has("performance"):
+        return []
+    fitting = _rolling(run) if run.settings["rolling"] else _nested(run)
+    return [paragraph(*fitting), paragraph(*_scoring(run), *_claim(run))]

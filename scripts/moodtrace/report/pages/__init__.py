@@ -1,0 +1,120 @@
+"""The HTML pages: the report, which names nobody, and the quality page, which does."""
+
+import base64
+import io
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from PIL import Image
+
+from moodtrace.figures import NAMING_PEOPLE
+from moodtrace.report.checklist import Entry
+from moodtrace.report.contents import Contents, Figure, study_parts
+from moodtrace.report.cuts import columns
+from moodtrace.report.findings import Finding
+from moodtrace.report.methods import Methods
+from moodtrace.report.run import Run
+from moodtrace.report.sections import SECTIONS
+from moodtrace.report.shown import Shown, shown
+
+_PAGES = Environment(
+    loader=FileSystemLoader(Path(__file__).parent),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+
+
+def _picture(results: Path, figure: Figure) -> dict[str, Any]:
+    """At half the resolution of print, so that the report is small enough to send."""
+    with Image.open(results / f"{figure.source}.png") as full:
+        image = (
+            full.convert("RGB")
+            .reduce(2)
+            .quantize(method=Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+        )
+    image.save(data := io.BytesIO(), "png")
+    return {
+        "data": base64.b64encode(data.getvalue()).decode(),
+        "width": round(image.width * 0.8),
+        "caption": (results / f"{figure.source}.txt").read_text(encoding="utf-8").replace("`", ""),
+    }
+
+
+def _render(page: str, run: Run, **content: Any) -> str:
+    picture = partial(_picture, run.folder)
+    return _PAGES.get_template(page).render(run=run, picture=picture, **content)
+
+
+def report_page(
+    run: Run,
+    findings: dict[str, Finding],
+    contents: Contents,
+    methods: Methods,
+    checklist: list[Entry],
+) -> str:
+    source = "features/dictionary"
+    features = run.table(source).filter(["stream", "feature", "unit", "description"])
+    return _render(
+        "report.html",
+        run,
+        findings=findings,
+        contents=contents,
+        titles=SECTIONS,
+        methods=methods,
+        checklist=checklist,
+        published=any("published" in each.settings["protocols"] for each in run.analyses),
+        dictionary=shown("Features", "", features.drop_duplicates(), ["stream"], f"{source}.csv"),
+    )
+
+
+def _by_person(run: Run) -> list[Shown]:
+    coverage, rows = run.table("quality/coverage"), run.table("quality/rows")
+    keys = [key for key in ("cohort", "participant", "stream") if key in coverage]
+    days = coverage.groupby(keys)["has_features"].sum().unstack(fill_value=0).reset_index()
+    correlations = [
+        shown(
+            f"{each.name}: each person's correlation of forecast and answer",
+            "For the selected model.",
+            columns("participant answers r[]")(own.drop(columns="outcome_name")),
+            ["protocol", "feature_set"],
+            f"{each.name}/tables/personal_correlations.csv",
+        )
+        for each in run.analyses
+        if len(own := each.rows("personal_correlations", model="selected"))
+    ]
+    return [
+        shown(
+            "Days with features, by person",
+            "Days on which the stream has rows, and enough of them.",
+            days,
+            ["cohort"],
+        ),
+        shown(
+            "Rows dropped, by person",
+            "The logs under work/ give the file and row of those that could not be read.",
+            rows[rows["reason"] != "kept"],
+            ["cohort"],
+        ),
+        *correlations,
+    ]
+
+
+def quality_page(run: Run) -> str:
+    figures = [Figure(f"quality/figures/{name}") for name in ("coverage", "coverage_by_person")]
+    figures += [
+        Figure(f"{each.name}/figures/{name}", each.name)
+        for each in run.analyses
+        for name in each.figures
+        if name in NAMING_PEOPLE
+    ]
+    flows = [
+        shown(f"{each.name}: from enrolled to analysed", "", each.table("flow"))
+        for each in run.analyses
+        if each.has("flow")
+    ]
+    of_study = [table for part in study_parts(run).values() for table in part.tables]
+    return _render("quality.html", run, figures=figures, tables=of_study + flows + _by_person(run))

@@ -1,0 +1,99 @@
+"""A finished run, as the report reads it."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from moodtrace.report.claim import primary_row
+from moodtrace.report.tables import read_result
+
+
+@dataclass
+class AnalysisRun:
+    name: str
+    folder: Path
+    settings: dict[str, Any]
+    """With the outcome's score and cut-offs spelled out."""
+    cohorts: list[str] = field(default_factory=list)
+    synthetic: bool = False
+    pooled: list[str] = field(default_factory=list)
+    """The protocols whose folds are scored together."""
+    steps: dict[str, list[str]] = field(default_factory=dict)
+    """By step, its tables."""
+    figures: dict[str, list[str]] = field(default_factory=dict)
+    """By figure, the tables that it draws."""
+    notes: dict[str, list[str]] = field(default_factory=dict)
+    """By step."""
+    _read: dict[str, pd.DataFrame] = field(default_factory=dict, init=False)
+
+    @property
+    def tables(self) -> list[str]:
+        return [name for names in self.steps.values() for name in names]
+
+    def path(self, table: str) -> Path:
+        return self.folder / "tables" / f"{table}.csv"
+
+    def table(self, name: str) -> pd.DataFrame:
+        """Empty if this run has no such table, whatever an earlier run left."""
+        if name not in self._read:
+            self._read[name] = (
+                read_result(self.path(name)) if name in self.tables else pd.DataFrame()
+            )
+        return self._read[name]
+
+    def has(self, table: str) -> bool:
+        return len(self.table(table)) > 0
+
+    def rows(self, table: str, **wanted: object) -> pd.DataFrame:
+        found = self.table(table)
+        for name, value in wanted.items() if len(found) else []:
+            found = found[found[name] == value]
+        return found
+
+    @cached_property
+    def windows(self) -> pd.DataFrame:
+        columns = ["participant", "date", "outcome", "label"]
+        if "flow" not in self.tables:
+            return pd.DataFrame(columns=columns)
+        return read_result(self.folder / "windows.csv", columns)
+
+    @cached_property
+    def people(self) -> int:
+        return int(self.windows["participant"].nunique())
+
+    @cached_property
+    def primary(self) -> pd.Series | None:
+        return primary_row(self.table("comparisons"))
+
+    @property
+    def has_classes(self) -> bool:
+        outcome = self.settings["outcome"]
+        return bool(outcome["cutoff"] or outcome["positive"] or outcome["classes"])
+
+    @property
+    def many_classes(self) -> bool:
+        outcome = self.settings["outcome"]
+        return len(outcome["cutoff"] or outcome["classes"]) > 1
+
+    @property
+    def by_moment(self) -> bool:
+        return bool(self.settings["rolling"]) and self.settings["rolling"]["step"] == "hour"
+
+
+@dataclass
+class Run:
+    name: str
+    folder: Path
+    seed: int
+    synthetic: list[str]
+    """The cohorts that are."""
+    formats: dict[str, list[str]]
+    """By cohort."""
+    analyses: list[AnalysisRun]
+    versions: dict[str, str]
+
+    def table(self, path: str) -> pd.DataFrame:
+        return read_result(self.folder / f"{path}.csv")

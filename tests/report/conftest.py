@@ -1,0 +1,107 @@
+import io
+
+import pandas as pd
+import pytest
+import yaml
+from PIL import Image
+
+from moodtrace.config.load import load_study
+from moodtrace.plan.study import Plan
+from moodtrace.steps import report
+from moodtrace.steps.job import Job
+from moodtrace.storage import write_csv
+from support import write
+
+OUTPUTS = {
+    "report": "report.html",
+    "quality": "quality/report.html",
+    "notes": "notes.txt",
+    "findings": "findings.csv",
+    "methods": "manuscript/methods.txt",
+    "word": "manuscript/tables.docx",
+    "latex": "manuscript/tables.tex",
+    "checklist": "manuscript/tripod_ai.csv",
+}
+ABOUT = {"protocol": "participant", "outcome_name": "phq9", "feature_set": "sensors"}
+
+
+def hand_made(people):
+    """The tables of a study in which every other person is positive, and the features work."""
+    ids = [f"Person{number}" for number in range(people)]
+    scores = [("logistic", 0.8), ("selected", 0.8), ("baseline_demographics", 0.55)]
+    gain = {"baseline": "baseline_demographics", "baseline_estimate": 0.55, "gain": 0.25}
+    return {
+        "windows": {"participant": ids, "outcome": 9, "label": [0, 1] * (people // 2)},
+        "flow": {"unit": ["people", "features"], "step": "all", "dropped": 0, "left": [people, 1]},
+        "performance": [
+            ABOUT | {"model": name, "metric": "auc", "estimate": auc, "low": 0.51, "high": 0.91}
+            for name, auc in scores
+        ],
+        "comparisons": [
+            ABOUT
+            | gain
+            | {"metric": "auc", "estimate": 0.8, "low": 0.1, "high": 0.4, "primary": True}
+        ],
+        "permutation_tests": [
+            ABOUT | {"model": "selected", "p": 0.05, "permutations": 19, "primary": True}
+        ],
+        "folds": ABOUT
+        | {"model": "selected", "fold": [1, 2, 3, 4], "chosen_model": "logistic"}
+        | {"hyperparameters": '{"C": 1}'},
+        "feature_sets": {
+            "feature_set": ["sensors", "demographics only"],
+            "feature": ["screen_unlock_count", "age"],
+        },
+        "predictions": ABOUT | {"participant": ids},
+        "../quality/people": {
+            "who": ["enrolled", "excluded", "with daily features"],
+            "people": [people, 0, people],
+        },
+        "../quality/rows": {"participant": ids, "stream": "screen", "reason": "kept", "rows": 5},
+        "../quality/coverage": {"participant": ids, "stream": "screen", "has_features": True},
+        "../features/dictionary": [{"feature": "screen_unlock_count", "stream": "screen"}],
+        "../surveys/identical_items": {"survey": []},
+    }
+
+
+@pytest.fixture
+def reported(tmp_path, monkeypatch):
+    """Runs the report's step on tables made by hand, and gives the folder of results.
+
+    A table's changes are columns to set, or a data frame to take its place.
+    """
+    monkeypatch.chdir(tmp_path)
+
+    def run(analysis=None, people=200, **changes):
+        settings = {"outcome": {"survey": "phq9", "cutoff": "moderate"}, "models": "logistic"}
+        config = {
+            "name": "s",
+            "data": {"format": "aware", "path": "data", "timezone": "UTC"},
+            "analyses": {"main": settings | (analysis or {})},
+        }
+        files = {
+            "study.yaml": yaml.safe_dump(config),
+            "data/participants.csv": "participant\nPerson0\n",
+            "data/Person0/screen.csv": "timestamp,screen_status\n",
+            "data/Person0/phq9.csv": "date,total\n",
+        }
+        write(tmp_path, files)
+        plan, results = Plan(load_study([tmp_path / "study.yaml"])), tmp_path / "results/s"
+        Image.new("RGB", (40, 20), "teal").save(png := io.BytesIO(), "png")
+        write(tmp_path, dict.fromkeys(plan.tables, "protocol\n") | dict.fromkeys(plan.notes, "[]"))
+        write(
+            tmp_path,
+            {path: png.getvalue() if path.endswith("png") else "x" for path in plan.figures},
+        )
+        write(results, {"provenance.json": "{}"})
+        tables = {name: pd.DataFrame(table) for name, table in hand_made(people).items()}
+        for name, change in changes.items():
+            tables[name] = tables[name].assign(**change) if isinstance(change, dict) else change
+        for name, table in tables.items():
+            folder = "" if name == "windows" or "/" in name else "tables"
+            write_csv(table, (results / "main" / folder / f"{name}.csv").resolve())
+        outputs = {f"output:{name}": [results / path] for name, path in OUTPUTS.items()}
+        report.run(Job(plan.specs.by_path[plan.specs.path("report", "all")], outputs))
+        return results
+
+    return run

@@ -1,0 +1,115 @@
+import re
+
+import pandas as pd
+import pytest
+
+
+def finding(results):
+    return pd.read_csv(results / "findings.csv").iloc[0]
+
+
+def test_a_claim_gives_its_numbers_and_says_that_p_is_the_least_possible(reported):
+    found = finding(results := reported())
+    assert found["claimed"]
+    assert list(found[["gain", "low", "p", "people"]]) == [0.25, 0.1, 0.05, 200]
+    for words in (
+        "never seen, the features beat",
+        "whether the PHQ-9 score is 10 or more",
+        "an AUC of 0.80 (95% interval 0.51 to 0.91), against 0.55 for demographics alone",
+        "The gain is 0.25 (95% interval 0.10 to 0.40)",
+        "the least p that so few can give",
+        "permutation_test.claim",
+    ):
+        assert words in found["finding"]
+    for absent in ("small", "synthetic", "self-report", "inflated", "demographics baseline"):
+        assert absent not in found["limits"]
+    page = (results / "report.html").read_text()
+    assert page.index("the features beat") < page.index('id="participants"')
+    assert "Person" not in re.sub(r'base64,[^"]+', "", page)
+    assert "Person1" in (results / "quality/report.html").read_text()
+
+
+@pytest.mark.parametrize(
+    ("analysis", "changes", "claimed", "words"),
+    [
+        ({}, {"permutation_tests": {"p": 1 / 7, "permutations": 7}}, False, "needs p of 0.05"),
+        ({}, {"comparisons": {"low": -0.001}}, False, "interval \N{MINUS SIGN}0.001 to"),
+        ({}, {"comparisons": {"low": -0.3, "high": -0.1}}, False, "did worse"),
+        ({}, {"permutation_tests": {"primary": False}}, False, "could not be made"),
+        ({}, {"comparisons": {"primary": False}}, False, "No primary claim"),
+        # The table of tests is one that an earlier run left behind.
+        ({"permutation_test": {"claim": 0}}, {"permutation_tests": {"p": 1}}, True, "alone"),
+    ],
+)
+def test_the_verdict_follows_both_the_interval_and_the_test(
+    reported, analysis, changes, claimed, words
+):
+    found = finding(reported(analysis, **changes))
+    assert found["claimed"] == claimed == (", the features beat" in found["finding"])
+    assert words in found["finding"]
+
+
+def test_each_limit_is_one_that_the_run_has(reported):
+    audit = [
+        {"verdict": "V.", "inflated": True, "identified_share": 0.9, "identified_by_chance": 0.025}
+    ]
+    results = reported(
+        {"window": {"span": "after"}},
+        people=40,
+        feature_sets=pd.DataFrame(
+            {"feature_set": ["sensors", "sensors", "other"], "feature": ["mood_x", "a", "b"]}
+        ),
+        suspect_predictors=pd.DataFrame({"predictor": ["a", "b"], "reason": "r"}),
+        audit_verdict=pd.DataFrame(audit),
+        audit=pd.DataFrame(
+            [{"protocol": "published", "estimate": 0.9, "low": 0.8, "high": 1, "rows": 40}]
+        ),
+    )
+    limits = finding(results)["limits"]
+    for words in (
+        "small (40 people, 20 with the rarest class)",
+        "self-reports (mood_x)",
+        "in disguise: a.",
+        "after the outcome",
+        "No external cohort",
+        "inflated",
+    ):
+        assert words in limits
+    assert "For 90% of rows" in (results / "report.html").read_text()
+
+
+def test_the_methods_say_what_ran_and_cite_just_that(reported):
+    text = (reported() / "manuscript/methods.txt").read_text()
+    body, references = text.split("\nReferences\n")
+    # Ten were asked for.
+    assert "(4 outer folds)" in body
+    assert "the 14 days before" in body
+    assert "fewer than 8 days" in body
+    assert f"pandas {pd.__version__}" in body
+    cited = re.findall(r"(\w+)(?: et al\.| and \w+)? (\d{4})\)", body)
+    assert {"Chawla", "Kroenke", "Besag"} <= {name for name, _ in cited}
+    assert len(set(cited)) == references.count("\n\n") + 1
+    for name, year in cited:
+        assert re.search(rf"^{name} .*{year}", references, re.MULTILINE)
+    # These were asked for too, and their tables are empty.
+    assert not re.search("Holm|audit|forest", body)
+
+    others = {"preprocessing": {"smote": False, "select": 3}, "permutation_test": {"claim": 0}}
+    models = {"model": ["novel", "selected", "baseline_demographics"]}
+    text = (reported(others, performance=models) / "manuscript/methods.txt").read_text()
+    assert "to score the model 'novel'." in text
+    assert "at most 3 columns" in text
+    assert not re.search("SMOTE|Chawla|Besag|permutation", text)
+
+
+def test_the_checklist_has_every_item_and_points_only_to_what_exists(reported):
+    results = reported()
+    items = pd.read_csv(results / "manuscript/tripod_ai.csv", dtype=str).set_index("item")
+    parts = {3: "abc", 5: "ab", 6: "abc", 8: "abc", 9: "abc", 12: "abcdefg", 18: "abcdef"}
+    parts |= {20: "abc", 23: "ab", 27: "abc"}
+    assert list(items.index) == [f"{n}{each}" for n in range(1, 28) for each in parts.get(n, [""])]
+    for path in items["files"].dropna().str.split("; ").explode():
+        assert (results / path).is_file()
+    assert items.loc["23a", "files"] == "main/tables/performance.csv"
+    assert items.loc[items["files"].isna(), "author_supplies"].notna().all()
+    assert items.loc[["16", "17"], "files"].isna().all()
