@@ -35,7 +35,12 @@ _ITEMS = [
     ("12a", "How the data were split", "methods", ""),
     ("12b", "Scaling and transforming of predictors", "methods", ""),
     ("12c", "Models, tuning and internal validation", "methods folds", "Why these models."),
-    ("12d", "How differences between centres were handled", "feature_shift", "Their number."),
+    (
+        "12d",
+        "How differences between centres were handled",
+        "feature_shift",
+        "Any step beyond leaving each out.",
+    ),
     ("12e", "Measures of performance", "methods", "Why these measures."),
     ("12f", "Updating of a model after its evaluation", "", "Any that you did; this run did none."),
     ("12g", "How predictions were made for the evaluation", "methods", ""),

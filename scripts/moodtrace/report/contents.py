@@ -67,7 +67,8 @@ def _show(run: AnalysisRun, name: str, view: View) -> Shown:
     while by and table.groupby(by, dropna=False).ngroups > max(len(table) / 2, 1):
         by.pop()
     source = f"{run.name}/tables/{name}.csv"
-    return shown(view.title + model, explanation, table[:MOST_ROWS], by, source)
+    found = shown(view.title + model, explanation, table[:MOST_ROWS], by, source)
+    return replace(found, folded=view.folded)
 
 
 def _identification(run: AnalysisRun) -> list[str]:

@@ -114,6 +114,9 @@ def _summary(table: pd.DataFrame, suffix: str) -> list[str]:
 
 
 def demographics(table: pd.DataFrame) -> pd.DataFrame:
+    if "p" not in table:
+        # With no test, every protocol gives the same counts.
+        table = table.drop_duplicates(["variable", "level"]).assign(protocol=None)
     by_class = {name: _summary(table, f"_{name}") for name in ("positive", "negative")}
     kept = table[["protocol", "variable", "level"]].assign(all=_summary(table, ""), **by_class)
     repeated = kept.duplicated(["protocol", "variable"])

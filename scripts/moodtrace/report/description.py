@@ -76,9 +76,10 @@ def window_sentences(run: AnalysisRun) -> str:
     return paragraph(
         f"Features came from {days}.",
         window["rows"] == "day" and "Each day was a row of its own.",
+        pooled and f"Days were pooled by their {pools}.",
         pooled
-        and f"Days were pooled by their {pools}, and a feature with fewer than "
-        f"{counted(window['min_days'], 'day')} was missing.",
+        and window["min_days"] > 1
+        and f"A feature with fewer than {window['min_days']} days was missing.",
     )
 
 

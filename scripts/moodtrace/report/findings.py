@@ -80,12 +80,12 @@ def _test_sentences(run: AnalysisRun) -> str:
         primary_row(run.table("permutation_tests")),
     )
     if not most:
-        return "No permutation test was asked for, so the verdict rests on that interval alone."
+        return "No permutation test was asked for, so the verdict rests on the interval alone."
     if test is None:
         return "The permutation test could not be made."
     done = counted(test["permutations"], "permutation")
     if test["permutations"] < most:
-        done = f"it stopped early, after {done}"
+        done = f"it stopped after {done}, as enough had scored as well as the real data"
     return paragraph(
         f"A permutation test that refits the models gives p = {test['p']:.3g} ({done}).",
         isclose(test["p"], 1 / (test["permutations"] + 1))
@@ -95,7 +95,7 @@ def _test_sentences(run: AnalysisRun) -> str:
 
 
 def _verdict(run: AnalysisRun, row: pd.Series, claimed: bool) -> str:
-    with_demographics = run.settings["feature_sets"][row["feature_set"]]["demographics"]
+    with_demographics = run.includes_demographics(row["feature_set"])
     features = "features, with demographics," if with_demographics else "features"
     whom = "people whom the model has never seen"
     if row["protocol"] == "forecast":
@@ -150,11 +150,11 @@ def finding(run: AnalysisRun) -> Finding:
     evidence = paragraph(
         f"With {people(run.people)}, under the {row['protocol']} protocol, the selected model of "
         f"the set '{row['feature_set']}' has {_scores(run, row, 'performance', 'protocol')}",
-        _test_sentences(run),
-        row["low"] > 0 and not claimed and "A claim needs p of 0.05 or less as well.",
         row["high"] < 0 and "The model did worse than that baseline.",
         row["low"] <= 0 < row["high"]
-        and "The interval includes gains too, so this is no proof that there is none.",
+        and "That interval includes gains, so this is no proof that there is none.",
+        _test_sentences(run),
+        row["low"] > 0 and not claimed and "A claim needs p of 0.05 or less as well.",
     )
     return Finding(claimed, _verdict(run, row, claimed), evidence, _beside(run), limits(run))
 

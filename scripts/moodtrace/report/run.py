@@ -68,6 +68,11 @@ class AnalysisRun:
     def primary(self) -> pd.Series | None:
         return primary_row(self.table("comparisons"))
 
+    def includes_demographics(self, feature_set: str) -> bool:
+        """They were asked for, and the participant table has some."""
+        found = self.rows("feature_sets", feature_set="demographics only")
+        return bool(self.settings["feature_sets"][feature_set]["demographics"] and len(found))
+
     @property
     def has_classes(self) -> bool:
         outcome = self.settings["outcome"]

@@ -41,6 +41,8 @@ class View:
     cut: Cut = whole
     by: tuple[str, ...] = ()
     """More columns that become headings within the table."""
+    folded: bool = False
+    """Detail that the page shows only when asked."""
 
 
 _INTERVALS = "Estimates with 95% intervals."
@@ -56,7 +58,7 @@ _VIEWS: dict[str, dict[str, View | None]] = {
         "flow": View("From enrolled to analysed", _FLOW),
         "demographics": View(
             "Characteristics",
-            "People (%), or the mean (SD). The p-value compares the classes.",
+            "People (%), or the mean (SD). A p-value compares the classes.",
             demographics,
         ),
         "participation": View(
@@ -79,7 +81,7 @@ _VIEWS: dict[str, dict[str, View | None]] = {
             "Rank tests, and Cohen's d (positive minus negative) with its bootstrap interval.",
             columns("feature d[] p p_holm mean_positive mean_negative n_positive n_negative"),
         ),
-        "normality": View("Normality", "Shapiro-Wilk tests."),
+        "normality": View("Normality", "Shapiro-Wilk tests.", folded=True),
         "icc": View(
             "Intraclass correlation",
             "The share of the outcome's variance that lies between people.",
@@ -127,9 +129,9 @@ _VIEWS: dict[str, dict[str, View | None]] = {
         "confusion": View(
             "Calls of the selected model", "Held-out rows, by their observed class.", confusion
         ),
-        "folds": View("Which model was selected", "", choices),
+        "folds": View("Which model was selected", "", choices, folded=True),
         "paired_differences": View(
-            "Each model against each baseline", _GAIN, columns(f"model {_COMPARED}")
+            "Each model against each baseline", _GAIN, columns(f"model {_COMPARED}"), folded=True
         ),
         "baselines_over_people": View("Baselines on one row a person", _INTERVALS, scores),
         "sensitivity": View(

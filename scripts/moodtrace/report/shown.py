@@ -41,6 +41,7 @@ class Shown:
     source: str = ""
     """The file that has all of it, below results/<name>/."""
     label: str = ""
+    folded: bool = False
 
     def is_heading(self, row: list[str]) -> bool:
         return len(row) < len(self.header)

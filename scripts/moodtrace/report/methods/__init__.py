@@ -5,33 +5,30 @@ from moodtrace.report.methods.evidence import evidence_paragraph
 from moodtrace.report.methods.prediction import prediction_paragraphs
 from moodtrace.report.methods.references import references
 from moodtrace.report.run import Run
-from moodtrace.report.words import counted, listed, paragraph, people
+from moodtrace.report.words import listed, paragraph, people
 
 Methods = dict[str, list[str]]
 """Paragraphs by heading."""
 
 
 def _cohorts(run: Run) -> list[str]:
-    counts, dictionary = run.table("quality/people"), run.table("features/dictionary")
+    counts, rows = run.table("quality/people"), run.table("quality/rows")
     sentences = []
     for name, formats in run.formats.items():
-        own, features = (
+        own, kept = (
             table[table["cohort"] == name] if "cohort" in table else table
-            for table in (counts, dictionary)
+            for table in (counts, rows[rows["reason"] == "kept"])
         )
         who = own.set_index("who")["people"]
         source = f"read in the format {listed(formats)}"
         sentences.append(
             f"{f'The cohort {name}' if 'cohort' in counts else 'The study'} "
             f"({'simulated' if name in run.synthetic else source}) had {people(who['enrolled'])}, "
-            f"of whom {who['excluded']:,} were marked as excluded and "
+            f"of whom {who['excluded'] or 'none'} were marked as excluded and "
             f"{who['with daily features']:,} had daily features."
         )
-        if len(features):
-            sentences.append(
-                f"Its {counted(len(features), 'feature')} came from "
-                f"{listed(features['stream'], 40)}."
-            )
+        if len(kept):
+            sentences.append(f"Its data were {listed(sorted(kept['stream']), 60)}.")
     return sentences
 
 

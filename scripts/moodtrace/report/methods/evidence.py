@@ -21,8 +21,9 @@ def _audit(run: AnalysisRun) -> Iterator[str]:
     if run.has("audit"):
         audit = run.table("audit")
         yield (
-            f"To audit leakage, one small random forest was scored on {audit['rows'].min():,} "
-            f"rows under {listed(audit['protocol'])} splits, with the real outcomes and after "
+            "To audit leakage, one small random forest was scored on up to "
+            f"{audit['rows'].max():,} rows under {listed(audit['protocol'])} splits, with the real "
+            "outcomes and after "
             f"each of {run.settings['resamples']['swaps']} swaps of outcomes among people. "
             "Predictors were screened for being the outcome in disguise."
         )

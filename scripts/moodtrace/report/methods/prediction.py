@@ -68,7 +68,8 @@ def _folds(run: AnalysisRun, protocol: str) -> str:
         published = run.settings["published"]
         return (
             f"The published protocol {_PUBLISHED.get(published['split'], published['split'])}"
-            + ", after stacking the imputed copies of each row" * published["stack_imputations"]
+            + ", after stacking the imputed copies of each row"
+            * bool(published["stack_imputations"])
             + f" ({folds}). One person's rows can then lie on both sides of a split, so it is "
             "shown for comparison alone."
         )
@@ -119,10 +120,10 @@ def _sets(run: AnalysisRun) -> str:
     members = run.table("feature_sets").groupby("feature_set", sort=False)["feature"].agg(list)
     sets = [
         f"'{name}' ({counted(len(members[name]), 'predictor')}"
-        + ", demographics included" * (each["demographics"] and "demographics only" in members)
+        + ", demographics included" * run.includes_demographics(name)
         + (f"; only {listed(fitted)}" if len(fitted) < len(run.settings["models"]) else "")
         + ")"
-        for name, each in run.settings["feature_sets"].items()
+        for name in run.settings["feature_sets"]
         if name in members
         for fitted in [_models(run.rows("performance", feature_set=name))]
     ]
@@ -212,7 +213,8 @@ def _scoring(run: AnalysisRun) -> Iterator[str]:
     ):
         if protocols := [name for name in _protocols(run) if (name in run.pooled) == pooled]:
             yield (
-                f"Under {listed(protocols)}, {ranks} {how}, and 95% intervals came from a "
+                f"Under the {listed(protocols)} protocol{'s' * (len(protocols) > 1)}, {ranks} "
+                f"{how}, and 95% intervals came from a "
                 f"jackknife over {over}{crossed}."
             )
     if run.has_classes:
