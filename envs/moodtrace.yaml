@@ -21,7 +21,9 @@ dependencies:
       - pillow==13.0.0
       - pyarrow==27.0.0
       - pydantic==2.14.4
+      - pygments==2.21.1
       - python-calamine==0.12.0
+      - python-docx==1.2.0
       - pyyaml==6.0.5
       - scikit-learn==1.9.1
       - scipy==1.17.1

@@ -60,24 +60,6 @@ use rule draw_figure as draw_people with:
         figure=OF_PEOPLE,
 
 
-rule provenance:
-    """Record the settings, the versions and a hash of each input file."""
-    input:
-        spec=spec("provenance", "all"),
-        # Rewritten whenever a raw file is read anew.
-        read=rules.quality.output.rows,
-    output:
-        provenance=f"{RESULTS}/provenance.json",
-    log:
-        f"{LOGS}/provenance.log",
-    conda:
-        ENVIRONMENT
-    params:
-        command=plan.command,
-    shell:
-        "{params.command:q} output:log={log:q}"
-
-
 rule figures:
     """Every figure."""
     input:
@@ -85,7 +67,7 @@ rule figures:
 
 
 rule report:
-    """The report, the page of single people, and the files to write a paper from."""
+    """The report, the page of single people, the files to write from, and the provenance."""
     input:
         spec=spec("report", "all"),
         features=rules.features.output,
@@ -95,7 +77,6 @@ rule report:
         tables=plan.tables,
         figures=plan.figures,
         notes=plan.notes,
-        provenance=rules.provenance.output,
     output:
         report=report(f"{RESULTS}/report.html", caption="captions/report.rst", category="Report"),
         findings=report(
@@ -117,6 +98,7 @@ rule report:
         ),
         quality=f"{RESULTS}/quality/report.html",
         notes=f"{RESULTS}/notes.txt",
+        provenance=f"{RESULTS}/provenance.json",
     log:
         f"{LOGS}/report.log",
     conda:

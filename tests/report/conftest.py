@@ -16,6 +16,8 @@ OUTPUTS = {
     "report": "report.html",
     "quality": "quality/report.html",
     "notes": "notes.txt",
+    "log": "log",
+    "provenance": "provenance.json",
     "findings": "findings.csv",
     "methods": "manuscript/methods.txt",
     "word": "manuscript/tables.docx",
@@ -93,7 +95,7 @@ def reported(tmp_path, monkeypatch):
             tmp_path,
             {path: png.getvalue() if path.endswith("png") else "x" for path in plan.figures},
         )
-        write(results, {"provenance.json": "{}"})
+        write(tmp_path, plan.specs.changed({}))
         tables = {name: pd.DataFrame(table) for name, table in hand_made(people).items()}
         for name, change in changes.items():
             tables[name] = tables[name].assign(**change) if isinstance(change, dict) else change

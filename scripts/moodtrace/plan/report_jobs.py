@@ -105,7 +105,6 @@ def plan_report(
             for name, plan in analyses.items()
         },
     }
-    specs.add("report", ("all",), report)
     config = {
         **study.model_dump(mode="json", exclude={"data"}),
         "cohorts": {
@@ -138,4 +137,4 @@ def plan_report(
         "simulated": [folder for cohort in cohorts.values() for folder in cohort.raw],
         "hashes": f"{work}/hashes.json",
     }
-    specs.add("provenance", ("all",), provenance)
+    specs.add("report", ("all",), report | {"provenance": provenance})

@@ -12,14 +12,14 @@ from moodtrace.steps.job import Job
 from moodtrace.storage import read_json, write_json, write_text
 
 
-def _as_read(job: Job) -> Iterator[tuple[str, list[int]]]:
+def _as_read(settings: dict[str, Any]) -> Iterator[tuple[str, list[int]]]:
     """Each input, with the fingerprint that it had when the jobs that read it were planned."""
-    yield from job.settings["files"].items()
-    for spec in job.settings["readings"]:
+    yield from settings["files"].items()
+    for spec in settings["readings"]:
         reading = read_json(Path(spec))["reading"]
         for each in (reading["own"], *reading["beside"].values()):
             yield from zip((raw[0] for raw in each["files"]), each["fingerprints"], strict=False)
-    for folder in job.settings["simulated"]:
+    for folder in settings["simulated"]:
         for path in filter(Path.is_file, Path(folder).glob("**/[!.]*")):
             yield str(path), list(fingerprint(str(path)))
 
@@ -47,9 +47,9 @@ def hashed(files: dict[str, list[int]], kept: Path) -> list[dict[str, Any]]:
     ]
 
 
-def run(job: Job) -> None:
-    settings = job.settings
-    inputs = hashed(dict(_as_read(job)), Path(settings["hashes"]))
+def write_provenance(job: Job) -> None:
+    settings = job.settings["provenance"]
+    inputs = hashed(dict(_as_read(settings)), Path(settings["hashes"]))
     job.log(f"{each['path']} changed during the run." for each in inputs if not each["sha256"])
     record = {
         "note": "The paths in this file can name participants. Keep it within the study team.",

@@ -1,4 +1,4 @@
-"""The report, the page of single people, and the files to write a paper from."""
+"""The report, the page of single people, the files to write a paper from, and the provenance."""
 
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,7 @@ from moodtrace.report.shown import shown
 from moodtrace.report.versions import versions
 from moodtrace.report.word import write_word
 from moodtrace.steps.job import Job
+from moodtrace.steps.provenance import write_provenance
 from moodtrace.storage import read_json, replacing, write_csv, write_text
 
 
@@ -59,3 +60,4 @@ def run(job: Job) -> None:
         tables.append(shown("TRIPOD+AI checklist", "", items.drop(columns="files")))
     with replacing(job.output("word")) as scratch:
         write_word(title, tables, scratch)
+    write_provenance(job)
