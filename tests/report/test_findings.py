@@ -3,6 +3,10 @@ import re
 import pandas as pd
 import pytest
 
+from moodtrace.models import racing
+from moodtrace.models.learners import svm
+from moodtrace.report.methods import prediction
+
 
 def finding(results):
     return pd.read_csv(results / "findings.csv").iloc[0]
@@ -34,6 +38,7 @@ def test_a_claim_gives_its_numbers_and_says_that_p_is_the_least_possible(reporte
     [
         ({}, {"permutation_tests": {"p": 1 / 7, "permutations": 7}}, False, "needs p of 0.05"),
         ({}, {"comparisons": {"low": -0.001}}, False, "interval \N{MINUS SIGN}0.001 to"),
+        ({}, {"comparisons": {"low": 0}}, False, "not enough alone"),
         ({}, {"comparisons": {"low": -0.3, "high": -0.1}}, False, "did worse"),
         ({}, {"permutation_tests": {"primary": False}}, False, "could not be made"),
         ({}, {"comparisons": {"primary": False}}, False, "No primary claim"),
@@ -100,6 +105,27 @@ def test_the_methods_say_what_ran_and_cite_just_that(reported):
     assert "to score the model 'novel'." in text
     assert "at most 3 columns" in text
     assert not re.search("SMOTE|Chawla|Besag|permutation", text)
+
+
+def test_the_methods_name_the_shortcuts_of_large_studies_only(reported):
+    assert prediction.RACING_PEOPLE == racing.LEAST_PEOPLE
+    assert prediction.RACING_CANDIDATES == racing.LEAST_CANDIDATES
+    assert prediction.EXACT_SVM_ROWS == svm.MOST_ROWS_EXACT
+    models = {"model": ["svm", "selected", "baseline_demographics"]}
+    for people, large in ((40, False), (6000, True)):
+        results = reported(people=people, performance=models)
+        text = (results / "manuscript/methods.txt").read_text(encoding="utf-8")
+        assert ("far behind" in text) == ("Nyström" in text) == large
+
+
+def test_an_analysis_with_only_empty_tables_makes_no_claim(reported):
+    empty = dict.fromkeys(
+        ["performance", "comparisons", "permutation_tests", "folds", "feature_sets"],
+        pd.DataFrame(columns=["protocol"]),
+    )
+    results = reported(windows=pd.DataFrame(columns=["participant", "label"]), **empty)
+    assert finding(results)["finding"].startswith("No primary claim is made.")
+    assert pd.read_csv(results / "manuscript/tripod_ai.csv").empty
 
 
 def test_the_checklist_has_every_item_and_points_only_to_what_exists(reported):

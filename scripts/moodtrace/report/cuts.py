@@ -138,8 +138,9 @@ def bayesian(table: pd.DataFrame) -> pd.DataFrame:
     sound = table.reindex(columns=["median", "low", "high", "probability_of_direction"]).where(
         table["status"] == "ok", axis=0
     )
+    mass = "".join(f"{each:.0%} " for each in table.get("interval", pd.Series()).dropna()[:1])
     slopes = {
-        "median [interval]": with_interval(sound, "median"),
+        f"median [{mass}interval]": with_interval(sound, "median"),
         "probability_of_direction": sound["probability_of_direction"],
     }
     return table[["outcome_name", "feature", "effect"]].assign(

@@ -5,7 +5,7 @@ from math import isclose
 
 import pandas as pd
 
-from moodtrace.report.claim import is_claimed, primary_row
+from moodtrace.report.claim import ALPHA, is_claimed, primary_row
 from moodtrace.report.description import outcome_words
 from moodtrace.report.limits import limits
 from moodtrace.report.run import AnalysisRun
@@ -154,6 +154,10 @@ def finding(run: AnalysisRun) -> Finding:
         row["low"] <= 0 < row["high"]
         and "That interval includes gains, so this is no proof that there is none.",
         _test_sentences(run),
+        not row["low"] > 0
+        and (test := primary_row(tests)) is not None
+        and test["p"] <= ALPHA
+        and "That test is against chance, not against the baseline, so it is not enough alone.",
         row["low"] > 0 and not claimed and "A claim needs p of 0.05 or less as well.",
     )
     return Finding(claimed, _verdict(run, row, claimed), evidence, _beside(run), limits(run))

@@ -10,6 +10,8 @@ from moodtrace.report.findings import baseline_words
 from moodtrace.report.run import AnalysisRun
 from moodtrace.report.words import counted, listed, paragraph
 
+# Repeated from models/, whose import would cost this step a second; a test keeps them equal.
+RACING_PEOPLE, RACING_CANDIDATES, EXACT_SVM_ROWS = 100, 10, 5000
 _MODELS = {
     "logistic": "logistic regression with an L2 penalty",
     "linear": "ridge regression",
@@ -137,6 +139,24 @@ def _models(performance: pd.DataFrame) -> list[str]:
     return [name for name in names if name != "selected" and not name.startswith("baseline_")]
 
 
+def _shortcuts(run: AnalysisRun, models: list[str]) -> Iterator[str]:
+    """Those that a sample of this size can have met."""
+    settings = run.settings
+    if run.people > RACING_PEOPLE:
+        yield (
+            f"In a grid of {RACING_CANDIDATES} or more candidates, those far behind were dropped "
+            f"once inner folds had scored them on {RACING_PEOPLE} people."
+        )
+    stacked = "published" in _protocols(run) and settings["published"]["stack_imputations"]
+    copies = settings["resamples"]["imputations"] if stacked else 1
+    # SMOTE can nearly double the rows.
+    if "svm" in models and len(run.windows) * copies * (1 + run.has_classes) > EXACT_SVM_ROWS:
+        yield (
+            f"With over {EXACT_SVM_ROWS:,} training rows, the support vector machine's kernel was "
+            "approximated by Nyström's method."
+        )
+
+
 def _nested(run: AnalysisRun) -> Iterator[str]:
     settings, models = run.settings, _models(run.table("performance"))
     grids = [_grid(name, grid) for name, grid in settings["grids"].items() if name in models]
@@ -153,6 +173,7 @@ def _nested(run: AnalysisRun) -> Iterator[str]:
         f"{_TUNED_FOR.get(settings['tune'], settings['tune'])}, from moodtrace's default grids"
         + (f" with these changes: {'; '.join(grids)}." if grids else ".")
     )
+    yield from _shortcuts(run, models)
     if models[1:]:
         yield "The selected model was, in each outer fold, the one with the best inner score."
     if run.has_classes:
