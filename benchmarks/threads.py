@@ -3,6 +3,7 @@
 python benchmarks/threads.py snakemake --cores 2 --configfile config/examples/smoke.yaml
 
 A thread that is running or waiting for a core counts as busy, so other load changes little.
+The count stops at the number of cores that the job may use at that moment.
 """
 
 import json
@@ -26,7 +27,8 @@ def step_of(process: psutil.Process) -> str | None:
 
 def busy_threads(process: psutil.Process) -> int:
     tasks = Path(f"/proc/{process.pid}/task").glob("*/stat")
-    return sum(task.read_text().rpartition(") ")[2].startswith("R") for task in tasks)
+    busy = sum(task.read_text().rpartition(") ")[2].startswith("R") for task in tasks)
+    return min(busy, len(process.cpu_affinity()))
 
 
 def main() -> None:

@@ -16,6 +16,7 @@ import numpy as np
 from numpyro.infer.hmc import hmc
 
 from moodtrace.arrays import Array, Bools, Floats
+from moodtrace.cores import on_one_core
 from moodtrace.statistics.between_within import (
     BETWEEN,
     FIRST_COVARIATE,
@@ -94,7 +95,10 @@ def fit_skew_normal(
         return SkewNormalPosterior({}, np.zeros((chains, 0), dtype=bool), rows, people)
     data = prepare(design)
     seeds = np.random.SeedSequence(seed).generate_state(chains)
-    runs = [_run_chain(chain_seed, data, warmup, draws) for chain_seed in seeds]
+    # XLA's compiler takes every core, whatever PJRT_NPROC says.
+    with on_one_core():
+        run_chain = _run_chain.lower(seeds[0], data, warmup, draws).compile()
+    runs = [run_chain(chain_seed, data) for chain_seed in seeds]
     population, diverged = jax.tree.map(lambda *by_chain: np.stack(by_chain), *runs)
     return SkewNormalPosterior(_name_draws(population, design.estimable), diverged, rows, people)
 
