@@ -62,7 +62,8 @@ set-resources:
   simulate_power: ?needs(1, 240)
   compare_with_paper: ?needs(1, 5)
   draw_figure: ?needs(1, 5)
-  report: ?needs(1, 15)
+  draw_people: ?needs(2, 10)
+  report: ?needs(2, 120)
 
 # No job of a group may depend on another of it, or two of its batches could wait for each other.
 groups:
@@ -73,6 +74,7 @@ groups:
   quality: summaries
   compute_statistic: statistics
   draw_figure: figures
+  draw_people: figures
 group-components:
   tables: 16
   summaries: 3

@@ -33,8 +33,10 @@ def slurm_profile():
 def test_the_slurm_profile_sizes_every_rule_that_has_a_fixed_name():
     rules = "".join(path.read_text() for path in WORKFLOW.glob("rules/*.smk"))
     blocks = re.findall(r"^rule (\w+):\n((?:    .*\n)+)", rules, re.MULTILINE)
+    named = {name for name, body in blocks if "shell:" in body}
+    named.update(re.findall(r"^use rule \w+ as (\w+)", rules, re.MULTILINE))
     profile = slurm_profile()
-    assert set(profile["set-resources"]) == {name for name, body in blocks if "shell:" in body}
+    assert set(profile["set-resources"]) == named
     assert set(profile["groups"]) <= set(profile["set-resources"])
     assert set(profile["groups"].values()) == set(profile["group-components"])
 
