@@ -9,7 +9,6 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from moodtrace.report.claim import is_claimed
 
 from moodtrace.config.evaluation import Published
 from moodtrace.models import audit
@@ -17,6 +16,7 @@ from moodtrace.models.design import Design, Procedure
 from moodtrace.models.evaluate import cross_validate, held_out_rows, held_out_score
 from moodtrace.models.metrics import auc
 from moodtrace.models.permutation import permuted, run_permutations, sequential_p
+from moodtrace.report.claim import is_claimed
 from moodtrace.simulate.windows import draw_sample
 from moodtrace.windows.sample import Sample
 

@@ -31,6 +31,7 @@ ANALYSIS = {
     "models": ["logistic"],
     "covariates": ["age"],
     "folds": {"outer": 3, "inner": 2},
+    "permutation_test": {"claim": 0},
 }
 CONFIG = {
     "name": "study",
@@ -65,6 +66,7 @@ def finished(tmp_path_factory):
     people.assign(exclude=people["participant"] == WITHDRAWN).to_csv(
         data / "participants.csv", index=False
     )
+    pd.read_csv(data / "places.csv").replace(ODD_IDS).to_csv(data / "places.csv", index=False)
     for old, new in ODD_IDS.items():
         (data / old).rename(data / new)
     for part in ("rules", "scripts", "config", "envs", "profiles"):

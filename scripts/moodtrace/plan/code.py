@@ -18,6 +18,7 @@ _DISTRIBUTIONS = {
     "xgboost": ["xgboost", "xgboost-cpu"],
     "matplotlib": ["matplotlib"],
     "shap": ["shap"],
+    "librosa": ["librosa"],
     "numpyro": ["numpyro", "jax"],
     "zoneinfo": ["tzdata"],
 }

@@ -96,7 +96,8 @@ def _added_value(job: Job, sample: Sample, demographics: list[str]) -> pd.DataFr
 def run(job: Job) -> None:
     sample, columns = load_sample(job)
     tables: dict[str, list[pd.DataFrame]] = {name: [] for name in COLUMNS}
-    for key, rows in read_result(job.input("predictions")).groupby(_KEYS, sort=False):
+    predictions = read_result(job.input("predictions"))
+    for key, rows in predictions.groupby(_KEYS, sort=False) if len(predictions) else []:
         about = dict(zip(_KEYS, key, strict=True))
         for name, table in _tables(job, rows, sample.people[columns["subgroups"]]):
             tables[name].append(
