@@ -10,8 +10,8 @@ from sklearn.metrics.pairwise import haversine_distances
 from moodtrace.config.load import load_study
 from moodtrace.errors import InputError
 from moodtrace.features import load_sensor
-from moodtrace.features.places import Place, nearest_place
-from moodtrace.features.track import EARTH_RADIUS_M, on_earth
+from moodtrace.features.location.places import Place, nearest_place
+from moodtrace.features.location.track import EARTH_RADIUS_M, on_earth
 from moodtrace.localtime import HOUR, MINUTE, Clock
 from moodtrace.plan.study import Plan
 from support import HELSINKI, METRES_A_DEGREE, Read, fixes, ms, write

@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from moodtrace.config.sources import Simulation
-from moodtrace.features import stays
-from moodtrace.features.location import SENSOR
+from moodtrace.features.location import stays
+from moodtrace.features.location.sensor import SENSOR
 from moodtrace.localtime import HOUR, Clock
 from moodtrace.simulate.study import write_study
 from support import HELSINKI, Read, fixes, ms

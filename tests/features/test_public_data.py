@@ -3,7 +3,7 @@
 import pandas as pd
 import pytest
 
-from moodtrace.features.location import overall_log_variance
+from moodtrace.features.location.sensor import overall_log_variance
 from moodtrace.readers.notebook import read
 from support import Read
 

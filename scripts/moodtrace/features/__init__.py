@@ -6,14 +6,14 @@ from moodtrace.features.sensor import Sensor
 from moodtrace.features.wearable import WEARABLE_SENSORS
 
 SENSORS = {
-    "screen": "moodtrace.features.screen:SENSOR",
-    "location": "moodtrace.features.location:SENSOR",
-    "calls": "moodtrace.features.calls:SENSOR",
-    "messages": "moodtrace.features.messages:SENSOR",
-    "apps": "moodtrace.features.apps:SENSOR",
-    "conversation": "moodtrace.features.conversation:SENSOR",
-    "network": "moodtrace.features.network:SENSOR",
-    "battery": "moodtrace.features.battery:SENSOR",
+    "screen": "moodtrace.features.phone.screen:SENSOR",
+    "location": "moodtrace.features.location.sensor:SENSOR",
+    "calls": "moodtrace.features.phone.calls:SENSOR",
+    "messages": "moodtrace.features.phone.messages:SENSOR",
+    "apps": "moodtrace.features.phone.apps:SENSOR",
+    "conversation": "moodtrace.features.phone.conversation:SENSOR",
+    "network": "moodtrace.features.phone.network:SENSOR",
+    "battery": "moodtrace.features.phone.battery:SENSOR",
     "light": "moodtrace.features.phone.light:SENSOR",
     "weather": "moodtrace.features.phone.weather:SENSOR",
     "motion": "moodtrace.features.phone.motion:SENSOR",
@@ -30,7 +30,7 @@ SENSORS = {
     "storage": "moodtrace.features.phone.storage:SENSOR",
     "phone_sleep": "moodtrace.features.phone.sleep:SENSOR",
     "voice": "moodtrace.features.phone.voice:SENSOR",
-    "mood": "moodtrace.features.mood:SENSOR",
+    "mood": "moodtrace.features.phone.mood:SENSOR",
     **WEARABLE_SENSORS,
 }
 

@@ -6,12 +6,12 @@ from typing import Any
 import pandas as pd
 
 from moodtrace.features import load_sensor
-from moodtrace.features.location import home_spells
+from moodtrace.features.location.sensor import home_spells
 from moodtrace.features.periods import Spells
 from moodtrace.features.phone.light import HOLDS
 from moodtrace.features.phone.light import Settings as LightSettings
 from moodtrace.features.phone.readings import held_until
-from moodtrace.features.screen import lit_spells
+from moodtrace.features.phone.screen import lit_spells
 from moodtrace.localtime import Calendar, Clock
 
 

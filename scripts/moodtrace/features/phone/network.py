@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from moodtrace.arrays import Array, Bools
+from moodtrace.features.phone.states import measure_states, state_features
 from moodtrace.features.sensor import Columns, Sensor, levels
-from moodtrace.features.states import measure_states, state_features
 from moodtrace.localtime import DAY, Calendar
 from moodtrace.options import Options
 from moodtrace.streams.phone import NETWORK_STATES

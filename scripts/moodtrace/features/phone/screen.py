@@ -16,8 +16,8 @@ from moodtrace.features.measures import (
     summary_features,
 )
 from moodtrace.features.periods import Spells
+from moodtrace.features.phone.states import measure_states, state_ends, state_features
 from moodtrace.features.sensor import Columns, Feature, Sensor, levels
-from moodtrace.features.states import measure_states, state_ends, state_features
 from moodtrace.localtime import HOUR, MINUTE, NEVER, SECOND, Calendar
 from moodtrace.options import Options
 from moodtrace.streams.phone import SCREEN_STATES

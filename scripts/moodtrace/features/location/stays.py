@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from moodtrace.arrays import Bools, Floats, Ints, run_starts
-from moodtrace.features.track import Track, arc, lengths, weighted_means
+from moodtrace.features.location.track import Track, arc, lengths, weighted_means
 
 NO_PLACE = -1
 # A fix further off than this many times its accuracy has moved.

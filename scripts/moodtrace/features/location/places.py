@@ -7,8 +7,8 @@ from pydantic import BeforeValidator, Field
 
 from moodtrace.arrays import Bools, Floats, Ints, ranges, run_starts
 from moodtrace.errors import InputError
+from moodtrace.features.location.track import lengths, on_earth
 from moodtrace.features.side_tables import Kind, read_side_table, words
-from moodtrace.features.track import lengths, on_earth
 from moodtrace.readers.cells import Cells
 from moodtrace.readers.mapping import IDENTITY, STREAM_COLUMNS
 from moodtrace.readers.numbers import is_blank, parse_numbers

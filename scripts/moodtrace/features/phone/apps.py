@@ -20,7 +20,7 @@ from moodtrace.features.measures import (
     summary_features,
     totals_by_kind,
 )
-from moodtrace.features.screen import lit_until
+from moodtrace.features.phone.screen import lit_until
 from moodtrace.features.sensor import Columns, Feature, Sensor, SideTable
 from moodtrace.features.side_tables import Kind, read_side_table, words
 from moodtrace.localtime import HOUR, MINUTE, NEVER, Calendar

@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from moodtrace.features.communication import shared_columns, shared_features
 from moodtrace.features.measures import per_day
+from moodtrace.features.phone.communication import shared_columns, shared_features
 from moodtrace.features.sensor import Columns, Feature, Sensor
 from moodtrace.localtime import Calendar
 from moodtrace.options import Options

@@ -1,0 +1,207 @@
+"""The features of location, and their settings."""
+
+from pydantic import Field
+
+from moodtrace.features.location.places import Places
+from moodtrace.features.measures import (
+    ASARE_2022,
+    summary_features,
+)
+from moodtrace.features.sensor import Feature, SideTable
+from moodtrace.features.side_tables import Kind
+from moodtrace.options import OneOrMore, Options
+
+_SAEB = "Saeb et al. 2016"
+_JACOBSON = "Jacobson and Chung 2020"
+
+
+FEATURES = (
+    Feature(
+        "location_distance_km",
+        "km",
+        "Distance travelled, without jitter or gaps.",
+        _SAEB,
+        family="LOC-1",
+    ),
+    Feature(
+        "location_log_variance",
+        "ln m²",
+        "Natural log of the time-weighted variance of position, taken as at least 100 m².",
+        _SAEB,
+        family="LOC-6",
+    ),
+    Feature(
+        "location_variance_km2",
+        "km²",
+        "Time-weighted variance of position.",
+        ASARE_2022,
+        family="LOC-6",
+    ),
+    Feature(
+        "location_radius_of_gyration_km",
+        "km",
+        "Root mean square distance from the day's centre.",
+        ASARE_2022,
+        family="LOC-7",
+    ),
+    Feature("location_place_count", "count", "Places with a stay.", _SAEB, family="LOC-3"),
+    Feature(
+        "location_entropy",
+        "nats",
+        "Entropy of the shares of time at places.",
+        _SAEB,
+        family="LOC-2",
+    ),
+    Feature(
+        "location_normalized_entropy",
+        "0 to 1",
+        "location_entropy over ln of the places; 0 for one.",
+        _SAEB,
+        family="LOC-2",
+    ),
+    Feature(
+        "location_home_minutes",
+        "minutes",
+        "Time at the place of most recent nights.",
+        _SAEB,
+        family="LOC-2",
+    ),
+    Feature(
+        "location_transition_count",
+        "count",
+        "Changes from one place to another.",
+        ASARE_2022,
+        family="LOC-3",
+    ),
+    *summary_features("location_stay", "the time at each of the day's places", "LOC-2"),
+    *(
+        Feature(
+            f"location_{rank}_place_minutes",
+            "minutes",
+            f"Time at the place with the {rank} most time that day.",
+            "Farhan et al. 2016",
+            family="LOC-2",
+        )
+        for rank in ("second", "third")
+    ),
+    Feature(
+        "location_max_home_distance_km",
+        "km",
+        "Greatest distance from home.",
+        family="LOC-7",
+    ),
+    Feature("location_moving_minutes", "minutes", "Time outside stays and pauses.", family="LOC-4"),
+    Feature(
+        "location_outlier_time_share",
+        "0 to 1",
+        "Share of the time at rest that is in pauses of 4 minutes or more, too short for a stay.",
+        ASARE_2022,
+        family="LOC-2",
+    ),
+    Feature(
+        "location_moving_to_static_ratio",
+        "ratio",
+        "Time on the move over time at rest.",
+        ASARE_2022,
+        family="LOC-4",
+    ),
+    Feature(
+        "location_speed_mean_kmh",
+        "km/h",
+        "Time-weighted mean speed while moving.",
+        ASARE_2022,
+        family="LOC-8",
+    ),
+    Feature(
+        "location_speed_sd_kmh",
+        "km/h",
+        "Time-weighted SD of speed while moving.",
+        ASARE_2022,
+        "pooled_sd",
+        family="LOC-8",
+    ),
+    Feature(
+        "location_circadian_movement",
+        "ln m²",
+        "Natural log of the variance of position that a 24-hour sinusoid explains over the last "
+        "seven days, of which it needs three.",
+        _SAEB,
+        whole_days=True,
+        family="LOC-5",
+    ),
+    Feature(
+        "location_routine_index",
+        "0 to 1",
+        "Share of the day spent at the same place as at the same time on the seven days before.",
+        "our definition",
+        whole_days=True,
+        family="LOC-5",
+    ),
+    Feature("location_accuracy_m", "m", "Mean stated accuracy of the fixes kept.", _JACOBSON),
+    Feature(
+        "location_reported_speed_kmh",
+        "km/h",
+        "Mean of the speeds that the phone reported with its fixes, at rest too.",
+        _JACOBSON,
+        family="LOC-8",
+    ),
+    Feature(
+        "location_gps_share",
+        "0 to 1",
+        "Share of the fixes with a named provider that came from GPS.",
+        _JACOBSON,
+    ),
+    *(
+        Feature(
+            f"location_{axis}",
+            "degrees",
+            "Of the last fix before a prompt. Models may use it; no result holds it.",
+            _JACOBSON,
+            private=True,
+        )
+        for axis in ("latitude", "longitude")
+    ),
+)
+
+
+def _kind_features(kind: str) -> tuple[Feature, ...]:
+    return (
+        Feature(
+            f"location_at_{kind}_minutes",
+            "minutes",
+            f"Time at the table's places of the kind '{kind}', without passing through.",
+            family="LOC-2",
+        ),
+        Feature(
+            f"location_at_{kind}_now",
+            "0 or 1",
+            f"The last fix before a prompt is at a place of the kind '{kind}'.",
+            _JACOBSON,
+            prompts_only=True,
+        ),
+    )
+
+
+PLACES = SideTable("places", "places.csv", _kind_features)
+
+
+class Settings(Options):
+    min_hours: float = Field(12, ge=0, le=24, description="A day with less sensed time is missing.")
+    max_gap_minutes: float = Field(
+        30, gt=0, description="Fixes further apart add no time or distance."
+    )
+    max_accuracy_m: float = Field(200, gt=0, description="Less accurate fixes are dropped.")
+    place_radius_m: float = Field(100, gt=0, description="The reach of a stay and of a place.")
+    min_stay_minutes: float = Field(10, gt=0, description="The least time that makes a stay.")
+    home_days: int = Field(
+        28, ge=1, description="Home has the most time from 00:00 to 06:00 over these last days."
+    )
+    places: Places = Field(
+        [],
+        description="The path of a table with the columns kind, latitude, longitude and, if you "
+        "like, radius_m (else place_radius_m) and participant (else everyone's). Default: "
+        "places.csv at the top of an `aware` folder.",
+    )
+    kinds: OneOrMore[Kind] = Field(
+        [], description="The kinds of place that get features; default: all in the table."
+    )
