@@ -135,7 +135,6 @@ rule permutation_tests:
         scores=plan.permutations,
     output:
         table=f"{TABLES}/permutation_tests.csv",
-        notes=f"{ANALYSIS}/notes/permutation_tests.json",
     log:
         f"{LOGS}/permute/{{analysis}}.log",
     conda:

@@ -5,7 +5,9 @@ import pandas as pd
 import pytest
 from sklearn import metrics
 
+from moodtrace.config.analysis import Analysis
 from moodtrace.config.evaluation import Folds, Published
+from moodtrace.config.preprocessing import Preprocessing
 from moodtrace.errors import NotPossible
 from moodtrace.models.design import Design, Procedure
 from moodtrace.models.evaluate import cross_validate
@@ -32,6 +34,21 @@ def test_leaving_one_participant_out_keeps_a_constant_at_chance():
     assert score(results, "logistic", "auc")["estimate"] == pytest.approx(
         metrics.roc_auc_score(own["observed"], own["uncalibrated"])
     )
+
+
+@pytest.mark.parametrize("prevalence", [0.3, None])
+def test_leaving_one_out_does_not_rank_noise_backwards(prevalence):
+    procedure = Procedure(
+        folds=Folds(leave_out="participant", inner=2), preprocessing=Preprocessing(smote=False)
+    )
+    model, metric, chance = ("logistic", "auc", 0.5) if prevalence else ("linear", "pearson", 0)
+    grids = {"logistic": {"C": [0.01]}, "linear": {"alpha": [1000]}}
+    samples = [draw_sample(38, 1, 20, 0, seed, prevalence=prevalence) for seed in range(5)]
+    found = [
+        score(cross_validate(each, [model], procedure, grids), model, metric)["estimate"]
+        for each in samples
+    ]
+    assert np.mean(found) == pytest.approx(chance, abs=0.15 if prevalence else 0.3)
 
 
 def test_leaving_out_a_site():
@@ -99,9 +116,15 @@ def test_a_forecast_trains_and_tunes_on_earlier_dates(folds):
         assert len(rows) == pytest.approx(18, abs=4)
 
 
+@pytest.mark.parametrize("window", [{"rows": "day"}, {"span": "after"}, {"span": "study"}])
+def test_rows_that_would_show_a_forecast_its_answer_are_refused(window):
+    with pytest.raises(ValueError, match="a forecast needs a row for each answer"):
+        Analysis(outcome={"survey": "phq9"}, window=window, protocols="forecast")
+
+
 def test_many_classes_agree_with_scikit_learn():
     sample, names = draw_sample(90, 1, 2, 2, 0), ["low", "middle", "high"]
-    label = pd.qcut(sample.rows["outcome"], [0, 0.5, 0.8, 1], labels=False)
+    label = pd.qcut(sample.rows["outcome"], [0, 0.3, 0.75, 1], labels=False)
     sample = replace(
         sample,
         rows=sample.rows.assign(label=label),
@@ -128,6 +151,11 @@ def test_many_classes_agree_with_scikit_learn():
         for k in (1, 2, 3)
         for c in range(3)
     ]
+    majority = [
+        Design(sample.with_outcome(name), {}, Procedure()).test_rows()["baseline_majority"].mean()
+        for name in names
+    ]
+    assert majority == [0, 1, 0]
     tables = over_classes(by_class, False)
     found = tables["performance"].query("model == 'logistic'").set_index("metric")["estimate"]
     assert found.to_dict() == pytest.approx(

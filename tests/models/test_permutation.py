@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from moodtrace.config.evaluation import Folds
 from moodtrace.models.design import Procedure
 from moodtrace.models.evaluate import cross_validate, held_out_score
-from moodtrace.models.permutation import permuted, run_permutations, sequential_p, unmovable_people
+from moodtrace.models.permutation import permuted, run_permutations, sequential_p
 from moodtrace.simulate.windows import draw_sample
 
 PROCEDURE = Procedure(folds=Folds(outer=3, inner=2))
@@ -49,17 +49,17 @@ def test_spreading_permutations_over_jobs_changes_no_p_value(values, jobs):
     )
 
 
-def test_a_persons_outcomes_move_together():
-    sample = draw_sample(12, 3, 1, 0, 1, prevalence=None)
-    sample.rows["outcome"] = np.arange(36.0)
-    sample = replace(sample, rows=sample.rows.drop(index=[0, 3, 6, 7]))
-    before, after = (
-        [tuple(own) for _, own in each.rows.groupby("participant")["outcome"]]
-        for each in (sample, permuted(sample, True, 1, 1))
-    )
-    assert before != after
-    assert sorted(before) == sorted(after)
-    assert unmovable_people(sample) == 1
+def test_a_persons_outcomes_move_together_to_someone_with_about_as_many_rows():
+    sample = draw_sample(30, 31, 1, 0, 1, prevalence=None)
+    person, place = np.divmod(np.arange(30 * 31), 31)
+    rows = sample.rows.assign(outcome=100.0 * person + place)[place < person + 2]
+    moved = permuted(replace(sample, rows=rows), True, 1, 1).rows.groupby("participant")["outcome"]
+    donors = (moved.first() // 100).to_numpy()
+    assert sorted(donors) == list(range(30))
+    assert (donors != np.arange(30)).mean() > 0.7
+    assert np.array_equal(donors // 10, np.arange(30) // 10)
+    for donor, (_, own) in zip(donors, moved, strict=True):
+        assert list(own) == list(100 * donor + np.arange(len(own)) % (donor + 2))
 
 
 @pytest.mark.parametrize(("models", "grids"), [(["linear"], ONE_RIDGE), (["linear", "knn"], {})])

@@ -42,6 +42,15 @@ def test_change_from_a_persons_own_earlier_scores(reference, expected):
     assert list(found["label"]) == [change >= 4 for change in expected]
 
 
+def test_change_is_taken_before_a_wave_is_chosen():
+    given = answers([20, 12, 10]).assign(wave=["pre", "mid", "post"])
+    assert list(
+        survey_outcomes(given, Outcome(survey="phq9", relative_to="first", waves="post"), Flow())[
+            "outcome"
+        ]
+    ) == [-10]
+
+
 def test_several_cutoffs_make_classes():
     outcome = Outcome(survey="phq9", cutoff=["5", "10"])
     assert list(survey_outcomes(answers([4, 5, 9, 10]), outcome, Flow())["label"]) == [0, 1, 1, 2]

@@ -271,6 +271,23 @@ class Analysis(Options):
             ):
                 if given:
                     raise ValueError(f"rolling forecasts do not go with {clash}")
+        by_day = self.rolling is None or self.rolling.step == "day"
+        if (
+            by_day
+            and ("forecast" in self.protocols or self.rolling)
+            and not self.window.precedes_outcome
+        ):
+            raise ValueError(
+                "a forecast needs a row for each answer, from the days before it or that day: set "
+                "window to {span: before, rows: window}"
+            )
+        if self.importance and (
+            self.folds.leave_out == "participant" or self.published.split == "row_by_row"
+        ):
+            raise ValueError(
+                "importance shuffles a fold's people, and these folds have one each; set "
+                "importance: []"
+            )
         for key in ("external", "planning"):
             if getattr(self, key) and not self.models:
                 raise ValueError(f"{key} needs models")

@@ -114,6 +114,11 @@ class Window(Options):
         return self
 
     @property
+    def precedes_outcome(self) -> bool:
+        """Each row is known by its date, and has an answer of its own, as a forecast needs."""
+        return self.span == "same_day" or (self.span == "before" and self.rows == "window")
+
+    @property
     def skip_features(self) -> list[str]:
         return [*self.skip_days_from, *self.skip_days_under]
 

@@ -190,8 +190,6 @@ def disguised_outcomes(sample: Sample, predictors: pd.DataFrame) -> pd.DataFrame
 def verdict(audit: pd.DataFrame, one_row_each: bool) -> str:
     """The audit in one sentence."""
     scores = audit.set_index(["protocol", "scored"])["estimate"]
-    if ("participant", "sensors") not in scores.index:
-        return "There are too few people for an audit."
     metric = "an AUC" if audit["metric"].iloc[0] == "auc" else "a correlation"
     held_out = f"{scores['participant', 'sensors']:.2f}"
     if one_row_each or ("published", "swapped") not in scores.index:

@@ -15,6 +15,7 @@ from moodtrace.models.folds import DEMOGRAPHICS, OuterFold
 from moodtrace.models.learner import Split
 from moodtrace.models.preprocessing import prepare
 from moodtrace.models.splits import Fold, Splitter
+from moodtrace.windows.attributes import attribute_name
 from moodtrace.windows.sample import Sample
 
 
@@ -83,12 +84,18 @@ class Design:
         group = None if self._left_out is None else pd.factorize(self._left_out, sort=True)[0]
         self.outer = outer or self._splitter.outer(procedure.folds, self.notes, group)
         sample.require_rows(1)
+        for train, _ in self.outer if sample.classes else []:
+            for fit, _ in self._splitter.inner(train, procedure.folds.inner):
+                if len(np.unique(strata[fit])) < classes:
+                    raise NotPossible("a class has too few people to be in every training fold")
 
     def _groups(self) -> pd.Series | None:
         column, who = self.procedure.leave_out, self.sample.rows["participant"]
         if column in (None, "participant"):
             return who if column else None
-        groups = self.sample.people[column].reindex(who)
+        groups = self.sample.people[
+            attribute_name(str(column), self.sample.people, "folds.leave_out")
+        ].reindex(who)
         if groups.isna().any():
             raise NotPossible(f"{groups[groups.isna()].index.nunique()} people have no {column}")
         if groups.nunique() < 2:
@@ -143,6 +150,11 @@ class Design:
             end > first, y[order[end - 1]], usual
         )
 
+    def _majority(self, train: Ints) -> float:
+        """1 if the positive class is the commonest; of equals, the lowest is."""
+        labels = self._splitter.y[train].astype(int)
+        return float(self.y[train][labels == np.bincount(labels).argmax()][0])
+
     def test_rows(self) -> pd.DataFrame:
         """Each scored row, with the predictions of the baselines that need no fitting."""
         parts = []
@@ -153,7 +165,7 @@ class Design:
             )
             rows["baseline_prevalence" if self.sample.has_classes else "baseline_mean"] = mean
             if self.sample.has_classes:
-                rows["baseline_majority"] = float(mean > 0.5)
+                rows["baseline_majority"] = self._majority(train)
             else:
                 # With skewed scores the median has the smaller absolute error, with no signal.
                 rows["baseline_median"] = np.median(self.y[train])

@@ -100,7 +100,7 @@ def blocks_of(rows: pd.DataFrame, pooled: bool) -> tuple[Ints, Ints, int]:
     """Each row's person and block, and the repeats. Pooled folds give way to blocks of people."""
     person = pd.factorize(rows["participant"], sort=True)[0]
     block = person % _BLOCKS_OF_PEOPLE if pooled else rows["fold"].to_numpy()
-    return person, block, rows["repeat"].nunique() if "repeat" in rows else 1
+    return person, block, max(rows["repeat"].nunique(), 1) if "repeat" in rows else 1
 
 
 def score_rows(rows: pd.DataFrame, classes: bool, pooled: bool = False) -> dict[str, Score]:

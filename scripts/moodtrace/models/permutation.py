@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from moodtrace.arrays import Ints
 from moodtrace.windows.sample import Sample
+
+_LEAST_IN_BAND = 10
 
 
 def _person_constant(sample: Sample) -> bool:
@@ -21,11 +22,23 @@ def _donors(sample: Sample, by_person: bool, random: np.random.Generator) -> Int
     person, place, first, size = _positions(sample)
     if _person_constant(sample):
         return first[random.permutation(len(size))][person]
-    # A whole series moves, so it must go to someone with as many rows.
+    # A whole series moves, so it goes to someone with about as many rows.
+    band = _bands(size)
     partner = np.empty(len(size), dtype=int)
-    partner[np.argsort(size, kind="stable")] = np.lexsort((random.random(len(size)), size))
-    donors: Ints = first[partner][person] + place
+    partner[np.argsort(band, kind="stable")] = np.lexsort((random.random(len(size)), band))
+    donors: Ints = first[partner][person] + place % size[partner][person]
     return donors
+
+
+def _bands(size: Ints) -> Ints:
+    """People with as many rows, joined by those with more until they are enough to exchange."""
+    sizes, which, people = np.unique(size, return_inverse=True, return_counts=True)
+    band, number, members = np.zeros(len(sizes), np.int64), 0, 0
+    for index, count in enumerate(people):
+        if members >= _LEAST_IN_BAND and people[index:].sum() >= _LEAST_IN_BAND:
+            number, members = number + 1, 0
+        band[index], members = number, members + count
+    return band[which]
 
 
 def permuted(sample: Sample, by_person: bool, seed: int, number: int) -> Sample:
@@ -66,15 +79,6 @@ def _with_outcomes_of(sample: Sample, donors: Ints) -> Sample:
         if name in sample.rows
     }
     return replace(sample, rows=sample.rows.assign(**moved))
-
-
-def unmovable_people(sample: Sample) -> int:
-    """Those whom no one else matches in their number of rows."""
-    return (
-        0
-        if _person_constant(sample)
-        else int((pd.Series(np.bincount(sample.person)).value_counts() == 1).sum())
-    )
 
 
 def _as_good(scores: Mapping[int, float]) -> list[int]:

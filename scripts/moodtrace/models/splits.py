@@ -16,6 +16,7 @@ LEAST_IN_CLASS = 3
 LEAST_FOR_SCORES = 6
 # Day 0 was one; weeks start on Monday.
 _THURSDAY = 3
+_MOST_DROPPED = 3
 _REPEAT_STRIDE = 1_000_003
 
 
@@ -33,6 +34,10 @@ def stratified(y: Floats, unit: Ints, folds: int, classes: bool, seed: int) -> l
     mean = np.bincount(unit, y) / np.bincount(unit)
     # Those with both classes lie between the others, so that every fold gets both.
     stratum = np.ceil(mean) + np.floor(mean) if classes else mean
+    if classes and y.max() > 1:
+        # Of many classes, each unit goes by the rarest that it has.
+        has = pd.crosstab(unit, y).to_numpy() > 0
+        stratum = has[:, has.sum(axis=0).argsort(kind="stable")].argmax(axis=1)
     order = np.lexsort((random.random(len(mean)), stratum))
     rounds = np.tile(np.arange(folds), (-(-len(order) // folds), 1))
     fold = np.empty(len(order), dtype=int)
@@ -86,6 +91,8 @@ class Splitter:
                 (np.flatnonzero(group != each), np.flatnonzero(group == each))
                 for each in np.unique(group)
             ]
+            if np.array_equal(group, self.person):
+                splits = [(self._rebalanced(train, test), test) for train, test in splits]
             return self._trainable(splits, 2, notes)
         used = min(folds, possible)
         # Two folds of three people would leave one to tune on.
@@ -110,6 +117,32 @@ class Splitter:
                 f"As few as {fewest} inner folds are used in place of {inner}, for want of {what}."
             )
         return splits
+
+    def _rebalanced(self, train: Ints, test: Ints) -> Ints:
+        """The training rows less those of people unlike the one left out (Austin et al. 2025).
+
+        Otherwise the training mean falls whenever that person's outcome is high, and pooled
+        predictions rank people backwards.
+        """
+        pull = np.bincount(self.person, self.y - self.y.mean())
+        own, random = self.person[test[0]], np.random.default_rng([self.seed, test[0]])
+        others, dropped = random.permutation(np.unique(self.person[train])), []
+        if self.classes:
+            counts = pd.crosstab(self.person, self.y).to_numpy()
+            usual = counts.argmax(axis=1)
+            for label in set(usual) - {usual[own]}:
+                alike = others[usual[others] == label]
+                dropped += list(alike[: len(alike) >= LEAST_IN_CLASS])
+        else:
+            left = pull[own]
+            for _ in range(min(_MOST_DROPPED, len(others) // LEAST_FOR_SCORES)):
+                # Never past the mean, so that what bias remains counts against the model.
+                fitting = others[(pull[others] * left < 0) & (np.abs(pull[others]) <= abs(left))]
+                if len(fitting):
+                    dropped.append(best := fitting[np.abs(pull[fitting]).argmax()])
+                    left, others = left + pull[best], others[others != best]
+        kept: Ints = train[~np.isin(self.person[train], dropped)]
+        return kept
 
     def _later_blocks(self, settings: Folds) -> list[Fold]:
         """Blocks of dates, each after training on all before. A first row is no forecast."""

@@ -36,7 +36,12 @@ def _plan_audit(plan: AnalysisPlan, specs: Specs, common: dict[str, Any]) -> Non
     specs.add(
         "audit",
         (plan.name,),
-        common | job | {"stacks": plan.stacks},
+        common
+        | job
+        | {
+            "stacks": plan.stacks,
+            "forecasts": plan.by_moment or plan.settings.window.precedes_outcome,
+        },
         *learners_of(["random_forest"]),
     )
     plan.makes("audit", *AUDIT_TABLES)

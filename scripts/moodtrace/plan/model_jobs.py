@@ -39,7 +39,7 @@ def plan_permutation_table(plan: AnalysisPlan, specs: Specs, common: dict[str, A
             (plan.name,),
             common | {"metric": metric, "parts": plan.permutations},
         )
-        plan.makes("permutation_tests", "permutation_tests")
+        plan.makes("permutation_tests", "permutation_tests", notes=False)
 
 
 def _plan_permutations(plan: AnalysisPlan, specs: Specs, design: dict[str, Any]) -> None:

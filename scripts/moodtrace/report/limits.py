@@ -56,6 +56,8 @@ def _of_the_predictors(run: AnalysisRun, primary: pd.Series) -> Iterator[str]:
         yield "The models knew each person's earlier answers; this says nothing of new people."
     elif run.rows("performance", model="baseline_demographics").empty:
         yield "There is no demographics baseline, so the features may only stand in for age or sex."
+    if primary["protocol"] == "participant" and settings["folds"]["leave_out"] == "participant":
+        yield "Scores are pooled over folds of one person, which can bias AUC and r downwards."
     if run.cohorts[1:] and settings["folds"]["leave_out"] != "cohort":
         yield "Cohorts are pooled, so a model may gain by telling the cohorts apart."
 

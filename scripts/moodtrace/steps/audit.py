@@ -15,7 +15,7 @@ from moodtrace.models.audit import (
 )
 from moodtrace.models.design import stacked
 from moodtrace.steps.job import Job
-from moodtrace.steps.samples import load_sample, set_features
+from moodtrace.steps.samples import load_sample, with_private
 from moodtrace.storage import read_pickles
 
 COLUMNS = ["protocol", "split", "scored", "metric", "estimate", "low", "high", "rows"]
@@ -31,12 +31,12 @@ def run(job: Job) -> None:
     sample, copies = (
         thinned(each.with_outcome(whole.leading_outcome), seed) for each in (whole, copies)
     )
-    features = [*set_features(sample, settings["feature_set"]), *sample.private]
+    features = with_private(sample, settings["feature_set"])
     one_row_each = not copies.rows["participant"].duplicated().any()
     tables = []
-    for protocol in (
-        ["participant", "forecast", "published"][: 1 if one_row_each else None] if features else []
-    ):
+    over_rows = [] if one_row_each else [*["forecast"] * settings["forecasts"], "published"]
+    obstacle = "the data have no feature of the primary set"
+    for protocol in ["participant", *over_rows] if features else []:
         own, procedure = (
             copies if protocol == "published" else sample,
             probe_procedure(protocol, published, seed),
@@ -53,11 +53,14 @@ def run(job: Job) -> None:
             )
         except NotPossible as reason:
             job.log([f"No audit under {protocol}: {reason}."])
+            obstacle = str(reason) if protocol == "participant" else obstacle
     audit = pd.concat(tables) if tables else pd.DataFrame(columns=COLUMNS)
     job.write_table("audit", [audit.assign(outcome_name=whole.leading_outcome)], COLUMNS)
     found, chance = identifiability(sample, features) if tables else (None, None)
     summary = {
-        "verdict": verdict(audit, one_row_each),
+        "verdict": verdict(audit, one_row_each)
+        if "participant" in set(audit["protocol"])
+        else f"No audit can be made: {obstacle}.",
         "inflated": is_inflated(audit),
         "identified_share": found,
         "identified_by_chance": chance,

@@ -43,7 +43,8 @@ def _with_fewer_days(job: Job, design: Design, days: int) -> Design:
         making.cohort = replace(making.cohort, daily=daily[since.dt.days < days])
     making.cleaning = type(making.cleaning)()
     shorter = making.of_days(window.model_copy(update={"days": days, "min_days": least})).rows
-    keys = ["participant", "date"]
+    # A column's outcome is dated by the last day with data, which has just moved.
+    keys = ["participant"] if making.outcome.column else ["participant", "date"]
     rows = sample.rows.drop(columns=sample.features).merge(
         shorter[[*keys, *sample.features]], "left", keys
     )

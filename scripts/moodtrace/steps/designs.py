@@ -7,7 +7,6 @@ from moodtrace.config.preprocessing import Preprocessing
 from moodtrace.errors import NotPossible
 from moodtrace.models.design import Design, Procedure, stacked
 from moodtrace.models.folds import DEMOGRAPHICS
-from moodtrace.readers.cells import snake_case
 from moodtrace.steps.job import Job
 from moodtrace.steps.samples import load_sample, set_features
 from moodtrace.storage import read_pickles
@@ -15,10 +14,9 @@ from moodtrace.windows.sample import Sample
 
 
 def procedure_of(settings: dict[str, Any], protocol: str) -> Procedure:
-    folds = Folds(**settings["folds"])
     return Procedure(
         protocol,
-        folds.model_copy(update={"leave_out": folds.leave_out and snake_case(folds.leave_out)}),
+        Folds(**settings["folds"]),
         Preprocessing(**settings["preprocessing"]),
         Published(**settings.get("published", {})),
         settings["cleaning"]["max_feature_missing"],

@@ -1,6 +1,7 @@
 """Models trained on all of an analysis's rows, and applied to other cohorts."""
 
 from dataclasses import replace
+from itertools import permutations
 
 import numpy as np
 import pandas as pd
@@ -35,12 +36,23 @@ COLUMNS = {
 _MARK = "\t"
 
 
+def _with_gender_as(people: pd.DataFrame, home: pd.DataFrame) -> pd.DataFrame:
+    for ours, theirs in permutations(("gender", "sex")):
+        if ours in home and ours not in people:
+            people = people.rename(columns={theirs: ours})
+    return people
+
+
 def _joined(home: Sample, other: Sample) -> Sample:
     """The other cohort's rows follow, with the columns of the first alone."""
     rows = other.rows.reindex(columns=home.rows.columns).assign(
         participant=_MARK + other.rows["participant"]
     )
-    people = other.people.reindex(columns=home.people.columns).rename(index=lambda who: _MARK + who)
+    people = (
+        _with_gender_as(other.people, home.people)
+        .reindex(columns=home.people.columns)
+        .rename(index=lambda who: _MARK + who)
+    )
     return replace(
         home,
         rows=pd.concat([home.rows, rows], ignore_index=True),
@@ -48,7 +60,9 @@ def _joined(home: Sample, other: Sample) -> Sample:
     )
 
 
-def _apply(job: Job, home: Sample, other: Sample, labelled: bool) -> dict[str, pd.DataFrame]:
+def _apply(
+    job: Job, home: Sample, other: Sample, labelled: bool, notes: list[str]
+) -> dict[str, pd.DataFrame]:
     settings = job.settings
     both, columns = load_sample(job, _joined(home, other))
     procedure, demographics = procedure_of(settings, "participant"), columns["demographics"]
@@ -66,7 +80,12 @@ def _apply(job: Job, home: Sample, other: Sample, labelled: bool) -> dict[str, p
     predicted, tuning = with_selected(
         *fit_models(design, settings["models"], settings["grids"], settings["tune"])
     )
-    if demographics and labelled:
+    theirs = both.people.reindex(both.rows["participant"].iloc[len(home.rows) :])
+    if lacking := [name for name in demographics if theirs[name].isna().all()]:
+        notes.append(
+            f"An external cohort lacks {', '.join(lacking)}, so it has no demographics baseline."
+        )
+    elif demographics and labelled:
         alone = Design(both, {DEMOGRAPHICS: ([], demographics)}, procedure, fold)
         baseline, _ = fit_models(
             alone, [settings["demographics_model"]], settings["grids"], settings["tune"]
@@ -76,9 +95,9 @@ def _apply(job: Job, home: Sample, other: Sample, labelled: bool) -> dict[str, p
     rows["participant"] = rows["participant"].str.removeprefix(_MARK)
     if not labelled:
         return {
-            "external_predictions": predicted.merge(rows[["row", "participant", "date"]]).drop(
-                columns=["row", "fold"]
-            )
+            "external_predictions": predicted.merge(
+                rows[["row", "participant", "date", "observed"]]
+            ).drop(columns=["row", "fold"])
         }
     results = gather(rows, predicted, tuning, classes=home.has_classes, pooled=True, crossed=False)
     calibrated = calibration(
@@ -104,18 +123,20 @@ def run(job: Job) -> None:
     home: Sample = next(read_pickles(job.input("sample")))
     home = home.with_outcome(home.leading_outcome)
     tables: dict[str, list[pd.DataFrame]] = {name: [] for name in COLUMNS}
-    notes = []
+    notes: list[str] = []
     for name, files in settings["cohorts"].items():
         making = assembly(job, {name: files})
         labelled = making.has_outcomes
         other = making.of_days(Window(**settings["window"]), labelled=labelled)
         found = {"external_flow": making.flow.table()}
+        target = other.rows["label" if home.has_classes else "outcome"] if labelled else pd.Series()
+        scorable = target.nunique() > 1 and other.rows["participant"].nunique() > 1
         used = set_features(home, settings["feature_set"])
         rows = other.rows.reindex(columns=["participant", *used])
         try:
             if rows[used].isna().all(axis=None):
                 raise NotPossible("it has no window with any of the features")
-            found |= _apply(job, home, other, labelled) | {
+            found |= _apply(job, home, other, scorable, notes) | {
                 "external_shift": feature_shift(home.rows, rows, used)
             }
             if absent := [each for each in used if rows[each].isna().all() and each in home.usable]:
@@ -125,10 +146,9 @@ def run(job: Job) -> None:
                 )
         except NotPossible as reason:
             notes.append(f"The models cannot be applied to {name}: {reason}.")
-        if not labelled:
-            notes.append(
-                f"The cohort {name} has no outcomes, so it gets predictions and no scores."
-            )
+        if not scorable:
+            cause = "too few people or outcomes that differ" if labelled else "no outcomes"
+            notes.append(f"The cohort {name} has {cause}, so it gets predictions and no scores.")
         if not settings["synthetic"] and (
             shared := set(home.rows["participant"]) & set(rows["participant"])
         ):

@@ -40,4 +40,3 @@ def run(job: Job) -> None:
         for (primary, stop_after, *key), scores in tests.items()
     ]
     job.write_table("table", [pd.DataFrame(rows, columns=COLUMNS)])
-    job.write_notes(note for part in parts for note in part["notes"])

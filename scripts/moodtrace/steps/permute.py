@@ -8,7 +8,7 @@ import numpy as np
 from moodtrace.errors import NotPossible
 from moodtrace.models.design import Design
 from moodtrace.models.evaluate import held_out_score
-from moodtrace.models.permutation import permuted, shifted, unmovable_people
+from moodtrace.models.permutation import permuted, shifted
 from moodtrace.steps.designs import designs
 from moodtrace.steps.job import Job
 from moodtrace.steps.permuting import run_part
@@ -38,15 +38,10 @@ def _score(settings: dict[str, Any], design: Design, number: int) -> float:
 
 
 def run(job: Job) -> None:
-    settings, scorers, notes = job.settings, {}, []
+    settings, scorers = job.settings, {}
     for outcome, design in designs(job, []).items():
         name = settings["outcome_name"] if design.sample.classes else outcome
         scorers[name, next(iter(design.feature_sets))] = partial(_score, settings, design)
-        if design.procedure.split == "people" and (fixed := unmovable_people(design.sample)):
-            notes.append(
-                f"In the permutation tests {fixed} people keep their outcomes, as no one else has "
-                "as many rows."
-            )
         if settings["primary"] or design.sample.classes:
             break
-    run_part(job, scorers, notes)
+    run_part(job, scorers)

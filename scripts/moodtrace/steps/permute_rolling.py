@@ -16,6 +16,4 @@ def run(job: Job) -> None:
         return quick_score(series_of(turned, settings, "forecast"), settings["seed"])
 
     possible = len(sample.rows) and len(series_of(sample, settings, "forecast").scored())
-    run_part(
-        job, {(next(iter(sample.outcomes)), settings["set_name"]): score} if possible else {}, []
-    )
+    run_part(job, {(next(iter(sample.outcomes)), settings["set_name"]): score} if possible else {})

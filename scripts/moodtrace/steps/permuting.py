@@ -10,9 +10,7 @@ from moodtrace.storage import read_pickles, write_pickles
 _FIRST_PART_TIMES_STOP = 3
 
 
-def run_part(
-    job: Job, scorers: Mapping[tuple[str, str], Callable[[int], float]], notes: list[str]
-) -> None:
+def run_part(job: Job, scorers: Mapping[tuple[str, str], Callable[[int], float]]) -> None:
     """`scorers` gives, by outcome and feature set, the score of a numbered permutation."""
     settings, test = job.settings, job.settings["permutation_test"]
     first, numbers = _FIRST_PART_TIMES_STOP * test["stop_after"], range(1, test["most"] + 1)
@@ -35,6 +33,6 @@ def run_part(
     }
     about = {name: settings[name] for name in ("protocol", "model", "primary")}
     write_pickles(
-        [about | {"stop_after": test["stop_after"], "scores": scores, "notes": notes}],
+        [about | {"stop_after": test["stop_after"], "scores": scores}],
         job.output("scores"),
     )

@@ -1,5 +1,7 @@
 """The baselines scored on one row a person, as a paper that models days may have scored them."""
 
+from dataclasses import replace
+
 from moodtrace.config.evaluation import Folds
 from moodtrace.config.preprocessing import Preprocessing
 from moodtrace.errors import NotPossible
@@ -20,7 +22,7 @@ def run(job: Job) -> None:
     pieces = []
     try:
         results = cross_validate(
-            sample.with_outcome(sample.leading_outcome).by_person(),
+            replace(sample.with_outcome(sample.leading_outcome), classes=[]).by_person(),
             [model],
             procedure,
             settings["grids"],

@@ -6,7 +6,7 @@ from moodtrace.config.evaluation import Rolling
 from moodtrace.models.rolling.forecast import forecast
 from moodtrace.models.rolling.series import Series, with_gaps_filled
 from moodtrace.steps.job import Job
-from moodtrace.steps.samples import load_sample, set_features
+from moodtrace.steps.samples import load_sample, with_private
 from moodtrace.storage import write_pickles
 from moodtrace.windows.sample import Sample
 
@@ -14,11 +14,9 @@ from moodtrace.windows.sample import Sample
 def series_of(sample: Sample, settings: dict[str, Any], protocol: str) -> Series:
     if protocol == "published" and len(sample.unanswered):
         sample = with_gaps_filled(sample, settings["seed"])
-    features = set_features(sample, settings["feature_set"])
-    private = sample.private if any(name.startswith("location_") for name in features) else []
     return Series.of(
         sample,
-        [*features, *private],
+        with_private(sample, settings["feature_set"]),
         Rolling(**settings["rolling"]),
         causal=protocol != "published",
     )

@@ -14,7 +14,7 @@ from moodtrace.models.rolling.forecast import MODELS
 from moodtrace.models.rolling.scoring import score_forecasts
 from moodtrace.steps.job import Job
 from moodtrace.steps.roll import series_of
-from moodtrace.steps.samples import load_sample, set_features
+from moodtrace.steps.samples import load_sample, with_private
 from moodtrace.steps.scores import COLUMNS as SCORE_COLUMNS
 from moodtrace.storage import read_pickles, with_readable_times
 from moodtrace.windows.sample import Sample
@@ -133,7 +133,7 @@ def run(job: Job) -> None:
         [_compliance(sample, "time" in sample.rows)] if len(sample.rows) else [],
         ["quantity"],
     )
-    features = [*set_features(sample, settings["feature_set"]), *sample.private]
+    features = with_private(sample, settings["feature_set"])
     job.write_table(
         "feature_sets", [pd.DataFrame({"feature_set": settings["set_name"], "feature": features})]
     )

@@ -35,3 +35,12 @@ def set_features(sample: Sample, feature_set: dict[str, Any]) -> list[str]:
     return [
         name for name in (only if feature_set["only"] else sample.features) if name not in without
     ]
+
+
+def with_private(sample: Sample, feature_set: dict[str, Any]) -> list[str]:
+    """The set's features, and those of the private ones that it takes."""
+    streams = sample.streams | {name: name.partition("_")[0] for name in sample.private}
+    return set_features(
+        replace(sample, features=list(streams), streams=streams) if sample.private else sample,
+        feature_set,
+    )

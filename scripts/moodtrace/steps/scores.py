@@ -87,7 +87,7 @@ def run(job: Job) -> None:
     job.write_table("confusion", confusion, [*_KEYS, "observed", "called", "rows"])
     members = [
         (name, column)
-        for name, kinds in summaries[0]["feature_sets"].items()
+        for name, kinds in max((each["feature_sets"] for each in summaries), key=bool).items()
         for kind in kinds
         for column in kind
     ]

@@ -45,10 +45,9 @@ def _relative(outcomes: pd.DataFrame, reference: str, flow: Flow) -> pd.DataFram
 
 
 def _one_a_day(outcomes: pd.DataFrame, flow: Flow) -> pd.DataFrame:
-    days = (
-        outcomes.drop(columns=["time", "hour"])
-        .groupby(["participant", "date"], as_index=False)
-        .mean()
+    scores = outcomes.columns.difference(["participant", "date", "time", "hour", "wave"])
+    days = outcomes.groupby(["participant", "date"], as_index=False).agg(
+        {"wave": "last"} | dict.fromkeys(scores, "mean")
     )
     flow.record("answers", "folded into the day's mean", outcomes, days)
     return days
@@ -86,11 +85,18 @@ def survey_outcomes(
         outcomes = flow.keep(
             "answers", "used for the factor model", outcomes, outcomes["participant"].duplicated()
         )
+    outcomes = flow.keep(
+        "answers", "items of the score skipped", outcomes, outcomes["outcome"].notna()
+    )
+    if "time" in outcomes and not by_moment:
+        outcomes = _one_a_day(outcomes, flow)
+    if settings.relative_to:
+        outcomes = _relative(outcomes, settings.relative_to, flow)
     if settings.waves:
         waves = outcomes["wave"].str.casefold()
         for wave in settings.waves:
-            if len(outcomes) and wave.casefold() not in set(waves):
-                hint = suggestion(wave, sorted(set(outcomes["wave"]) - {""}))
+            if len(answers) and wave.casefold() not in set(answers["wave"].str.casefold()):
+                hint = suggestion(wave, sorted(set(answers["wave"]) - {""}))
                 raise InputError(f"outcome.waves: no answer is of the wave '{wave}'.{hint}")
         outcomes = flow.keep(
             "answers",
@@ -98,14 +104,7 @@ def survey_outcomes(
             outcomes,
             waves.isin([w.casefold() for w in settings.waves]),
         )
-    outcomes = flow.keep(
-        "answers", "items of the score skipped", outcomes, outcomes["outcome"].notna()
-    )
     outcomes = outcomes.drop(columns="wave")
-    if "time" in outcomes and not by_moment:
-        outcomes = _one_a_day(outcomes, flow)
-    if settings.relative_to:
-        outcomes = _relative(outcomes, settings.relative_to, flow)
     if not settings.per_person:
         return _labelled(outcomes, settings)
     combined = _one_a_person(outcomes, settings)

@@ -88,6 +88,11 @@ def _folds(run: AnalysisRun, protocol: str) -> str:
         return (
             f"The participant protocol left out each {group} in turn ({folds}), and its inner "
             "folds held out whole people."
+        ) + (
+            " A few people with opposite outcomes were also left out of each training set, to "
+            "keep its mean outcome steady."
+            if group == "participant"
+            else ""
         )
     return (
         f"The participant protocol held out whole people, stratified by outcome ({folds}), as did "
