@@ -55,7 +55,7 @@ set-resources:
   roll_forecasts: ?needs(1, 240)
   score_forecasts: ?needs(1, 30)
   audit_leakage: ?needs(1, 120)
-  judge_usefulness: ?needs(1, 30)
+  judge_usefulness: ?needs(2, 30)
   validate_externally: ?needs(2, 240)
   measure_shift: ?needs(1, 30)
   trace_learning_curves: ?needs(2, 240)

@@ -1,0 +1,161 @@
+"""How time and memory grow with a study, through the whole Snakemake command.
+
+python benchmarks/scale.py run --people 100 1000    # raw files to report, by rule
+python benchmarks/scale.py plan --people 10000      # planning, a no-op, and one more person
+"""
+
+import argparse
+import json
+import re
+import resource
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import pandas as pd
+import yaml
+
+from moodtrace.config.sources import Simulation
+from moodtrace.resources import WORKFLOW
+from moodtrace.simulate.study import write_study
+from moodtrace.storage import write_text
+
+STREAMS = ["screen", "calls", "apps", "location"]
+FEATURES = "results/scale/features/daily.csv"
+_JOB = re.compile(r"^(?:local)?rule (\w+):\n(?:    .*\n)*?    log: (.+)$", re.MULTILINE)
+_COST = re.compile(r"([\d.]+) CPU s and at most (\d+) MB")
+
+
+def snakemake(folder: Path, *arguments: str) -> tuple[float, str]:
+    """The CPU seconds of the command and all its jobs, and what it printed."""
+    command = [sys.executable, "-m", "snakemake", *arguments, "--snakefile", WORKFLOW / "Snakefile"]
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    done = subprocess.run(
+        [*command, "--configfile", "study.yaml", "--cores", "2"],
+        cwd=folder,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+    )
+    if done.returncode:
+        sys.exit(done.stdout)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, done.stdout
+
+
+def prepare(folder: Path, simulation: Simulation, analyses: dict[str, object]) -> None:
+    """Raw files that an earlier run left in the folder are kept, and its results are not."""
+    if not (folder / "data/truth.csv").is_file():
+        write_study(simulation, [1], folder / "data")
+    for made in ("work", "results", ".snakemake"):
+        shutil.rmtree(folder / made, ignore_errors=True)
+    config = {"name": "scale", "data": {"format": "aware", "path": "data"}, "analyses": analyses}
+    (folder / "study.yaml").write_text(yaml.safe_dump(config))
+
+
+def cost_by_rule(folder: Path, output: str) -> pd.DataFrame:
+    jobs = pd.DataFrame(
+        [
+            (rule, *map(float, _COST.findall((folder / log).read_text())[-1]))
+            for rule, log in _JOB.findall(output)
+        ],
+        columns=["rule", "cpu", "mb"],
+    )
+    return jobs.groupby("rule", sort=False).agg(
+        jobs=("cpu", "size"), cpu_s=("cpu", "sum"), peak_mb=("mb", "max")
+    )
+
+
+def whole_run(folder: Path, people: int, days: int, claim: int) -> tuple[float, pd.DataFrame]:
+    analysis = {"outcome": {"survey": "phq9", "cutoff": 10}, "permutation_test": {"claim": claim}}
+    simulation = Simulation(people=people, days=days, streams=STREAMS, dropout=0)
+    prepare(folder, simulation, {"main": analysis})
+    size = sum(path.stat().st_size for path in folder.glob("data/*/*"))
+    features, first = snakemake(folder, FEATURES)
+    rest, second = snakemake(folder)
+    print(
+        f"{people} people x {days} days, {size / 1e6:,.0f} MB: {features:.1f} CPU s to the "
+        f"features, and {rest:.1f} more to the report"
+    )
+    return features, cost_by_rule(folder, first + second)
+
+
+def files_read(folder: Path, output: str) -> set[str]:
+    """The raw files that the specs of these jobs name."""
+    specs = set(re.findall(r"work/scale/specs/(?:sensor|table)/\S+\.json", output))
+    readings = [json.loads((folder / spec).read_text())["reading"] for spec in specs]
+    return {
+        path
+        for reading in readings
+        for each in (reading["own"], *reading["beside"].values())
+        for path, *_ in each["files"]
+    }
+
+
+def planning(folder: Path, people: int) -> None:
+    """One person's day is copied for everyone. No job runs: empty files stand for the outputs."""
+    data, table = folder / "data", folder / "data/participants.csv"
+    shutil.rmtree(data, ignore_errors=True)
+    tiny = Simulation(
+        people=1, days=1, streams=STREAMS, ios_share=0, location_seconds=1200, baseline_survey=True
+    )
+    prepare(folder, tiny, {})
+    (data / "places.csv").unlink()
+    header, row = table.read_text().splitlines()
+    first, attributes = row.split(",", 1)
+    table.write_text(f"{header}\n{row}\n")
+
+    def enrol(numbers: range) -> None:
+        with table.open("a") as rows:
+            for number in numbers:
+                shutil.copytree(data / first, data / f"P{number}")
+                rows.write(f"P{number},{attributes}\n")
+
+    enrol(range(1, people))
+    seconds, output = snakemake(folder, "--dry-run")
+    everything = files_read(folder, output)
+    print(f"{people} people, {len(everything):,} files, {len(_JOB.findall(output))} jobs")
+    print(f"planning: {seconds:.1f} CPU s")
+    for outputs in re.findall("^    output: (.+)$", output, re.MULTILINE):
+        for path in outputs.split(", "):
+            write_text("", folder / path)
+    snakemake(folder, "--touch", "--forceall", "--no-hooks")
+    seconds, output = snakemake(folder)
+    assert "Nothing to be done" in output
+    print(f"nothing to do: {seconds:.1f} CPU s")
+    enrol(range(people, people + 1))
+    seconds, output = snakemake(folder, "--dry-run")
+    share = len(files_read(folder, output)) / len(everything)
+    print(f"one more person: planned in {seconds:.1f} CPU s; {share:.1%} of files are read again")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("what", choices=["run", "plan"])
+    parser.add_argument("--people", type=int, nargs="+", required=True)
+    parser.add_argument("--days", type=int, default=60)
+    parser.add_argument("--claim", type=int, default=0, help="permutations of the primary claim")
+    parser.add_argument("--keep", type=Path, help="a folder in which to keep the studies")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        folders = {
+            people: Path(options.keep or scratch, f"{options.what}_{people}_{options.days}")
+            for people in options.people
+        }
+        if options.what == "plan":
+            for people, folder in folders.items():
+                planning(folder, people)
+            return
+        runs = {
+            people: whole_run(folder, people, options.days, options.claim)
+            for people, folder in folders.items()
+        }
+    print(pd.concat({people: rules for people, (_, rules) in runs.items()}, axis=1).to_string())
+    fewest, most = min(runs), max(runs)
+    print(f"features: {runs[most][0] / runs[fewest][0]:.1f}x for {most / fewest:g}x the people")
+
+
+if __name__ == "__main__":
+    main()
