@@ -131,7 +131,5 @@ def nothing_to_draw(table: pd.DataFrame) -> Drawing:
 
 
 def mark_synthetic(drawing: Drawing) -> Drawing:
-    drawing.figure.suptitle(
-        "SYNTHETIC DATA", x=0.995, ha="right", fontsize=7, color="0.3", weight="bold"
-    )
+    drawing.figure.suptitle("SYNTHETIC DATA", x=0.995, ha="right", fontsize=7, color="0.15")
     return replace(drawing, caption=f"Synthetic data. {drawing.caption}")
