@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from copy import deepcopy
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -103,11 +105,16 @@ def _without_blanks(settings: Any) -> Any:
     return {key: _without_blanks(value) for key, value in settings.items() if value is not None}
 
 
-def preset_settings(name: str) -> dict[str, Any]:
+@cache
+def _read_preset(name: str) -> dict[str, Any]:
     presets = {path.stem: path for path in sorted(PRESETS.glob("*.yaml"))}
     if name not in presets:
         raise InputError(f"unknown preset '{name}'.{suggestion(name, presets)}")
     return read_yaml(presets[name])
+
+
+def preset_settings(name: str) -> dict[str, Any]:
+    return deepcopy(_read_preset(name))
 
 
 def _with_preset(analysis: Any) -> Any:
