@@ -38,7 +38,7 @@ def test_the_audit_flags_habits_with_no_signal(prevalence):
 
 
 def test_a_score_that_holds_for_new_people_is_not_called_inflated():
-    table = audited(draw_sample(40, 6, 3, 20, 3, prevalence=0.4, linked=3))
+    table = audited(draw_sample(40, 6, 8, 3, 3, prevalence=0.4, linked=4))
     assert audit.rewards_recognition(table)
     assert not audit.is_inflated(table)
 

@@ -14,9 +14,12 @@ from support import HELSINKI, Read, ms
 # The clocks change on the third day.
 STARTS = {"2024-03-29": 23, "2024-10-25": 25}
 DAYS = 6
+# The others have tests of their own, most in test_invariance.py.
+ELSEWHERE = "screen calls messages apps conversation network mood voice"
 STREAMS = [
-    *(name for name, module in SENSORS.items() if ".phone." in module and name != "voice"),
-    "battery",
+    name
+    for name, module in SENSORS.items()
+    if ".phone." in module and name not in ELSEWHERE.split()
 ]
 FEATURES = {each.name: each for name in STREAMS for each in load_sensor(name).features}
 
