@@ -184,7 +184,7 @@ def test_a_change_reruns_what_depends_on_it_and_no_more(finished, tmp_path_facto
     assert (planned["location_features"], planned.get("screen_features")) == (2, None)
     undo()
 
-    module = finished / "flow/scripts/moodtrace/features/stays.py"
+    module = finished / "flow/scripts/moodtrace/features/location/stays.py"
     code = module.read_text()
     module.write_text(code.replace("_ERRORS = 3", "_ERRORS = 4"))
     planned = jobs(finished)
