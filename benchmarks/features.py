@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from moodtrace.config.sources import Simulation
+from moodtrace.config.simulation import Simulation
 from moodtrace.resources import WORKFLOW
 from moodtrace.simulate.study import write_study
 

@@ -17,7 +17,7 @@ from pathlib import Path
 import pandas as pd
 import yaml
 
-from moodtrace.config.sources import Simulation
+from moodtrace.config.simulation import Simulation
 from moodtrace.resources import WORKFLOW
 from moodtrace.simulate.study import write_study
 from moodtrace.storage import write_text

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from moodtrace.config.sources import Simulation
+from moodtrace.config.simulation import Simulation
 from moodtrace.features import load_sensor
 from moodtrace.features.sensing import join_before
 from moodtrace.localtime import DAY, HOUR, MINUTE, Clock

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from moodtrace.config.sources import Simulation
+from moodtrace.config.simulation import Simulation
 from moodtrace.features.location import stays
 from moodtrace.features.location.sensor import SENSOR
 from moodtrace.localtime import HOUR, Clock

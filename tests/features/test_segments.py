@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from moodtrace.config.sources import Simulation
+from moodtrace.config.simulation import Simulation
 from moodtrace.errors import InputError
 from moodtrace.features import SENSORS, load_sensor
 from moodtrace.features.periods import INSIDE, day_part

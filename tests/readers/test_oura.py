@@ -5,7 +5,7 @@ import json
 import pandas as pd
 import pytest
 
-from moodtrace.config.sources import Simulation
+from moodtrace.config.simulation import Simulation
 from moodtrace.simulate.study import write_study
 from readers.samples import DAY, lines, reasons
 from support import HELSINKI, Read

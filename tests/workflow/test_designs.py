@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from moodtrace.config.sources import Simulation
+from moodtrace.config.simulation import Simulation
 from moodtrace.simulate.study import write_study
 from support import snakemake
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from moodtrace.config.sources import Simulation
+from moodtrace.config.simulation import Simulation
 from moodtrace.simulate.study import write_study
 from support import ms, snakemake
 

@@ -7,7 +7,7 @@ import yaml
 
 from moodtrace.config.analysis import Bayesian
 from moodtrace.config.load import load_study, preset_settings
-from moodtrace.config.sources import Simulation
+from moodtrace.config.simulation import Simulation
 from moodtrace.errors import InputError
 from moodtrace.features import SENSORS, load_sensor
 from moodtrace.plan.study import Plan

@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 import yaml
 
-from moodtrace.config.sources import Simulation
+from moodtrace.config.simulation import Simulation
 from moodtrace.readers.buckets import bucket_of
 from moodtrace.resources import WORKFLOW
 from moodtrace.simulate.study import write_study

@@ -1,6 +1,7 @@
 """What a simulation will write, which planning must know before it has run."""
 
-from moodtrace.config.sources import Simulation, Source
+from moodtrace.config.simulation import Simulation
+from moodtrace.config.sources import Source
 from moodtrace.errors import InputError, suggestion
 from moodtrace.surveys.scales import SCALES
 

@@ -7,7 +7,7 @@ from datetime import date
 import numpy as np
 
 from moodtrace.arrays import Bools, Floats, Ints, merge_spans
-from moodtrace.config.sources import Simulation
+from moodtrace.config.simulation import Simulation
 from moodtrace.localtime import DAY, HOUR, Clock
 
 # Each with the latitude and longitude of a town in it.

@@ -8,7 +8,7 @@ import pyarrow as pa
 from pyarrow import csv
 
 from moodtrace.arrays import Array
-from moodtrace.config.sources import Simulation
+from moodtrace.config.simulation import Simulation
 from moodtrace.localtime import as_dates
 from moodtrace.progress import progress
 from moodtrace.simulate.brighten import brighten_tables

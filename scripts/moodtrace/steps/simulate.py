@@ -1,6 +1,6 @@
 """The raw files of a synthetic cohort."""
 
-from moodtrace.config.sources import Simulation
+from moodtrace.config.simulation import Simulation
 from moodtrace.simulate.study import write_study
 from moodtrace.steps.job import Job
 
