@@ -26,6 +26,8 @@ class Stream:
     """A row shows that the phone was sensing."""
     dated: bool = False
     """A row sums up a day; its `time` lies in that day."""
+    several_a_day: bool = False
+    """A dated stream whose rows of one day all reach its sensor, which joins them."""
     high_rate: bool = False
     """Many rows a second: numbers are kept as float32, and of each minute one phone's rows."""
     for_everyone: bool = False
