@@ -18,6 +18,7 @@ plan = plan_workflow(
     workflow.config_settings.config,
     in_conda=DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method,
     is_job=not workflow.is_main_process,
+    to_run=not workflow.output_settings.dryrun,
 )
 gc.freeze()
 gc.enable()
@@ -42,4 +43,9 @@ wildcard_constraints:
 
 
 onstart:
-    start_run(plan, workflow.dag.needrun_jobs(), on_cluster=workflow.non_local_exec)
+    start_run(
+        plan,
+        workflow.dag.needrun_jobs(),
+        [*rules.report.input, *rules.report.output],
+        on_cluster=workflow.non_local_exec,
+    )

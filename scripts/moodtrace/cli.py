@@ -6,7 +6,8 @@ import sys
 from pathlib import Path
 
 from moodtrace import __version__
-from moodtrace.errors import InputError
+from moodtrace.disk import require_room
+from moodtrace.errors import InputError, explained
 from moodtrace.resources import WORKFLOW
 
 CONFIG = Path("moodtrace.yaml")
@@ -46,7 +47,8 @@ def _run(arguments: list[str]) -> None:
     parser.add_argument("--configfile", "--configfiles", nargs="+", type=Path, default=[])
     parser.add_argument("--directory", "-d", type=Path, default=Path())
     given, _ = parser.parse_known_args(arguments)
-    # Snakemake would answer a broken config with a traceback.
+    # Snakemake would answer a full disk or a broken config with a traceback.
+    require_room(given.directory)
     for path in given.configfile:
         if path.suffix in (".yaml", ".yml", ".json") or path == given.configfile[0]:
             read_yaml(path)
@@ -82,4 +84,4 @@ def main() -> None:
 
             check_study(options.config + options.configfile or [CONFIG])
     except (InputError, OSError) as error:
-        sys.exit(f"moodtrace: {error}")
+        sys.exit(explained(error))

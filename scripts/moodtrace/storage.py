@@ -11,6 +11,9 @@ from typing import Any
 import pandas as pd
 from pyarrow.parquet import ParquetFile
 
+from moodtrace.errors import NO_ROOM
+from moodtrace.undated import with_shown_dates
+
 # Spreadsheets run a cell that starts with one of these.
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
@@ -23,6 +26,10 @@ def replacing(path: Path) -> Iterator[Path]:
     try:
         yield scratch
         scratch.replace(path)
+    except OSError as error:
+        if error.errno in NO_ROOM:
+            error.filename = str(path)
+        raise
     finally:
         scratch.unlink(missing_ok=True)
 
@@ -70,7 +77,7 @@ def _as_text(cell: Any) -> Any:
 
 def write_csv(table: pd.DataFrame, path: Path) -> None:
     """Write a result. Text that a spreadsheet would run gets a leading apostrophe."""
-    safe = table.infer_objects()
+    safe = with_shown_dates(table.infer_objects())
     for name in safe.select_dtypes(["object", "str"]):
         risky = {cell: _as_text(cell) for cell in safe[name].unique() if _as_text(cell) is not cell}
         safe[name] = safe[name].replace(risky)

@@ -89,9 +89,9 @@ def plan(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(os, "environ", dict(os.environ))
 
-    def planned(in_conda=False, is_job=False, **overrides):
+    def planned(in_conda=False, is_job=False, to_run=False, **overrides):
         config = [tmp_path / "study.yaml"]
-        return plan_workflow(config, overrides, in_conda=in_conda, is_job=is_job)
+        return plan_workflow(config, overrides, in_conda=in_conda, is_job=is_job, to_run=to_run)
 
     return planned
 
@@ -101,7 +101,7 @@ def specs(folder):
 
 
 def test_a_cluster_job_keeps_to_its_runs_plan_whatever_has_changed(plan, tmp_path):
-    first = plan()
+    first = plan(to_run=True)
     start_run(first, [], on_cluster=True)
     written = specs(tmp_path)
     shutil.rmtree(tmp_path / "data")
@@ -125,6 +125,15 @@ def test_no_spec_changes_under_a_run(plan, tmp_path):
         plan()
         with pytest.raises(SystemExit, match="Another run of 'study' is under way"):
             plan(seed=2)
+    assert specs(tmp_path) == written
+
+
+def test_a_run_keeps_its_specs_from_planning_on(plan, tmp_path):
+    plan(to_run=True)
+    written = specs(tmp_path)
+    for second in ({"seed": 2}, {"seed": 2, "to_run": True}, {"to_run": True}):
+        with pytest.raises(SystemExit, match="Another run of 'study' is under way"):
+            plan(**second)
     assert specs(tmp_path) == written
 
 

@@ -189,8 +189,21 @@ def _readings_needed(
             yield (kind, name), [], {}
 
 
+def _keep_side_rows_of(plan: CohortPlan, inventory: Inventory) -> None:
+    """A withdrawn person's home must not be copied into a spec."""
+    for name, given in plan.settings.items() if not inventory.roster.anyone else ():
+        if (table := (sensor := load_sensor(name)).side_table) and given[table.setting]:
+            rows = getattr(sensor.settings.model_validate(given), table.setting)
+            given[table.setting] = [
+                tuple(row)
+                for row in rows
+                if not (person := getattr(row, "participant", "")) or person in inventory.attributes
+            ]
+
+
 def _plan_real(plan: CohortPlan, specs: Specs, study: Study, scales: Scales) -> None:
     plan.inventory = inventory = take_inventory(study.sources[plan.name], scales)
+    _keep_side_rows_of(plan, inventory)
     keys = [key for key, files in inventory.files.items() if files]
     for key, also, segments in _readings_needed(plan, keys):
         for bucket, reading in readings(inventory, key, also, study.buckets).items():

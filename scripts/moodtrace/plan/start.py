@@ -8,48 +8,70 @@ from pathlib import Path
 from typing import Any
 
 from moodtrace.config.load import load_study
-from moodtrace.errors import InputError, raise_all
+from moodtrace.disk import require_room
+from moodtrace.errors import InputError, explained, raise_all
 from moodtrace.plan.command import JobCommand
+from moodtrace.plan.presence import find_presence
 from moodtrace.plan.study import Plan
+from moodtrace.plan.upkeep import Upkeep
 from moodtrace.readers.check import check_files
 from moodtrace.resources import WORKFLOW
-from moodtrace.storage import read_json, read_pickles, write_json, write_pickles, write_text
+from moodtrace.storage import read_pickles, write_pickles, write_text
 
 ENVIRONMENT = WORKFLOW / "envs" / "moodtrace.yaml"
 _SAVED_PLAN = "MOODTRACE_PLAN"
+_HELD: dict[Plan, Upkeep] = {}
+"""The runs whose lock this process holds."""
 
 
 def _warn(message: str) -> None:
     print(f"moodtrace: {message}", file=sys.stderr)
 
 
-def _lock(plan: Plan) -> int:
+def _lock(plan: Plan) -> int | None:
     """Snakemake's own lock outlives a killed run; the system drops this one with the process."""
     os.makedirs(plan.work, exist_ok=True)
     descriptor = os.open(f"{plan.work}/lock", os.O_CREAT | os.O_RDWR)
     try:
         fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except BlockingIOError:
-        raise InputError(
-            f"Another run of '{plan.study.name}' is under way in this folder."
-        ) from None
+        os.close(descriptor)
+        return None
     except OSError:
         _warn("this file system has no locks; do not start a second run.")
     return descriptor
 
 
-def _write_specs(plan: Plan) -> None:
-    """Under the lock, as a run's waiting jobs must find the specs that it planned."""
+def _prepare_folders(plan: Plan, *, to_run: bool) -> None:
+    """A run keeps the lock from here to its end, so that its jobs find the specs that it planned.
+
+    A dry run needs no lock if its plan is that of the run under way.
+    """
     shared = {"environment": ENVIRONMENT.read_text()} if plan.command.in_conda else {}
-    if changed := plan.specs.changed(shared):
-        descriptor = _lock(plan)
-        for path, text in changed.items():
-            write_text(text, path)
+    if (descriptor := _lock(plan)) is None:
+        if to_run or plan.specs.changed(shared):
+            raise InputError(f"Another run of '{plan.study.name}' is under way in this folder.")
+        return
+    upkeep = Upkeep(plan, find_presence(plan))
+    if to_run:
+        for message in upkeep.forget_the_withdrawn(plan.specs.changed(shared)):
+            _warn(message)
+        _HELD[plan] = upkeep
+    require_room(Path(plan.work))
+    upkeep.note_specs()
+    for path, text in plan.specs.changed(shared).items():
+        write_text(text, path)
+    if not to_run:
         os.close(descriptor)
 
 
 def plan_workflow(
-    configfiles: Sequence[Path], overrides: Mapping[str, Any], *, in_conda: bool, is_job: bool
+    configfiles: Sequence[Path],
+    overrides: Mapping[str, Any],
+    *,
+    in_conda: bool,
+    is_job: bool,
+    to_run: bool = False,
 ) -> Plan:
     """The plan of the given config or, with none, of the demo. Exits with a plain message.
 
@@ -64,9 +86,9 @@ def plan_workflow(
         plan = Plan(load_study(configfiles or [WORKFLOW / "config" / "config.yaml"], overrides))
         plan.command = JobCommand(in_conda)
         if not is_job:
-            _write_specs(plan)
+            _prepare_folders(plan, to_run=to_run)
     except (InputError, OSError) as error:
-        sys.exit(f"moodtrace: {error}")
+        sys.exit(explained(error))
     return plan
 
 
@@ -85,40 +107,30 @@ def _save_for_jobs(plan: Plan) -> None:
 
 def _check(plan: Plan, specs: set[str]) -> None:
     problems = []
-    for cohort in plan.cohorts.values():
+    for name, cohort in plan.cohorts.items():
         if cohort.inventory:
             files = dict.fromkeys(
                 file for spec, own in cohort.files_by_spec.items() if spec in specs for file in own
             )
-            findings = check_files(cohort.inventory, files)
+            findings = check_files(cohort.inventory, files, _HELD[plan].presence.checked[name])
             problems += findings.problems
             for warning in findings.warnings:
                 _warn(f"{warning}.")
     raise_all(problems)
 
 
-def _retire_outputs(plan: Plan) -> None:
-    """Results that the config no longer asks for would go stale, so they leave results/."""
-    manifest = Path(plan.work, "outputs.json")
-    wanted = [*plan.windows, *plan.tables, *plan.figures]
-    earlier = read_json(manifest) if manifest.is_file() else []
-    retired = [path for path in set(earlier) - set(wanted) if os.path.isfile(path)]
-    for path in retired:
-        os.renames(path, Path(plan.work, "retired", os.path.relpath(path, plan.results)))
-    if retired:
-        _warn(f"{len(retired)} results that are no longer asked for moved to {plan.work}/retired.")
-    write_json(wanted, manifest)
-    # Left by a job that was killed while writing.
-    for scratch in Path(plan.results).glob("**/.*.part"):
-        scratch.unlink(missing_ok=True)
-
-
-def start_run(plan: Plan, jobs: Iterable[Any], *, on_cluster: bool) -> None:
+def start_run(
+    plan: Plan, jobs: Iterable[Any], results: Iterable[str] = (), *, on_cluster: bool
+) -> None:
+    """`jobs` are those about to run, and `results` all that a full run would leave."""
+    jobs = list(jobs)
+    outputs = [str(path) for job in jobs for path in job.output]
     try:
-        _lock(plan)
         _check(plan, {str(path) for job in jobs for path in job.input})
-    except InputError as error:
-        sys.exit(f"moodtrace: {error}")
-    _retire_outputs(plan)
-    if on_cluster:
-        _save_for_jobs(plan)
+        if retired := _HELD[plan].retire_all_but([*results, *outputs]):
+            _warn(f"{retired} results that are no longer asked for moved to {plan.work}/retired.")
+        _HELD[plan].note_results(outputs)
+        if on_cluster:
+            _save_for_jobs(plan)
+    except (InputError, OSError) as error:
+        sys.exit(explained(error))

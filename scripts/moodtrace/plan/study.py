@@ -23,9 +23,9 @@ class Plan:
     command: JobCommand
     """Set for a run, by `plan_workflow`."""
 
-    def __init__(self, study: Study) -> None:
+    def __init__(self, study: Study, root: Path = Path()) -> None:
         self.study = study
-        self.results, self.work = f"results/{study.name}", f"work/{study.name}"
+        self.results, self.work = (str(root / each / study.name) for each in ("results", "work"))
         self.specs = Specs(f"{self.work}/specs")
         scales = study_scales(study)
         self.cohorts = plan_cohorts(study, scales, self.specs, self.work)
@@ -50,14 +50,15 @@ class Plan:
         self._refuse_to_write_among_raw_files()
 
     def _refuse_to_write_among_raw_files(self) -> None:
-        ours = [Path(self.results).resolve(), Path(self.work).resolve()]
+        results, work = f"results/{self.study.name}", f"work/{self.study.name}"
+        ours = [Path(results).resolve(), Path(work).resolve()]
         for source in (source for sources in self.study.sources.values() for source in sources):
             if source.path and any(
                 Path(source.path).resolve().is_relative_to(folder) for folder in ours
             ):
                 raise InputError(
-                    f"{source.path}: raw data cannot lie in {self.results} or {self.work}. Change "
-                    "name, or move them."
+                    f"{source.path}: raw data cannot lie in {results} or {work}. Change name, or "
+                    "move them."
                 )
 
     def over_cohorts(self, file: str) -> list[str]:

@@ -1,7 +1,7 @@
 """A quick look at every file, so that all the unreadable ones are named before work starts."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import combinations
@@ -26,6 +26,17 @@ class Findings:
     """Data that a run would leave out, which may be what the user wants."""
     tally: Tally = field(default_factory=Tally)
     people: dict[Key, set[str]] = field(default_factory=dict)
+
+
+@dataclass
+class Checked:
+    """What one file showed."""
+
+    people: set[str] = field(default_factory=set)
+    timed: set[str] = field(default_factory=set)
+    """Those whose rows have times, and who therefore need a zone."""
+    tally: Tally = field(default_factory=Tally)
+    problem: str = ""
 
 
 def some_of(names: Iterable[str]) -> str:
@@ -72,29 +83,46 @@ def _warnings(inventory: Inventory, tally: Tally) -> Iterator[str]:
         yield f"Not read, as their columns fit no table: {some_of(inventory.unread)}"
 
 
+def check_file(inventory: Inventory, key: Key, raw: RawFile) -> Checked:
+    checked = Checked()
+    try:
+        for rows in _parse(inventory, key, raw, checked.tally):
+            checked.people.add(rows.participant)
+            if (rows["form"] != DATE).any():
+                checked.timed.add(rows.participant)
+    except InputError as error:
+        checked.problem = str(error)
+    return checked
+
+
+def own_key(inventory: Inventory, key: Key, raw: RawFile) -> Key:
+    """A stream that is made from another has that one's files."""
+    return key[0], inventory.tables[key][raw.table].name
+
+
 def check_files(
-    inventory: Inventory, files: Iterable[tuple[Key, RawFile]] | None = None
+    inventory: Inventory,
+    files: Iterable[tuple[Key, RawFile]] | None = None,
+    done: Mapping[tuple[Key, RawFile], Checked] | None = None,
 ) -> Findings:
-    """Of these files or, by default, of all."""
+    """Of these files or, by default, of all. Those that are `done` are not opened again."""
     if files is None:
         files = [(key, raw) for key, found in inventory.files.items() for raw in found]
     findings, roster = Findings(), inventory.roster
     with_zones = {raw.participant for raw in inventory.files[ZONES]}
-    # A stream that is made from another has that one's files.
-    files = dict.fromkeys(
-        ((key[0], inventory.tables[key][raw.table].name), raw) for key, raw in files
-    )
+    files = dict.fromkeys((own_key(inventory, key, raw), raw) for key, raw in files)
     # Where the zones' own files are among those checked, their rows say who has a zone.
     zones_checked = any(key == ZONES for key, _ in files)
     timed: set[str] = set()
     for key, raw in progress(files, "checking files"):
-        try:
-            for rows in _parse(inventory, key, raw, findings.tally):
-                findings.people.setdefault(key, set()).add(rows.participant)
-                if (rows["form"] != DATE).any():
-                    timed.add(rows.participant)
-        except InputError as error:
-            findings.problems.append(str(error))
+        checked = (done or {}).get((key, raw)) or check_file(inventory, key, raw)
+        if checked.people:
+            findings.people.setdefault(key, set()).update(checked.people)
+        if checked.problem:
+            findings.problems.append(checked.problem)
+        timed |= checked.timed
+        findings.tally.counts.update(checked.tally.counts)
+        findings.tally.places += checked.tally.places
     for key, tables in inventory.tables.items():
         if tables and (source := (key[0], tables[0].name)) in findings.people:
             findings.people[key] = findings.people[source]

@@ -7,6 +7,7 @@ import resource
 import sys
 import time
 import traceback
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
@@ -21,7 +22,8 @@ def _cost(seconds: float) -> str:
 def main(arguments: list[str]) -> int:
     # Collecting garbage while the libraries load costs a fifth of a short job.
     gc.disable()
-    from moodtrace.errors import InputError
+    from moodtrace.disk import require_room
+    from moodtrace.errors import NO_ROOM, InputError, explained
     from moodtrace.steps.job import Job
 
     files: dict[str, list[Path]] = {}
@@ -32,20 +34,23 @@ def main(arguments: list[str]) -> int:
     step = import_module(f"moodtrace.steps.{job.settings['step']}")
     gc.freeze()
     gc.enable()
-    job.output("log").write_text("")
     started = time.monotonic()
     try:
+        job.output("log").write_text("")
         step.run(job)
         if job.input("spec").read_bytes() != spec:
             raise InputError("The config or the data changed while this job ran. Run again.")
-    except InputError as error:
-        job.log([str(error)])
-        print(f"moodtrace: {error}", file=sys.stderr)
+        job.log([_cost(time.monotonic() - started)])
+        require_room(job.output("log").parent)
+    except Exception as error:
+        is_full = isinstance(error, OSError) and error.errno in NO_ROOM
+        if not (is_full or isinstance(error, InputError)):
+            job.log([traceback.format_exc()])
+            raise
+        with suppress(OSError):
+            job.log([str(error)])
+        print(explained(error), file=sys.stderr)
         return 1
-    except Exception:
-        job.log([traceback.format_exc()])
-        raise
-    job.log([_cost(time.monotonic() - started)])
     return 0
 
 

@@ -1,0 +1,122 @@
+"""Removing what earlier runs wrote, once it holds withdrawn data or is no longer asked for."""
+
+import os
+import shutil
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from moodtrace.plan.ledger import LEDGER, Ledger, people_named_in, remove
+from moodtrace.plan.presence import NAMED, Presence, joined
+from moodtrace.plan.readings import reading_jobs
+from moodtrace.plan.study import Plan
+from moodtrace.readers.check import some_of
+
+_INTERMEDIATES = (
+    "specs/**/*.json",
+    "logs/**/*.log",
+    "cohorts/*/*.json",
+    "cohorts/*/*.parquet",
+    "cohorts/*/[!r]*/**/*.parquet",
+    "analyses/**/*.json",
+    "analyses/**/*.pickle",
+    "coverage.parquet",
+    "hashes.json",
+    "outputs.json",
+    "plan.pickle",
+)
+
+
+class Upkeep:
+    """The study's folders. Use it only under the run's lock."""
+
+    def __init__(self, plan: Plan, presence: Presence) -> None:
+        self.plan, self.presence = plan, presence
+        self.results, self.retired = (
+            Ledger.read(folder) or Ledger.recovered(folder, plan.results, plan.fitted_models)
+            for folder in (Path(plan.results), Path(plan.work, "retired"))
+        )
+        self.work = Ledger.read(Path(plan.work))
+
+    def _clear_work(self, changed_specs: Iterable[Path]) -> None:
+        """But for the buckets that are unaffected, so that a large study is not read again."""
+        work, changed = Path(self.plan.work), set(changed_specs)
+        kept = {
+            path
+            for job in reading_jobs(self.plan)
+            if job.spec not in changed and job.is_done
+            for path in (job.spec, job.table, job.rows)
+        }
+        for pattern in _INTERMEDIATES:
+            for path in set(work.glob(pattern)) - kept:
+                remove(path, work)
+        self.work = Ledger(work, set(), {})
+
+    def _not_ours_to_clear(self, gone: set[str]) -> Iterator[str]:
+        folder, known = self.results.folder, self.presence.marks[NAMED]
+        copies = [
+            str(folder / file)
+            for file in self.results.others()
+            if file.endswith(".csv") and (people_named_in(folder / file) - known) & gone
+        ]
+        if copies:
+            yield f"files that are not ours still name someone who has left: {some_of(copies)}."
+        for path in sorted(folder.parent.glob(f"*/{LEDGER}")):
+            other = Ledger.read(path.parent)
+            if other and (other.marks.get(NAMED, set()) - known) & gone:
+                yield (
+                    f"{path.parent} has an id that has left this study. If it is the same person, "
+                    "run that study's config too."
+                )
+
+    def forget_the_withdrawn(self, changed_specs: Iterable[Path]) -> list[str]:
+        """Returns what to tell the user."""
+        removed, gone = 0, set()
+        for ledger in (self.results, self.retired):
+            if left := self.presence.gone_from(ledger.marks):
+                removed += ledger.empty()
+                gone |= left
+        # Of a work folder with no ledger, nobody knows whose data it holds.
+        if not self.work or self.presence.gone_from(self.work.marks):
+            self._clear_work(changed_specs)
+        # Left by a job that was killed while writing.
+        for folder in (self.plan.results, self.plan.work):
+            for scratch in Path(folder).glob("**/.*.[0-9]*.part"):
+                scratch.unlink(missing_ok=True)
+        if not removed:
+            return []
+        return [
+            f"a person, or some of their data or dates, has left the study, so {removed} results "
+            "made before that were removed. A full run makes the study's results again.",
+            *self._not_ours_to_clear(gone),
+        ]
+
+    def note_specs(self) -> None:
+        """Before specs are written, since they name people."""
+        if self.work:
+            self.work.marks = joined(self.work.marks, self.presence.marks)
+            self.work.save()
+
+    def note_results(self, paths: Iterable[str]) -> None:
+        """Before any of them is written."""
+        self.results.files |= self._within_results(paths)
+        self.results.marks = joined(self.results.marks, self.presence.marks)
+        self.results.save()
+
+    def _within_results(self, paths: Iterable[str]) -> set[str]:
+        start = f"{self.plan.results}/"
+        return {str(path).removeprefix(start) for path in paths if path.startswith(start)}
+
+    def retire_all_but(self, wanted: Iterable[str]) -> int:
+        """Results that the config no longer asks for would go stale, so they leave results/."""
+        results, retired = self.results, self.retired
+        unwanted = results.files - self._within_results(wanted)
+        if moving := {file for file in unwanted if (results.folder / file).is_file()}:
+            retired.files |= moving
+            retired.marks = joined(retired.marks, results.marks)
+            retired.save()
+        for file in moving:
+            os.makedirs((retired.folder / file).parent, exist_ok=True)
+            shutil.move(results.folder / file, retired.folder / file)
+            remove(results.folder / file, results.folder)
+        results.files -= unwanted
+        return len(moving)
