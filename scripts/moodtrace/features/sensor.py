@@ -2,17 +2,28 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from moodtrace.arrays import Array, Bools, Floats, Ints
+from moodtrace.arrays import Array, Bools, Ints
+from moodtrace.features.feature import (
+    ACTIVITY,
+    OBSERVED,
+    ByHour,
+    Columns,
+    Feature,
+    OverDays,
+    Values,
+    as_measured,
+)
 from moodtrace.features.spans import Spans
 from moodtrace.localtime import MINUTE, Calendar, Clock, as_dates
 from moodtrace.options import Options
 
-Columns = dict[str, Floats]
+__all__ = ["ACTIVITY", "OBSERVED", "ByHour", "Columns", "Feature", "OverDays", "Sensor", "Values"]
+
 HOURS_SEEN = "hours_seen"
 """A bit for each hour of the day that has a row."""
 PHONE = "phone"
@@ -21,33 +32,6 @@ LAST_ROW = "last_row"
 """The instant of the latest row up to a prompt; NaN if the log has not begun."""
 PARTICIPANT = "participant"
 """The key in a stream's `attrs` that says whose it is."""
-
-
-@dataclass(frozen=True)
-class Feature:
-    name: str
-    unit: str
-    description: str
-    source: str = ""
-    pooling: Literal["mean", "pooled_sd"] = "mean"
-    zero_when_quiet: bool = False
-    """0 on a day with no rows, once the log has begun and if the phone was sensing."""
-    same_phone: bool = False
-    """That 0 needs the phone that kept the log, since the next may keep none."""
-    whole_days: bool = False
-    """It has no meaning for an hour or a part of the day."""
-    family: str = ""
-    """Its code in the catalogue of Fukazawa et al. 2020, such as LOC-1."""
-    prompts_only: bool = False
-    """It comes only out of `Sensor.before`, not into the daily or hourly table."""
-    private: bool = False
-    """Models may use it, but its values must reach no result or log. Implies `prompts_only`."""
-    days_a_week: int = 7
-    """The days on which it can have a value: 2 for a weekend's."""
-
-    @property
-    def in_tables(self) -> bool:
-        return not (self.prompts_only or self.private)
 
 
 @dataclass(frozen=True)
@@ -78,7 +62,7 @@ def _phones(events: pd.DataFrame, device: Ints) -> Array:
 @dataclass(frozen=True)
 class Sensor:
     features: tuple[Feature, ...]
-    compute: Callable[..., Columns]
+    compute: Callable[..., Values]
     """(events, calendar, settings, **also_reads) to an array over the calendar's days a feature."""
     settings: type[Options] = Options
     unusable: Callable[[pd.DataFrame, Any], Iterator[tuple[str, Bools]]] = _all_usable
@@ -108,6 +92,12 @@ class Sensor:
             usable &= ~unwanted
         return (events if usable.all() else events[usable]), dropped
 
+    def as_measured(self, *given: Any, **others: pd.DataFrame) -> Columns:
+        found = self.compute(*given, **others)
+        return {
+            name: as_measured(found[name]) for name in found if name not in (OBSERVED, ACTIVITY)
+        }
+
     def by_day(
         self, usable: pd.DataFrame, clock: Clock, settings: Options, **others: pd.DataFrame
     ) -> dict[str, Array]:
@@ -119,7 +109,7 @@ class Sensor:
         newest = np.zeros(len(calendar), dtype=np.int64)
         np.maximum.at(newest, calendar.day(time), usable["device"].to_numpy())
         columns[PHONE] = _phones(usable, newest)
-        columns |= self.compute(usable, calendar, settings, **others)
+        columns |= self.as_measured(usable, calendar, settings, **others)
         hidden = [each.name for each in self.declared(settings) if not each.in_tables]
         return {name: values[hours > 0] for name, values in columns.items() if name not in hidden}
 
@@ -150,7 +140,7 @@ class Sensor:
         if len(rows := spans.moved(events)) and len(rows := self.screen_rows(rows, settings)[0]):
             beside = {name: spans.moved(others[name]) for name in self.also_reads if name in others}
             beside = {name: frame for name, frame in beside.items() if len(frame)}
-            computed = self.compute(rows, spans, settings, **beside)
+            computed = self.as_measured(rows, spans, settings, **beside)
             has_rows = np.bincount(spans.day(rows["time"].to_numpy()), minlength=len(spans)) > 0
             for name in computed.keys() & names:
                 columns[name] = np.where(has_rows, computed[name], np.nan)[spans.chosen]

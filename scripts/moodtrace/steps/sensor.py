@@ -52,7 +52,7 @@ def run(job: Job) -> None:
         if job.settings["segments"] or job.settings["hourly"]:
 
             def compute(calendar: Calendar) -> Columns:
-                return sensor.compute(usable, calendar, settings, **others)
+                return sensor.as_measured(usable, calendar, settings, **others)
 
             whole = pd.DataFrame(days | {SEGMENT: ""})
             table = pd.concat([whole, *_segments(job.settings, data, usable, compute)])
