@@ -229,8 +229,10 @@ def _frame(files: FileSet, rows: Rows, clock: Clock) -> pd.DataFrame | None:
         return None
     if table.kind == "survey":
         frame = _survey_frame(rows, table, clock)
+    elif table.kind == "daily" or (table.dated and not STREAMS[table.name].several_a_day):
+        frame = _daily_frame(rows, table)
     else:
-        frame = _daily_frame(rows, table) if table.dated else _event_frame(rows, table, person)
+        frame = _event_frame(rows, table, person)
     return frame if rows else None
 
 

@@ -24,7 +24,7 @@ def as_instants(
     """Times and their forms. Those on the participant's clock wait until that is known."""
     zoneless = np.isnan(offset) & is_possible(wall)
     time, form = wall - np.nan_to_num(offset), np.full(len(wall), INSTANT, np.int8)
-    zone = cells.times_in or table.times_in
+    zone = cells.times_in or table.times_in or ("local" if table.dated else None)
     if zoneless.any() and zone is None:
         raise cells.error(
             int(np.argmax(zoneless)),
