@@ -150,8 +150,7 @@ def test_a_real_run_leaves_nothing_of_them_and_rereads_no_other_bucket(tmp_path)
     (tmp_path / "d/phq9.csv").unlink()
     fix = lines("timestamp,latitude,longitude", (at("09:00"), 60, 25))
     write(tmp_path, {"d/P01/locations.csv": fix, "d/P02/calls.csv": ""})
-    config = yaml.safe_load(STUDY["study.yaml"])
-    snakemake(tmp_path, "features", config=config | {"time": {"hourly": True}})
+    snakemake(tmp_path, "features")
 
     def written():
         files = [*tmp_path.glob("results/**/*.*"), *tmp_path.glob("work/**/*.*")]
@@ -159,7 +158,7 @@ def test_a_real_run_leaves_nothing_of_them_and_rereads_no_other_bucket(tmp_path)
 
     before = written()
     write(tmp_path, WITHDRAWN)
-    snakemake(tmp_path, "location", config=config)
+    snakemake(tmp_path, "location")
     assert not [path for path in written() if GONE.encode() in path.read_bytes()]
     assert not list(tmp_path.glob("results/**/*.csv"))
     unchanged = [path for path, time in written().items() if before.get(path) == time]
