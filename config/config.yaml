@@ -23,6 +23,16 @@ cohorts:
       survey_every_days: 9
       baseline_survey: true
       enrolment_days: 1
+      shift_share: 0.1
+      persistence: 0.3
+      spoil:    # as in real studies, the devices of the depressed fail more often
+        dead_app: 0.05
+        nights_off: 0.15
+        not_worn: 0.1
+        split_records: 0.1
+        repeats: 0.05
+        outliers: 0.05
+        with_depression: 0.5
   brighten:
     format: synthetic
     simulate: {layout: brighten_v1, people: 150, days: 42, dropout: 0, prevalence: 0.5}

@@ -1,11 +1,35 @@
 """Settings of a synthetic study."""
 
 from datetime import date
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import Field
 
 from moodtrace.options import OneOrMore, Options
+
+
+def _chance(description: str) -> Any:
+    return Field(0, ge=0, le=1, description=description)
+
+
+class Spoil(Options):
+    """`simulate.spoil`: what goes wrong with the devices. It changes nobody's behaviour."""
+
+    dead_app: float = _chance("The chance each day that the app stops for hours or days.")
+    dead_streams: float = _chance("The chance that each of a phone's logs stops for good.")
+    nights_off: float = _chance("The chance each night that the phone is switched off.")
+    not_worn: float = _chance("The chance each day that the watch or ring is taken off.")
+    duty_cycle: float = _chance("The share of people whose sensors run only now and then.")
+    on_change: float = _chance("The share of people whose sensors are silent while at rest.")
+    split_records: float = _chance("The chance each day that records come in pieces.")
+    repeats: float = _chance("The chance each day that records come twice.")
+    outliers: float = _chance("The chance each day of impossible readings.")
+    with_depression: float = Field(
+        0,
+        ge=-5,
+        le=5,
+        description="How far one SD of depression raises the log odds of each of these.",
+    )
 
 
 class Simulation(Options):
@@ -43,9 +67,10 @@ class Simulation(Options):
     streams: OneOrMore[str] | None = Field(
         None, description="Streams to write; default: the layout's phone streams."
     )
-    ring_layout: Literal["mixed", "old_trends", "trends", "account", "api"] = Field(
+    ring_layout: Literal["mixed", "old_trends", "trends", "account", "api", "table"] = Field(
         "mixed",
-        description="Oura's layout for the streams `sleep` and `activity`; `mixed` takes turns.",
+        description="Oura's layout for the streams `sleep` and `activity`; `mixed` takes turns. "
+        "`table` writes a watch's plain tables in its place.",
     )
     surveys: OneOrMore[str] = Field(["phq9"], description="Built-in questionnaires to write.")
     survey_every_days: int = Field(14, ge=1, description="Days between questionnaires.")
@@ -54,6 +79,13 @@ class Simulation(Options):
     location_accuracy_m: float = Field(15, ge=0, description="The typical error of a fix.")
     ios_share: float = Field(0.25, ge=0, le=1, description="The share of people with an iPhone.")
     travel_share: float = Field(0.1, ge=0, le=1, description="The share who visit another zone.")
+    shift_share: float = Field(0, ge=0, le=1, description="The share who work night shifts.")
+    persistence: float = Field(
+        0, ge=0, lt=1, description="The correlation of a day's ups and downs with the day before's."
+    )
+    winding: float = Field(
+        0.3, ge=0, le=1, description="Journeys are longer than a straight line by this share."
+    )
     dropout: float = Field(
         0.1, ge=0, lt=1, description="The chance of leaving after each questionnaire."
     )
@@ -61,3 +93,4 @@ class Simulation(Options):
     lacking_share: float = Field(
         0, ge=0, le=1, description="The share of people who lack the last of `streams`."
     )
+    spoil: Spoil = Field(Spoil(), description="Faults of the devices; by default, none.")

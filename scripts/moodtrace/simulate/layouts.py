@@ -1,6 +1,6 @@
 """What a simulation will write, which planning must know before it has run."""
 
-from moodtrace.config.simulation import Simulation
+from moodtrace.config.simulation import Simulation, Spoil
 from moodtrace.config.sources import Source
 from moodtrace.errors import InputError, suggestion
 from moodtrace.surveys.scales import SCALES
@@ -12,7 +12,18 @@ _USUAL_STREAMS = {
     "brighten_v1": ["ema", "communication", "mobility"],
     "brighten_v2": ["ema", "communication", "mobility", "activity", "weather"],
 }
-_OTHER_STREAMS = {"aware": ["network", "mood", "light", "weather", "beats", "pulse", *RING]}
+_OTHER_STREAMS = {
+    "aware": [
+        *("network", "mood", "light", "weather", "beats", "pulse", *RING),
+        *("keyboard", "notifications", "headphones", "calendar", "voice"),
+    ]
+}
+# These record the sleep, movement and phone use of the others, so have no `effects` of their own.
+_FOLLOWING_STREAMS = [
+    *("battery", "motion", "accelerometer", "bluetooth", "wifi_visible", "wifi_connected"),
+    *("traffic", "processes", "storage", "phone_sleep", "sleep_log", "sleep_stages"),
+    *("steps", "energy", "actigraphy", "heart_rate", "heart_summary"),
+]
 
 
 def is_brighten(simulation: Simulation) -> bool:
@@ -22,8 +33,14 @@ def is_brighten(simulation: Simulation) -> bool:
 def streams_of(simulation: Simulation) -> list[str]:
     usual = _USUAL_STREAMS[simulation.layout]
     possible = usual + _OTHER_STREAMS.get(simulation.layout, [])
+    following = _FOLLOWING_STREAMS if simulation.layout == "aware" else []
+    for name in set(simulation.effects) & set(following):
+        raise InputError(
+            f"simulate.effects: '{name}' has no effect of its own. Set that of sleep, activity, "
+            "location or screen, which it follows."
+        )
     for setting, names, known in (
-        ("streams", simulation.streams or [], possible),
+        ("streams", simulation.streams or [], possible + following),
         ("effects", simulation.effects, possible),
         ("surveys", simulation.surveys, SCALES),
     ):
@@ -34,7 +51,13 @@ def streams_of(simulation: Simulation) -> list[str]:
                 )
     if is_brighten(simulation) and (simulation.streams or simulation.surveys != ["phq9"]):
         raise InputError("simulate: a BRIGHTEN layout has its own streams and surveys.")
+    if is_brighten(simulation) and simulation.spoil != Spoil():
+        raise InputError("simulate.spoil: a BRIGHTEN layout has no raw rows to spoil.")
     return simulation.streams or usual
+
+
+def has_ring(simulation: Simulation) -> bool:
+    return simulation.ring_layout != "table" and bool(set(RING) & set(streams_of(simulation)))
 
 
 def participant_ids(simulation: Simulation) -> list[str]:
@@ -61,9 +84,5 @@ def written_tables(simulation: Simulation) -> list[tuple[str, str]]:
 def written_sources(simulation: Simulation, folder: str) -> list[Source]:
     if is_brighten(simulation):
         return [Source(format="brighten", path=folder)]
-    ring = (
-        [Source(format="oura", path=f"{folder}/ring")]
-        if set(RING) & set(streams_of(simulation))
-        else []
-    )
+    ring = [Source(format="oura", path=f"{folder}/ring")] if has_ring(simulation) else []
     return [Source(format=simulation.layout, path=folder), *ring]

@@ -1,19 +1,24 @@
 """A person's itinerary between their own places, and the fixes that a phone would take of it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache, lru_cache, partial
 
 import numpy as np
 
 from moodtrace.arrays import Array, Floats, Ints
-from moodtrace.localtime import SECOND
-from moodtrace.simulate.person import TOWNS, Person
+from moodtrace.localtime import DAY, MINUTE, SECOND
+from moodtrace.simulate.person import TOWNS, Person, lingering
 
 _METRES_A_DEGREE = 111_195.0
 _METRES_AN_HOUR = 22_000
 _PLACES = 9
-HOME, WORK = 0, 1
+_METRES_A_STREET = 300
+ON_THE_WAY, HOME, WORK = -1, 0, 1
 # Android's accuracy is the radius that holds 68% of fixes.
 _ACCURACY_IN_SDS = 1.51
+_Stop = tuple[int, float]
+"""A place, and the hours spent there."""
 
 
 @dataclass(frozen=True)
@@ -21,11 +26,54 @@ class Itinerary:
     time: Ints
     position: Floats
     """Metres east and north of home at each turning point; between them, a straight line."""
+    place: Ints
+    """Where the person is from each turning point to the next."""
     places: Floats
-    truth: dict[str, Floats]
-    """By day, what the location features should find."""
+
+    def leg(self, time: Ints) -> Ints:
+        return np.searchsorted(self.time[1:-1], time)
+
+    @property
+    def metres(self) -> Floats:
+        """By leg."""
+        metres: Floats = np.hypot(*np.diff(self.position, axis=0).T)
+        return metres
 
 
+def _route(person: Person, places: Floats, ends: tuple[int, int]) -> tuple[Floats, Floats]:
+    """The turning points of the way between two places, and the hours taken to reach each."""
+    winding, (start, end) = person.simulation.winding, places[list(ends)]
+    random, way = person.random(f"route {ends}"), end - start
+    count = max(int(np.hypot(*way) / _METRES_A_STREET), 3) if winding else 1
+    veer = lingering(random.normal(size=count), 0.5)
+    veer -= veer.mean()
+    scales = np.append(0, np.geomspace(0.01, 100, 100))
+    scale = np.interp(1 + winding, np.hypot(1, scales[:, None] * veer).mean(axis=1), scales)
+    streets = (way + scale * veer[:, None] * [-way[1], way[0]]) / count
+    hours = np.hypot(*streets.T) / _METRES_AN_HOUR * random.lognormal(0, winding, count)
+    points = start + np.vstack([[0, 0], streets.cumsum(axis=0)])
+    return points, np.append(0, hours.cumsum())
+
+
+def _outings(person: Person, random: np.random.Generator) -> Iterator[tuple[float, list[_Stop]]]:
+    """By day, the hour of leaving home and the stops."""
+    outgoing = person.tendency("location", "going out", -1)
+    works = ((person.days + 3) % 7 < 5) & (outgoing + random.normal(size=len(outgoing)) > -1.2)
+    errands = np.minimum(random.poisson(1.2 * np.exp(0.45 * outgoing)), 3)
+    for day, (wakes, awake) in enumerate(zip(person.wakes, person.hours_awake, strict=True)):
+        shops = random.choice(np.arange(2, _PLACES), errands[day], replace=False)
+        leaves = random.uniform(7, 9) if works[day] else random.uniform(9, 13)
+        stops = [(WORK, random.uniform(4, 7.5))] if works[day] else []
+        stops += [(int(shop), random.uniform(0.8, 1.4)) for shop in shops]
+        leaves = max(leaves + person.shift[day], wakes + 0.25)
+        if person.shift[day] and works[day]:
+            leaves, stops = 21.5, [(WORK, 8.0)]
+        bedtime = wakes + awake if person.shift[day] else 22
+        ends = leaves + np.cumsum([hours + 0.25 for _, hours in stops])
+        yield leaves, stops[: np.searchsorted(ends, bedtime)]
+
+
+@lru_cache(1)
 def plan_itinerary(person: Person) -> Itinerary:
     random = person.random("itinerary")
     # One place in each direction keeps them apart.
@@ -33,39 +81,41 @@ def plan_itinerary(person: Person) -> Itinerary:
     reach = 900 + random.lognormal(7.4, 0.6) * random.lognormal(0, 0.5, _PLACES)
     places = np.minimum(reach, 9000)[:, None] * np.column_stack([np.cos(bearing), np.sin(bearing)])
     places[HOME] = 0
-    outgoing = person.tendency("location", "going out", -1)
-    works = ((person.days + 3) % 7 < 5) & (outgoing + random.normal(size=len(outgoing)) > -1.2)
-    errands = np.minimum(random.poisson(1.2 * np.exp(0.45 * outgoing)), 3)
-    points, truth = [], []
-    for day in range(len(person.days)):
-        stops = [WORK] * int(works[day]) + list(
-            random.choice(np.arange(2, _PLACES), errands[day], replace=False)
-        )
-        hour = leaves = random.uniform(7, 9) if works[day] else random.uniform(9, 13)
-        here, metres = HOME, 0.0
-        points.append((day, 3.5, HOME))
-        for stop in [*stops, HOME] if stops else []:
-            leg = float(np.linalg.norm(places[stop] - places[here]))
-            points += [(day, hour, here), (day, hour := hour + leg / _METRES_AN_HOUR, stop)]
-            hour += (
-                0
-                if stop == HOME
-                else random.uniform(4, 7.5)
-                if stop == WORK
-                else random.uniform(0.8, 1.4)
-            )
-            here, metres = stop, metres + leg
-        truth.append((metres / 1000, len(stops) + 1, 60 * (24 - (hour - leaves))))
-    day_of, hour_of, place_of = (np.array(column) for column in zip(*points, strict=True))
-    names = ("location_distance_km", "location_place_count", "location_home_minutes")
-    time = np.maximum.accumulate(person.instants(day_of, hour_of))
-    return Itinerary(
-        time, places[place_of], places, dict(zip(names, np.array(truth).T, strict=True))
-    )
+    route = cache(partial(_route, person, places))
+    hours, points, place = [np.array([3.5])], [places[[HOME]]], [HOME]
+    for day, (leaves, stops) in enumerate(_outings(person, random)):
+        here, hour = HOME, 24 * day + leaves
+        for stop, stay in [*stops, (HOME, 0)] if stops else []:
+            way, taken = route((here, stop))
+            hours.append(hour + taken)
+            points.append(way)
+            place += [ON_THE_WAY] * (len(way) - 1) + [stop]
+            here, hour = stop, hour + taken[-1] + stay
+    hour_of = np.concatenate([*hours, [24 * len(person.days) + 12]])
+    time = np.maximum.accumulate(person.instants(np.zeros(len(hour_of), int), hour_of))
+    return Itinerary(time, np.vstack([*points, places[HOME]]), np.array([*place, HOME]), places)
 
 
-def take_fixes(person: Person, itinerary: Itinerary) -> dict[str, Array]:
+def true_mobility(person: Person, itinerary: Itinerary) -> dict[str, Floats]:
+    """By day, what the location features should find."""
+    edges = np.append(person.midnights, person.midnights[-1] + DAY)
+
+    def by_day(by_leg: Floats) -> Floats:
+        so_far: Floats = np.interp(edges, itinerary.time, np.append(0, by_leg.cumsum()))
+        return np.diff(so_far)
+
+    minutes, place = np.diff(itinerary.time) / MINUTE, itinerary.place[:-1]
+    visited = [by_day(minutes * (place == each)) > 0 for each in range(WORK, _PLACES)]
+    return {
+        "location_distance_km": by_day(itinerary.metres) / 1000,
+        "location_place_count": 1.0 + np.sum(visited, axis=0),
+        "location_home_minutes": np.diff(edges) / MINUTE - by_day(minutes * (place != HOME)),
+    }
+
+
+def take_fixes(person: Person) -> dict[str, Array]:
     random, simulation = person.random("fixes"), person.simulation
+    itinerary = plan_itinerary(person)
     step = simulation.location_seconds * SECOND
     time = np.arange(itinerary.time[0] - 4 * 3600 * SECOND, person.gaps[0][-1], step)
     time = (time + random.uniform(0, 0.05 * step, len(time))).astype(np.int64)
@@ -76,10 +126,7 @@ def take_fixes(person: Person, itinerary: Itinerary) -> dict[str, Array]:
         + random.normal(size=len(time)) * accuracy / _ACCURACY_IN_SDS
         for axis in itinerary.position.T
     )
-    leg = np.searchsorted(itinerary.time, time).clip(1, len(itinerary.time) - 1) - 1
-    speeds = np.linalg.norm(np.diff(itinerary.position, axis=0), axis=1) / np.maximum(
-        np.diff(itinerary.time) / SECOND, 1
-    )
+    speeds = itinerary.metres / np.maximum(np.diff(itinerary.time) / SECOND, 1)
     latitude, longitude = _degrees(
         person, east, north, np.searchsorted(person.clock.moved_at, time, side="right")
     )
@@ -87,7 +134,7 @@ def take_fixes(person: Person, itinerary: Itinerary) -> dict[str, Array]:
         "timestamp": time,
         "double_latitude": latitude,
         "double_longitude": longitude,
-        "double_speed": speeds[leg].round(1),
+        "double_speed": speeds[itinerary.leg(time)].round(1),
         "provider": np.where(accuracy > 1.3 * simulation.location_accuracy_m, "network", "gps"),
         "accuracy": np.maximum(accuracy, 1),
     }

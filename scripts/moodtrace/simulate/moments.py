@@ -4,16 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from moodtrace.arrays import Array, Floats, Ints
+from moodtrace.arrays import Bools, Floats, Ints
 from moodtrace.localtime import HOUR, MINUTE, SECOND
-from moodtrace.simulate.person import Person
+from moodtrace.simulate.outages import befalls
+from moodtrace.simulate.person import Columns, Person, lingering
 
-Columns = dict[str, Array]
 _WAKING_HOURS = range(8, 24)
 _HOURLY_PERSISTENCE = 0.7
 _POINTS_AN_SD = 10
 _RECORDING = 30 * SECOND
 _FRAMES_A_SECOND = 30
+_ECTOPIC_SHARE = 0.02
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class Hours:
     end: Ints
     day: Ints
     of_day: Ints
+    awake: Bools
     answered: Ints
     """The positions of those that end with an answer."""
 
@@ -30,16 +32,15 @@ def _hours(person: Person) -> Hours:
     first = person.instants(day[:1], of_day[:1].astype(float))
     end = first + HOUR * np.arange(len(day))
     random = person.random("compliance")
-    answers = np.isin(of_day, _WAKING_HOURS) & (random.random(len(end)) < random.beta(8, 6))
-    return Hours(end, day, of_day, np.flatnonzero(answers & person.sensed(end)))
+    delay = person.shift[np.maximum(day - (of_day < _WAKING_HOURS.start), 0)].astype(int)
+    awake = np.isin((of_day - delay) % 24, _WAKING_HOURS)
+    answers = awake & (random.random(len(end)) < random.beta(8, 6))
+    return Hours(end, day, of_day, awake, np.flatnonzero(answers & person.sensed(end)))
 
 
 def _state(person: Person, name: str, hours: Hours, persistence: float = 0.3) -> Floats:
     """By hour, in SDs."""
-    state = person.random(f"hourly {name}").normal(size=len(hours.end))
-    for hour in range(1, len(state)):
-        state[hour] = persistence * state[hour - 1] + np.sqrt(1 - persistence**2) * state[hour]
-    return state
+    return lingering(person.random(f"hourly {name}").normal(size=len(hours.end)), persistence)
 
 
 def ratings(person: Person) -> Columns:
@@ -59,7 +60,7 @@ def ratings(person: Person) -> Columns:
 
 def light(person: Person) -> Columns:
     hours, random = _hours(person), person.random("light")
-    level = np.where(np.isin(hours.of_day, _WAKING_HOURS), 5, 0) + random.normal(0, 0.3)
+    level = np.where(hours.awake, 5, 0) + random.normal(0, 0.3)
     time = hours.end[:, None] - 15 * MINUTE * np.arange(4)[::-1]
     lux = random.lognormal((level + _state(person, "brightness", hours))[:, None], 0.3, time.shape)
     sensed = person.sensed(time.ravel())
@@ -68,12 +69,17 @@ def light(person: Person) -> Columns:
 
 def weather(person: Person) -> Columns:
     hours = _hours(person)
-    warmth, wetness = (_state(person, name, hours, 0.95) for name in ("warmth", "wetness"))
+    warmth, wetness, wind = (
+        _state(person, name, hours, 0.95) for name in ("warmth", "wetness", "wind")
+    )
     return {
         "timestamp": hours.end,
         "temperature": (10 + 4 * warmth - 4 * np.cos((hours.of_day - 3) * np.pi / 12)).round(1),
         "humidity": np.clip(65 + 15 * wetness, 10, 100).round(),
         "precipitation": np.maximum(wetness - 1, 0).round(1),
+        "cloudiness": np.clip(55 + 35 * wetness, 0, 100).round(),
+        "pressure": (1013 - 5 * wetness - 5 * wind).round(),
+        "wind": (3.5 * np.exp(0.5 * wind)).round(1),
     }
 
 
@@ -84,7 +90,11 @@ def _beat_times(person: Person) -> Floats:
     rate = np.clip(random.normal(74, 4) + 7 * arousal, 45, 140)
     variability = random.lognormal(3.2, 0.2) * np.exp(-0.2 * arousal)
     times: Floats = random.normal(MINUTE / rate, variability, (len(rate), 80)).cumsum(axis=1)
-    return times
+    # An ectopic beat comes early, and the next one on time.
+    ectopic = person.random("ectopic").random(times.shape) < _ECTOPIC_SHARE
+    ectopic &= befalls(person, "outliers")[hours.day[hours.answered], None]
+    early = person.random("prematurity").uniform(0.2, 0.4, times.shape) * MINUTE / rate
+    return np.where(ectopic, times - early, times)
 
 
 def _recording_starts(person: Person) -> Ints:

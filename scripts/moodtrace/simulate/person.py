@@ -3,10 +3,11 @@
 import zlib
 from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
 
 import numpy as np
 
-from moodtrace.arrays import Bools, Floats, Ints, merge_spans
+from moodtrace.arrays import Array, Bools, Floats, Ints, merge_spans
 from moodtrace.config.simulation import Simulation
 from moodtrace.localtime import DAY, HOUR, Clock
 
@@ -19,13 +20,38 @@ TOWNS = {
     "Australia/Sydney": (-33.9, 151.1),
 }
 _DAILY_PERSISTENCE = 0.95
+_HOURS_AWAKE = 17
+_NIGHT_SHIFT_HOURS = 8.5
+_GOLDEN_SECTION = 0.6180339887
+
+Columns = dict[str, Array]
+Spans = tuple[Ints, Ints]
+"""The starts and ends of spans of time, in order and apart."""
 
 
-@dataclass(frozen=True)
+def during(spans: Spans, time: Ints) -> Bools:
+    start, end = spans
+    return np.searchsorted(start, time, side="right") > np.searchsorted(end, time, side="right")
+
+
+def take(rows: Columns, which: Array) -> Columns:
+    return {name: values[which] for name, values in rows.items()}
+
+
+def lingering(noise: Floats, persistence: float) -> Floats:
+    """The noise with each value correlated with the one before, and its SD unchanged."""
+    values, fresh = noise.copy(), np.sqrt(1 - persistence**2)
+    for at in range(1, len(values) if persistence else 0):
+        values[at] = persistence * values[at - 1] + fresh * values[at]
+    return values
+
+
+@dataclass(frozen=True, eq=False)
 class Person:
     name: str
     simulation: Simulation
     seed: list[int]
+    """The study's, and then the person's number."""
     attributes: dict[str, str]
     days: Ints
     """The days with sensing, and then the day of the last questionnaire."""
@@ -33,11 +59,51 @@ class Person:
     """In SDs, by day."""
     clock: Clock
     away: Bools
-    gaps: tuple[Ints, Ints]
+    gaps: Spans
 
     def random(self, purpose: str) -> np.random.Generator:
         """Its own for each purpose, so that adding a stream changes no other."""
         return np.random.default_rng([*self.seed, zlib.crc32(purpose.encode())])
+
+    def is_among(self, purpose: str, share: float) -> bool:
+        """People take turns, so that even a small study has about this share."""
+        start = np.random.default_rng([*self.seed[:-1], zlib.crc32(purpose.encode())]).random()
+        return (start + self.number * _GOLDEN_SECTION) % 1 < share
+
+    @property
+    def number(self) -> int:
+        return self.seed[-1]
+
+    @cached_property
+    def shift(self) -> Floats:
+        """By day, the hours by which night work delays it: for good, or every second week."""
+        day = np.arange(len(self.days))
+        nights = (day > 0) & self.is_among("night work", self.simulation.shift_share)
+        if self.random("rota").random() < 0.5:
+            nights &= day // 7 % 2 == 0
+        return np.where(nights, _NIGHT_SHIFT_HOURS, 0.0)
+
+    @cached_property
+    def wakes(self) -> Floats:
+        """By day, the hour."""
+        usual: Floats = np.clip(7 + 0.9 * self.tendency("screen", "waking", -1), 3, 11)
+        return usual + self.shift
+
+    @cached_property
+    def hours_awake(self) -> Floats:
+        """By day. The day before a run of nights is long, and the one that ends it is short."""
+        return _HOURS_AWAKE + np.diff(self.shift, append=self.shift[-1])
+
+    @cached_property
+    def midnights(self) -> Ints:
+        return self.daily(np.zeros(len(self.days)))
+
+    def daily(self, hour: Floats) -> Ints:
+        """The instant of each day's hour."""
+        return self.instants(np.arange(len(self.days)), hour)
+
+    def day_of(self, instants: Ints) -> Ints:
+        return np.searchsorted(self.midnights[1:], instants, side="right")
 
     def tendency(self, stream: str, behaviour: str, sign: int, daily: float = 0.6) -> Floats:
         """By day, in SDs between people: a habit, the pull of depression, and the day's chance."""
@@ -46,7 +112,7 @@ class Person:
         return (
             random.normal()
             + sign * effect * self.depression
-            + random.normal(0, daily, len(self.days))
+            + lingering(random.normal(0, daily, len(self.days)), self.simulation.persistence)
         )
 
     def instants(self, day: Ints, hour: Floats) -> Ints:
@@ -55,17 +121,15 @@ class Person:
         return self.clock.instants(wall)
 
     def sensed(self, instants: Ints) -> Bools:
-        start, end = self.gaps
-        sensing: Bools = instants >= end[np.searchsorted(start, instants, side="right") - 1]
-        return sensing
+        return ~during(self.gaps, instants)
 
     def waking_events(self, purpose: str, each_day: Floats) -> tuple[Ints, Ints]:
         """Sorted instants, about so many on each day, and the day of each."""
         random = self.random(purpose)
-        day = np.repeat(np.arange(len(self.days)), random.poisson(each_day))
-        wakes = 7 + 0.9 * self.tendency("screen", "waking", -1)
+        count = random.poisson(each_day * (self.hours_awake / _HOURS_AWAKE))
+        day = np.repeat(np.arange(len(self.days)), count)
         instants = self.instants(
-            day, np.clip(wakes, 3, 11)[day] + 17 * random.beta(1.3, 1.2, len(day))
+            day, self.wakes[day] + self.hours_awake[day] * random.beta(1.3, 1.2, len(day))
         )
         order = np.argsort(instants)
         order = order[self.sensed(instants[order])]
@@ -73,12 +137,7 @@ class Person:
 
 
 def _depression(random: np.random.Generator, days: int, stable_share: float) -> Floats:
-    stable, changing = random.normal(), random.normal(size=days)
-    for day in range(1, days):
-        changing[day] = (
-            _DAILY_PERSISTENCE * changing[day - 1]
-            + np.sqrt(1 - _DAILY_PERSISTENCE**2) * changing[day]
-        )
+    stable, changing = random.normal(), lingering(random.normal(size=days), _DAILY_PERSISTENCE)
     depression: Floats = np.sqrt(stable_share) * stable + np.sqrt(1 - stable_share) * changing
     return depression
 

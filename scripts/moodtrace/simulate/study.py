@@ -9,15 +9,15 @@ from pyarrow import csv
 
 from moodtrace.arrays import Array
 from moodtrace.config.simulation import Simulation
-from moodtrace.localtime import as_dates
+from moodtrace.localtime import SECOND, as_dates
 from moodtrace.progress import progress
 from moodtrace.simulate.brighten import brighten_tables
-from moodtrace.simulate.layouts import RING, is_brighten, participant_ids, streams_of
-from moodtrace.simulate.mobility import named_places, plan_itinerary, take_fixes
+from moodtrace.simulate.layouts import RING, has_ring, is_brighten, participant_ids, streams_of
+from moodtrace.simulate.mobility import named_places, plan_itinerary, take_fixes, true_mobility
 from moodtrace.simulate.moments import beats, light, pulse, weather
-from moodtrace.simulate.person import Person, draw_person
+from moodtrace.simulate.outages import true_losses
+from moodtrace.simulate.person import Columns, Person, draw_person
 from moodtrace.simulate.phone import (
-    Columns,
     apps,
     calls,
     conversation,
@@ -29,19 +29,36 @@ from moodtrace.simulate.phone import (
 )
 from moodtrace.simulate.questionnaires import questionnaire
 from moodtrace.simulate.ring import mood, mood_as_questions, write_ring
+from moodtrace.simulate.spoiling import as_logged, as_stored
+from moodtrace.simulate.surroundings import SURROUNDINGS
+from moodtrace.simulate.usage import USAGE
+from moodtrace.simulate.voice import diary, write_recordings
+from moodtrace.simulate.watch import WATCH
 from moodtrace.storage import write_csv
+from moodtrace.streams import STREAMS
 
-_AWARE_FILES: dict[str, tuple[str, Callable[[Person], Columns]]] = {
-    "screen": ("screen", screen),
-    "calls": ("calls", calls),
-    "messages": ("messages", messages),
-    "apps": ("applications_foreground", apps),
-    "conversation": ("plugin_studentlife_audio", conversation),
-    "network": ("network", network),
-    "light": ("light", light),
-    "weather": ("weather", weather),
-    "beats": ("beats", beats),
-    "pulse": ("pulse", pulse),
+_PHONE: dict[str, Callable[[Person], Columns]] = {
+    "screen": screen,
+    "location": take_fixes,
+    "calls": calls,
+    "messages": messages,
+    "apps": apps,
+    "conversation": conversation,
+    "network": network,
+    "light": light,
+    "weather": weather,
+    "beats": beats,
+    "pulse": pulse,
+    "mood": mood,
+    "voice": diary,
+    **SURROUNDINGS,
+    **USAGE,
+}
+_FILE_NAMES = {
+    "location": "locations",
+    "apps": "applications_foreground",
+    "conversation": "plugin_studentlife_audio",
+    "activity": "daily_activity",
 }
 _RING_LAYOUTS = ("old_trends", "trends", "account", "api")
 _ANDROID_ONLY = ("apps", "messages")
@@ -54,41 +71,44 @@ def _write(columns: Mapping[str, Array], path: Path) -> None:
     )
 
 
-def _write_aware(person: Person, streams: list[str], folder: Path) -> dict[str, Array]:
-    """Returns what the person truly did, by day."""
-    _write(zones(person), folder / "timezone.csv")
-    for stream in set(streams) & set(_AWARE_FILES):
-        if person.attributes["platform"] == "android" or stream not in _ANDROID_ONLY:
-            name, events = _AWARE_FILES[stream]
-            _write(events(person), folder / f"{name}.csv")
-    if "mood" in streams:
-        as_questions = person.attributes["platform"] == "ios"
-        _write(
-            mood_as_questions(person) if as_questions else mood(person),
-            folder / ("plugin_ios_esm.csv" if as_questions else "mood.csv"),
-        )
-    if "location" not in streams:
-        return {}
-    itinerary = plan_itinerary(person)
-    _write(take_fixes(person, itinerary), folder / "locations.csv")
-    return itinerary.truth
+def _write_stream(person: Person, stream: str, folder: Path) -> None:
+    on_ios = person.attributes["platform"] == "ios"
+    if on_ios and stream in _ANDROID_ONLY:
+        return
+    if stream in WATCH:
+        rows = as_stored(person, stream, WATCH[stream](person))
+    else:
+        rows = as_logged(person, stream, _PHONE[stream](person))
+    if stream == "voice":
+        write_recordings(rows, folder / "voice")
+    elif stream == "mood" and on_ios:
+        _write(mood_as_questions(rows), folder / "plugin_ios_esm.csv")
+    else:
+        _write(rows, folder / f"{_FILE_NAMES.get(stream, stream)}.csv")
 
 
-def _write_person(person: Person, number: int, folder: Path) -> dict[str, Array]:
-    """Returns what the person truly did, by day."""
+def _write_person(person: Person, folder: Path) -> dict[str, Array]:
+    """Returns what the person truly did, and what their devices missed, by day."""
     simulation, own = person.simulation, folder / person.name
     lacks = person.random("lacking").random() < simulation.lacking_share
-    streams = streams_of(simulation)[: -1 if lacks else None]
+    named = streams_of(simulation)[: -1 if lacks else None]
+    streams = list(dict.fromkeys(STREAMS[name].made_from or name for name in named))
     for survey in simulation.surveys:
         _write(questionnaire(person, survey), own / f"{survey}.csv")
-    if set(RING) & set(streams):
-        mixed = simulation.ring_layout == "mixed"
-        layout = _RING_LAYOUTS[number % len(_RING_LAYOUTS)] if mixed else simulation.ring_layout
+    if simulation.layout == "carat":
+        rows = as_logged(person, "snapshots", snapshots(person, streams))
+        _write(rows | {"timestamp": rows["timestamp"] // SECOND}, own / "samples.csv")
+        return true_losses(person, ["snapshots"])
+    if has_ring(simulation) and set(RING) & set(streams):
+        turn = _RING_LAYOUTS[person.number % len(_RING_LAYOUTS)]
+        layout = turn if simulation.ring_layout == "mixed" else simulation.ring_layout
         write_ring(person, layout, folder / "ring" / person.name)
-    if simulation.layout == "aware":
-        return _write_aware(person, streams, own)
-    _write(snapshots(person, streams), own / "samples.csv")
-    return {}
+        streams = [name for name in streams if name not in RING]
+    _write(zones(person), own / "timezone.csv")
+    for stream in streams:
+        _write_stream(person, stream, own)
+    truth = true_mobility(person, plan_itinerary(person)) if "location" in streams else {}
+    return truth | true_losses(person, [name for name in streams if name in _PHONE])
 
 
 def write_study(
@@ -101,9 +121,9 @@ def write_study(
         if is_brighten(simulation):
             rows = brighten_tables(person)
         else:
-            truth = _write_person(person, number, folder)
+            truth = _write_person(person, folder)
             rows = {"participants": pd.DataFrame([{"participant": name, **person.attributes}])}
-            if truth:
+            if "location_distance_km" in truth:
                 places = named_places(person, plan_itinerary(person))
                 rows["places"] = pd.DataFrame({"participant": name, **places})
         days = {"date": as_dates(person.days), "depression": person.depression, "away": person.away}
