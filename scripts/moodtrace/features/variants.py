@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from moodtrace.arrays import Floats, ratio
+from moodtrace.circle import on_line_so_far
 from moodtrace.config.time import WEEK_PARTS, Segment, Time
 from moodtrace.errors import InputError
 from moodtrace.features.sensor import Feature
@@ -27,6 +28,8 @@ class Declared(NamedTuple):
     """The feature that it is derived from, by"""
     segment: str = ""
     scaling: str = ""
+    circular: bool = False
+    """What is scaled is a time of day."""
 
     def is_among(self, names: Sequence[str]) -> bool:
         """Whether a stream, a feature or a pattern with * names it; with no names, all do."""
@@ -85,7 +88,8 @@ def _scaled_variants(declared: Sequence[Declared], time: Time) -> Iterator[Decla
                     description=f"{base}, {words}.",
                     pooling="mean",
                 )
-                yield Declared(entry.stream, feature, base, scaling=method)
+                circular = entry.feature.pooling == "circular"
+                yield Declared(entry.stream, feature, base, scaling=method, circular=circular)
 
 
 def with_variants(declared: Sequence[Declared], time: Time) -> list[Declared]:
@@ -101,8 +105,11 @@ def with_variants(declared: Sequence[Declared], time: Time) -> list[Declared]:
     return entries
 
 
-def scaled(values: pd.Series, method: str, min_days: int) -> Floats:
+def scaled(values: pd.Series, method: str, min_days: int, *, circular: bool = False) -> Floats:
     """By the person's values up to each day, sorted as they are. 0 while none has differed."""
+    if circular:
+        person = pd.factorize(values.index.get_level_values("participant"))[0]
+        values = pd.Series(on_line_so_far(values.to_numpy(), person), values.index)
     people = values.groupby(level="participant", sort=False)
     low, high = people.cummin().to_numpy(), people.cummax().to_numpy()
     so_far = people.expanding()

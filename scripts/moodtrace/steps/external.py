@@ -128,6 +128,7 @@ def run(job: Job) -> None:
         making = assembly(job, {name: files})
         labelled = making.has_outcomes
         other = making.of_days(Window(**settings["window"]), labelled=labelled)
+        other = other.with_times_on_a_line(like=home)
         found = {"external_flow": making.flow.table()}
         target = other.rows["label" if home.has_classes else "outcome"] if labelled else pd.Series()
         scorable = target.nunique() > 1 and other.rows["participant"].nunique() > 1

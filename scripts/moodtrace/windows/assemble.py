@@ -17,7 +17,7 @@ from moodtrace.windows.outcomes import (
     survey_outcomes,
     unknown_outcomes,
 )
-from moodtrace.windows.pooling import pool_windows, pooled_names, select_features
+from moodtrace.windows.pooling import clock_columns, pool_windows, pooled_names, select_features
 from moodtrace.windows.sample import Sample
 
 
@@ -73,10 +73,11 @@ class Assembly:
         daily, dictionary = self.cohort.daily, self.cohort.dictionary
         features = self._chosen(dictionary["stream"].to_dict())
         outcomes = self._outcomes() if labelled else unknown_outcomes(daily, window)
+        pooling = dictionary["pooling"][features].to_dict()
         rows = pool_windows(
             daily,
             outcomes,
-            dictionary["pooling"][features].to_dict(),
+            pooling,
             window,
             self.flow,
             dictionary["days_a_week"][features].to_numpy(),
@@ -93,7 +94,8 @@ class Assembly:
         }
         if not labelled:
             self.cleaning = self.cleaning.model_copy(update={"min_person_iqr": 0})
-        return self._cleaned(outcomes, rows, streams, weeks_with_data(daily, outcomes, features))
+        sample = self._cleaned(outcomes, rows, streams, weeks_with_data(daily, outcomes, features))
+        return replace(sample, clock_times=clock_columns(pooling, window)).with_times_on_a_line()
 
     def of_moments(
         self, readings: pd.DataFrame, streams: dict[str, str], private: list[str]

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from moodtrace.arrays import Ints
+from moodtrace.circle import days_to_line
 from moodtrace.config.rows import Pool, Window
 from moodtrace.localtime import as_days
 from moodtrace.windows.flow import Flow
@@ -39,6 +40,16 @@ def pooled_names(feature: str, window: Window) -> dict[Pool, str]:
         pool: feature if pool == "mean" or len(pools) == 1 else f"{feature}{_POOL_MARK}{pool}"
         for pool in pools
     }
+
+
+def clock_columns(pooling: Mapping[str, str], window: Window) -> list[str]:
+    """The pooled columns that are times of day, as an SD or a slope of them is not."""
+    return [
+        name
+        for feature, how in pooling.items()
+        for pool, name in pooled_names(feature, window).items()
+        if how == "circular" and pool in ("mean", "median")
+    ]
 
 
 def _pooled(
@@ -99,6 +110,9 @@ def pool_windows(
         "days", "in no window that is used", daily, daily.iloc[np.unique(row[covered[owner]])]
     )
     if window.rows == "window":
+        for name in features:
+            if pooling[name] == "circular":
+                values[name] += days_to_line(values[name].to_numpy(), owner)
         pooled = [
             _pooled(values, owner, as_days(dates), pool, squared)
             .reindex(outcomes.index)

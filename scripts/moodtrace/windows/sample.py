@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from moodtrace.arrays import Floats, Ints
+from moodtrace.circle import days_to_line, days_towards
 from moodtrace.errors import NotPossible
 
 
@@ -27,6 +28,8 @@ class Sample:
     """Columns, such as coordinates, that a forecast may use and no result may show."""
     unanswered: pd.DataFrame = field(default_factory=pd.DataFrame)
     """Like `rows`, for the hours with no answer."""
+    clock_times: list[str] = field(default_factory=list)
+    """The features that are times of day."""
 
     @property
     def has_classes(self) -> bool:
@@ -60,6 +63,25 @@ class Sample:
     def leading_outcome(self) -> str:
         """The first or, of many classes, the last against the rest."""
         return self.classes[-1] if self.classes else next(iter(self.outcomes))
+
+    def with_times_on_a_line(self, like: "Sample | None" = None) -> "Sample":
+        """Clock times moved by whole days, so that times near on the clock are near as numbers.
+
+        Each person's rows are brought together, and then the people; or they are brought to
+        the people of `like`. No outcome has a part in it.
+        """
+        person, moved = self.person, {}
+        for name in self.clock_times:
+            times = self.values([name])[:, 0]
+            times = times + days_to_line(times, person)
+            usual = pd.Series(times).groupby(person).mean().to_numpy()
+            if like and name in like.usable:
+                theirs = like.rows.groupby("participant")[name].mean()
+                shift = days_towards(usual, (theirs.min() + theirs.max()) / 2)
+            else:
+                shift = days_to_line(usual, np.zeros(len(usual), int))
+            moved[name] = times + shift[person]
+        return replace(self, rows=self.rows.assign(**moved))
 
     def by_person(self) -> "Sample":
         """Each person's means, and their commonest class; a tie goes to their first."""
