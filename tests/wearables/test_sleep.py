@@ -35,7 +35,7 @@ def test_a_night_belongs_to_the_day_on_which_it_ends():
     assert found.index.tolist() == ["2024-03-05", "2024-03-06", "2024-03-07"]
     # Bedtime, midpoint, waking, time asleep, naps and their time.
     np.testing.assert_array_equal(
-        found, [[-30, 210, 450, 450, 1, 50], [30, 210, 390, 330, 0, 0], [np.nan] * 4 + [1, 40]]
+        found, [[-30, 210, 450, 450, 1, 50], [30, 210, 390, 330, 0, 0], [np.nan] * 6]
     )
 
 
@@ -52,7 +52,42 @@ def test_impossible_and_overlapping_sleeps_are_counted(tmp_path):
     )
     read = Read(tmp_path, {"P1/sleep_log.csv": sleeps.rename(columns={"time": "end"})})
     assert read.rows["P1", "sleep_log"].tolist() == [1, 1, 1]
-    assert read.daily["sleep_log_wake_minute"].tolist() == [420]
+    assert read.daily["sleep_log_wake_minute"].tolist() == [450]
+
+
+@pytest.mark.parametrize(
+    ("start", "end", "wake", "naps"),
+    [
+        ("08:00", "08:20", 500, 0),
+        ("08:30", "09:30", 420, 1),
+        ("08:30", "10:30", 630, 0),
+        ("09:30", "13:00", 420, 1),
+    ],
+)
+def test_a_later_sleep_is_part_of_the_night_or_a_nap(start, end, wake, naps):
+    sleeps = log(("03-04 23:00", "03-05 07:00"), (f"03-05 {start}", f"03-05 {end}"))
+    assert daily("sleep_log", sleeps).iloc[0][["wake_minute", "nap_count"]].tolist() == [wake, naps]
+
+
+def test_time_in_two_parts_of_a_night_counts_once():
+    spans = ("03-04 23:00", "03-05 04:00"), ("03-05 03:00", "03-05 07:00")
+    assert (
+        daily("sleep_log", log(*spans, asleep_minutes=[300, 240]))["asleep_minutes"].item() == 480
+    )
+
+
+@pytest.mark.parametrize("bedtime", range(-12, 12))
+def test_a_steady_sleeper_is_regular_at_any_hour_and_with_a_night_missing(bedtime):
+    found = daily("sleep_log", nights([bedtime] * 8 + [None] + [bedtime] * 6))["regularity_index"]
+    assert found.iloc[4:].tolist() == [100] * 10
+
+
+def test_regularity_on_rotating_shifts():
+    # Sleep from 23:00, from 08:00 and from 23:00 again. Each change makes 16 hours differ.
+    found = daily("sleep_log", nights([-1] * 7 + [8] * 3 + [-1] * 8))["regularity_index"]
+    assert found.iloc[[6, 9, 11, 17]].tolist() == pytest.approx(
+        [100, 200 * (1 - 16 / 144) - 100, 200 * (1 - 32 / 144) - 100, 100]
+    )
 
 
 @pytest.mark.parametrize(

@@ -16,9 +16,13 @@ WEARABLE_STREAMS = {
         (
             Column("total_seconds", "number"),
             *_figures("in_bed_seconds", "rem_seconds", "latency_seconds", "efficiency", "hrv"),
+            optional("bedtime_start", "instant"),
+            optional("bedtime_end", "instant"),
+            optional("main", "text"),
         ),
         from_phone=False,
         dated=True,
+        several_a_day=True,
     ),
     "activity": Stream(
         (

@@ -1,4 +1,4 @@
-"""Sleep from a row for each night or nap, stamped with its end."""
+"""Sleep from a row for each night or nap, or part of one, stamped with its end."""
 
 from collections.abc import Iterator
 
@@ -8,14 +8,16 @@ import pandas as pd
 from moodtrace.arrays import Bools
 from moodtrace.features.sensor import Columns, Sensor
 from moodtrace.features.wearable.minutes import numbers
-from moodtrace.features.wearable.nights import (
-    LONGEST_SLEEP,
-    Sleeps,
-    marks,
-    night_columns,
-    night_features,
-)
+from moodtrace.features.wearable.nights import night_columns, night_features
 from moodtrace.features.wearable.rhythm import RhythmSettings
+from moodtrace.features.wearable.sleep_records import (
+    COPY,
+    LONGEST_SLEEP,
+    breaks,
+    copies,
+    join,
+    marks,
+)
 from moodtrace.localtime import Calendar
 
 
@@ -23,18 +25,14 @@ def unusable(rows: pd.DataFrame, settings: RhythmSettings) -> Iterator[tuple[str
     start, end = numbers(rows, "start"), numbers(rows, "time")
     sound = (end > start) & (end - start <= LONGEST_SLEEP)
     yield "sleep does not end within 18 hours after its start", ~sound
-    # An edited or a twice synced night comes again with other times; the first to end stays.
-    overlaps, free_from = np.zeros(len(rows), dtype=bool), -np.inf
-    for row in np.flatnonzero(sound):
-        overlaps[row] = start[row] < free_from
-        free_from = free_from if overlaps[row] else end[row]
-    yield "overlaps an earlier sleep", overlaps
+    yield COPY, copies(start, end, numbers(rows, "asleep_minutes"), marks(rows), sound)
 
 
 def compute(rows: pd.DataFrame, calendar: Calendar, settings: RhythmSettings) -> Columns:
-    spans = rows["start"].to_numpy(np.int64), rows["time"].to_numpy()
-    sleeps = Sleeps(*spans, numbers(rows, "asleep_minutes"), marks(rows))
-    columns = night_columns(sleeps, spans, calendar, settings)
+    start, end = rows["start"].to_numpy(np.int64), rows["time"].to_numpy()
+    sleeps = join(start, end, marks(rows), breaks(start, end))
+    asleep_minutes = sleeps.total(numbers(rows, "asleep_minutes"))
+    columns = night_columns(sleeps, asleep_minutes, (sleeps.start, sleeps.end), calendar, settings)
     return {f"sleep_log_{name}": values for name, values in columns.items()}
 
 

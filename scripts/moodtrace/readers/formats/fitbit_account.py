@@ -36,6 +36,8 @@ _TABLES = {
         "local",
         {
             "date": ["endTime"],
+            "bedtime_start": ["startTime"],
+            "bedtime_end": ["endTime"],
             "total_seconds": ["minutesAsleep"],
             "in_bed_seconds": ["timeInBed"],
             "latency_seconds": ["minutesToFallAsleep"],

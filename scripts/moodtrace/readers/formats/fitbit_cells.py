@@ -8,10 +8,9 @@ import pyarrow.compute as pc
 
 from moodtrace.localtime import DAY
 from moodtrace.readers.cells import Cells
-from moodtrace.readers.formats.nights import longest_sleeps
 from moodtrace.readers.numbers import is_among, parse_numbers
 from moodtrace.readers.table import Table
-from moodtrace.readers.times import is_possible, parse_times
+from moodtrace.readers.times import is_possible
 
 STAGE_WORDS = {"wake": "awake"}
 _SPREADSHEET_DAYS_TO_1970 = 25_569
@@ -53,10 +52,5 @@ def with_quick_times(cells: Cells, table: Table, layout: str) -> Cells:
 
 
 def nightly(cells: Cells, table: Table) -> Cells:
-    """A list of sleeps, in minutes and dated by their ends, as the stream `sleep`."""
-    if not {"date", "total_seconds"} <= set(cells.columns):
-        return cells
-    day = parse_times(cells, "date", table.date_order).wall // DAY
-    cells = longest_sleeps(cells, table, day, is_among(cells.text("main"), ["0", "false"]))
-    lengths = [name for name in cells.columns if name.endswith("_seconds")]
-    return scaled(cells, table, 60, *lengths)
+    """A list of sleeps, whose lengths are in minutes, as the stream `sleep`."""
+    return scaled(cells, table, 60, *(name for name in cells.columns if name.endswith("_seconds")))

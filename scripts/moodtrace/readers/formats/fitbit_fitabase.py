@@ -3,12 +3,16 @@
 from pathlib import Path
 from typing import Any
 
+import pyarrow as pa
+
 from moodtrace.config.sources import Source
 from moodtrace.readers.cells import Cells
 from moodtrace.readers.files import read_plain
 from moodtrace.readers.formats.fitbit_cells import (
     STAGE_WORDS,
+    nightly,
     scaled,
+    with_column,
     with_quick_times,
     with_row_seconds,
 )
@@ -64,8 +68,11 @@ _ROW_SECONDS = {"activityhour": 3600, "sleepstage": 30}
 
 def export(path: Path, table: Table) -> Cells:
     cells = read_plain(path, table)
+    if table.name == "sleep" and "total_seconds" in cells.columns:
+        # A row sums up its day, so of two exports the fuller counts.
+        return with_column(nightly(cells, table), "main", pa.repeat("1", len(cells)))
     if table.dated:
-        return scaled(cells, table, 60, "total_seconds", "in_bed_seconds")
+        return cells
     cells = with_quick_times(cells, table, "%m/%d/%Y %I:%M:%S %p")
     has_values = any(column.name in cells.columns for column in table.schema_columns)
     if table.name == "heart_rate" or not has_values:

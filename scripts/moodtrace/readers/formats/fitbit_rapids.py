@@ -30,6 +30,8 @@ _TABLES: dict[str, tuple[str, dict[str, list[str]]]] = {
         {
             "date": _END,
             "time": [],
+            "bedtime_start": ["local_start_date_time"],
+            "bedtime_end": _END,
             "total_seconds": ["minutes_asleep"],
             "in_bed_seconds": ["minutes_in_bed"],
             "latency_seconds": ["minutes_to_fall_asleep"],

@@ -14,7 +14,6 @@ from moodtrace.errors import InputError
 from moodtrace.readers.cells import Cells, from_records, text_array
 from moodtrace.readers.delimited import CUT_SHORT, find_header
 from moodtrace.readers.files import parse_json, read_plain, read_text
-from moodtrace.readers.formats.nights import longest_sleeps
 from moodtrace.readers.mapping import Format, Scales, stream_table
 from moodtrace.readers.numbers import is_blank, map_distinct
 from moodtrace.readers.table import Table, plain
@@ -27,13 +26,16 @@ _COLUMNS = {
         "latency_seconds": ["Sleep Latency", "latency"],
         "efficiency": ["Sleep Efficiency", "efficiency"],
         "hrv": ["Average HRV"],
-        "ends": ["Bedtime End"],
+        "bedtime_start": ["Bedtime Start"],
+        "bedtime_end": ["Bedtime End"],
         "type": ["type"],
     },
     "activity": {"steps": ["Steps"], "met": ["Average MET", "average_met_minutes"]},
 }
 _ACCOUNT_FILES = {"sleep": "sleepmodel.csv", "activity": "dailyactivity.csv"}
 _JSON_LISTS = {"sleep": ("data", "sleep"), "activity": ("data", "daily_activity", "activity")}
+# Where other records have a type, a brief rest may have none.
+_NO_SLEEP = ["rest", "deleted", ""]
 _V1_NAMES = {
     "summary_date": "day",
     "total": "total_sleep_duration",
@@ -110,19 +112,29 @@ def _zipped_text(path: Path, table: Table) -> str:
     return read_text(path, table.encoding, unpack=member)
 
 
-def _main_sleeps(cells: Cells, table: Table) -> Cells:
-    """A night belongs to the day on which it ends; of several, the longest."""
+def _sleep_records(cells: Cells) -> Cells:
+    """Each record on the day on which it ends, and marked as a night or a nap."""
     if not {"date", "total_seconds"} <= set(cells.columns):
         return cells
-    ends = map_distinct(cells.text("ends"), lambda word: word[:10] if word[4:5] == "-" else "")
-    date = np.where(ends != "", ends, cells.columns["date"].to_numpy(False))
-    nap = map_distinct(
-        cells.text("type"),
-        lambda word: not is_blank(word) and plain(word) != "longsleep",
-        bool,
+    start, end = (
+        map_distinct(cells.text(name), lambda word: word if word[4:5] == "-" else "")
+        for name in ("bedtime_start", "bedtime_end")
     )
-    cells = longest_sleeps(cells, table, date, nap)
-    return replace(cells, columns=cells.columns | {"date": text_array(date)})
+    date = np.where(end != "", [word[:10] for word in end], cells.columns["date"].to_numpy(False))
+    kind = map_distinct(cells.text("type"), lambda word: "" if is_blank(word) else plain(word))
+    if (kind == "").all():
+        kind[:] = "longsleep"
+    columns = {
+        "date": date,
+        "bedtime_start": start,
+        "bedtime_end": end,
+        "main": np.where(kind == "longsleep", "1", "0"),
+    }
+    return replace(
+        cells,
+        columns=cells.columns | {name: text_array(words) for name, words in columns.items()},
+        broken=cells.broken | {"a rest, or a deleted sleep": np.isin(kind, _NO_SLEEP)},
+    )
 
 
 def export(path: Path, table: Table) -> Cells:
@@ -135,7 +147,7 @@ def export(path: Path, table: Table) -> Cells:
         cells = _account_cells(path, read_text(path, table.encoding), table)
     else:
         cells = read_plain(path, table)
-    return _main_sleeps(cells, table) if table.name == "sleep" else cells
+    return _sleep_records(cells) if table.name == "sleep" else cells
 
 
 def _tables(source: Source, scales: Scales) -> list[Table]:
