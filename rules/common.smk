@@ -49,3 +49,9 @@ onstart:
         [*rules.report.input, *rules.report.output],
         on_cluster=workflow.non_local_exec,
     )
+
+
+onsuccess:
+    from moodtrace.preview.problems import end_run
+
+    end_run(plan, workflow.dag.jobs)

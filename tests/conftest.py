@@ -28,3 +28,24 @@ def outside_data(tmp_path_factory):
         return target / name if (target / name).is_dir() else target
 
     return unpack
+
+
+@pytest.fixture
+def moodtrace(tmp_path, monkeypatch, capsys):
+    """Runs the command in this process, in an empty folder, and gives all that it said."""
+    from moodtrace.cli import main
+
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, fails=False):
+        monkeypatch.setattr("sys.argv", ["moodtrace", *map(str, arguments)])
+        last_words = ""
+        try:
+            main()
+        except SystemExit as stop:
+            last_words = str(stop.code)
+        said = capsys.readouterr().out + last_words
+        assert bool(last_words) == fails, said
+        return said
+
+    return run

@@ -1,9 +1,9 @@
 """Building small studies, and running them in this process or as a user would."""
 
-import importlib
 import os
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import numpy as np
@@ -13,9 +13,9 @@ import yaml
 from moodtrace.config.load import load_study
 from moodtrace.errors import raise_all
 from moodtrace.plan.study import Plan
+from moodtrace.preview.jobs import make_days
 from moodtrace.readers.check import check_files
 from moodtrace.resources import WORKFLOW
-from moodtrace.steps.job import Job
 
 HELSINKI = "Europe/Helsinki"
 METRES_A_DEGREE = 111_194.9
@@ -48,18 +48,11 @@ def fixes(time, east, north, accuracy=10.0, latitude=60.0):
     )
 
 
-def _step(settings, scratch, inputs, outputs):
-    files = {f"input:{name}": paths for name, paths in inputs.items()}
-    files |= {f"output:{name}": [scratch / name] for name in (*outputs, "log")}
-    scratch.mkdir(parents=True, exist_ok=True)
-    importlib.import_module(f"moodtrace.steps.{settings['step']}").run(Job(settings, files))
-    return [scratch / name for name in outputs]
-
-
 class Read:
     """The reading and feature steps of a one-cohort study, without Snakemake's start-up cost.
 
-    `daily` is indexed by participant and date, `rows` by participant, stream and reason.
+    `daily` is indexed by participant and date, `rows` by participant, stream and reason. The
+    other intermediates are in `folder`.
     """
 
     def __init__(self, folder, files=None, config=None, **source):
@@ -72,31 +65,18 @@ class Read:
             folder,
             {"study.yaml": yaml.safe_dump({"name": "test", "data": source, **(config or {})})},
         )
-        plan = Plan(load_study([Path(folder, "study.yaml")]))
-        inventory = plan.cohorts["main"].inventory
-        raw_files = [(key, raw) for key, found in inventory.files.items() for raw in found]
-        raise_all(check_files(inventory, raw_files).problems)
-        tables, rows = {}, []
-        for number, settings in enumerate(plan.specs.by_path.values()):
-            if settings["step"] in ("sensor", "table"):
-                table, counted = _step(
-                    settings, Path(folder, f"job{number}"), {}, ["table", "rows"]
-                )
-                tables.setdefault(tuple(settings["key"]), []).append(table)
-                rows.append(pd.read_parquet(counted))
-        parts = [path for key in plan.cohorts["main"].feature_keys for path in tables[key]]
-        settings = plan.specs.by_path[plan.specs.path("daily", "main")]
-        daily, *_ = _step(
-            settings, Path(folder, "joined"), {"parts": parts}, ["daily", "coverage", "dictionary"]
-        )
-        self.daily = (
-            pd.read_parquet(daily).astype({"date": "str"}).set_index(["participant", "date"])
-        )
-        self.rows = pd.concat(rows).groupby(["participant", "stream", "reason"])["rows"].sum()
+        plan = Plan(load_study([Path(folder, "study.yaml")]), Path(tempfile.mkdtemp(dir=folder)))
+        cohort = plan.cohorts["main"]
+        raise_all(check_files(cohort.inventory).problems)
+        make_days(plan)
+        self.folder = Path(cohort.folder)
+        daily = pd.read_parquet(self.folder / "daily.parquet")
+        self.daily = daily.astype({"date": "str"}).set_index(["participant", "date"])
+        rows = pd.concat(map(pd.read_parquet, plan.parts(suffix=".rows")))
+        self.rows = rows.groupby(["participant", "stream", "reason"])["rows"].sum()
         self.surveys = {
-            name: pd.concat(map(pd.read_parquet, paths), ignore_index=True)
-            for (kind, name), paths in tables.items()
-            if kind == "survey"
+            name: pd.concat(map(pd.read_parquet, plan.parts("survey", name)), ignore_index=True)
+            for name in cohort.names("survey")
         }
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from moodtrace.cli import CONFIG, main
+from moodtrace.cli import CONFIG
 from moodtrace.config.load import load_study, read_yaml
 from moodtrace.errors import InputError
 from readers import test_formats as formats
@@ -22,22 +22,9 @@ AWARE = {
 }
 
 
-@pytest.fixture
-def moodtrace(tmp_path, monkeypatch, capsys):
-    """Runs the command in this process, and gives what it printed."""
-    monkeypatch.chdir(tmp_path)
-
-    def run(*arguments):
-        monkeypatch.setattr("sys.argv", ["moodtrace", *map(str, arguments)])
-        main()
-        return capsys.readouterr().out
-
-    return run
-
-
 def kept_rows(moodtrace, path, expected_format):
     assert f"format is {expected_format}" in moodtrace("init", path, "--timezone", HELSINKI)
-    assert "No problems found" in moodtrace("check")
+    assert "No problems found" in moodtrace("check", "--quick")
     return Read(Path(), config=read_yaml(CONFIG)).rows[:, :, "kept"].sum()
 
 
@@ -80,8 +67,7 @@ def test_init_says_what_is_left_to_settle(moodtrace):
     write("data", AWARE)
     assert "There is no time zone for 'P01'" in moodtrace("init", "data")
     assert load_study([CONFIG]).analyses["main"].outcome.survey == "phq9"
-    with pytest.raises(SystemExit, match="exists already"):
-        moodtrace("init")
+    assert "exists already" in moodtrace("init", fails=True)
 
 
 @pytest.mark.parametrize(
@@ -94,8 +80,7 @@ def test_init_says_what_is_left_to_settle(moodtrace):
 )
 def test_init_where_no_format_fits(moodtrace, files, advice):
     write("data", files)
-    with pytest.raises(SystemExit, match=advice):
-        moodtrace("init", "data")
+    assert advice in moodtrace("init", "data", fails=True)
 
 
 def test_check_says_what_was_found_and_left_out(moodtrace):
@@ -109,8 +94,11 @@ def test_check_says_what_was_found_and_left_out(moodtrace):
     write("data", files)
     sources = [{"format": name, "path": "data", "timezone": HELSINKI} for name in ("aware", "oura")]
     CONFIG.write_text(json.dumps({"name": "a", "data": sources}))
-    said = moodtrace("check")
-    assert "screen (stream): 1 people, 1 files, 0.0 MB; none for P02" in said
+    said = moodtrace("check", fails=True)
+    assert (
+        "80% of 5 rows kept, 1 of 1 day usable\n    dropped: 1 row cut short\n    none for P02"
+        in said
+    )
     assert "Not in the participant table, so left out: P09" in said
     assert "1 rows whose id or device is not in the participant table" in said
     assert "Not read, as their columns fit no table: data/P02/trends.csv\n" in said

@@ -11,6 +11,7 @@ from moodtrace.errors import InputError, explained
 from moodtrace.resources import WORKFLOW
 
 CONFIG = Path("moodtrace.yaml")
+_USUAL_CORES = 4
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -26,7 +27,7 @@ def _parser() -> argparse.ArgumentParser:
     init.add_argument("path", nargs="?", type=Path, help="the folder or file of the raw data")
     init.add_argument("--timezone", help="the zone of participants with none of their own")
     init.add_argument("--output", type=Path, default=CONFIG, help="where to write the config")
-    check = commands.add_parser("check", help="say what the config finds, and what is wrong")
+    check = commands.add_parser("check", help="preview the study, and say what is wrong")
     check.add_argument("config", nargs="*", type=Path, help=f"default: {CONFIG}")
     check.add_argument(
         "--configfile",
@@ -36,6 +37,11 @@ def _parser() -> argparse.ArgumentParser:
         default=[],
         help="the same, as Snakemake spells it",
     )
+    check.add_argument("--quick", action="store_true", help="only look for unreadable files")
+    for command in (init, check):
+        command.add_argument(
+            "--cores", "-c", type=int, default=_USUAL_CORES, help="how many to read large data on"
+        )
     commands.add_parser("run", help=f"run the workflow on {CONFIG}; all arguments go to Snakemake")
     return parser
 
@@ -80,8 +86,9 @@ def main() -> None:
 
             print(write_starter(options.path, options.timezone, options.output))
         else:
-            from moodtrace.plan.overview import check_study
+            from moodtrace.preview.check import check_study
 
-            check_study(options.config + options.configfile or [CONFIG])
+            configs = options.config + options.configfile or [CONFIG]
+            check_study(configs, quick=options.quick, cores=options.cores)
     except (InputError, OSError) as error:
         sys.exit(explained(error))

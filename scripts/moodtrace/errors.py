@@ -20,6 +20,13 @@ _VARYING = re.compile(r"\d+%|\d+[-/.]\d+[-/.]\d+|(?<=participant )'.*?' is '.*?'
 class InputError(Exception):
     """A file or a setting is wrong. The message names the place and the cause."""
 
+    def __init__(self, *problems: str) -> None:
+        super().__init__(*problems)
+        self.problems = list(problems)
+
+    def __str__(self) -> str:
+        return listed(self.problems)
+
 
 class NotPossible(Exception):
     """The data cannot support a part of an analysis. The message goes into the report."""
@@ -76,4 +83,4 @@ def listed(problems: Sequence[str]) -> str:
 def raise_all(problems: Sequence[str]) -> None:
     """Report every problem at once, so that one round of mending is enough."""
     if problems:
-        raise InputError(listed(problems))
+        raise InputError(*problems)

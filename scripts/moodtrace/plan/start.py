@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from moodtrace.config.load import load_study
+from moodtrace.config.questions import load_answered
 from moodtrace.disk import require_room
 from moodtrace.errors import InputError, explained, raise_all
 from moodtrace.plan.command import JobCommand
@@ -83,7 +83,7 @@ def plan_workflow(
         if is_job and _SAVED_PLAN in os.environ:
             plan: Plan = next(read_pickles(Path(os.environ[_SAVED_PLAN])))
             return plan
-        plan = Plan(load_study(configfiles or [WORKFLOW / "config" / "config.yaml"], overrides))
+        plan = Plan(load_answered(configfiles or [WORKFLOW / "config" / "config.yaml"], overrides))
         plan.command = JobCommand(in_conda)
         if not is_job:
             _prepare_folders(plan, to_run=to_run)

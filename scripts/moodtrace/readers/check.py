@@ -26,6 +26,8 @@ class Findings:
     """Data that a run would leave out, which may be what the user wants."""
     tally: Tally = field(default_factory=Tally)
     people: dict[Key, set[str]] = field(default_factory=dict)
+    unread: dict[str, set[str]] = field(default_factory=dict)
+    """By table, the titles of the columns that nothing reads."""
 
 
 @dataclass
@@ -39,10 +41,10 @@ class Checked:
     problem: str = ""
 
 
-def some_of(names: Iterable[str]) -> str:
+def some_of(names: Iterable[str], most: int = MOST_LISTED) -> str:
     listed = sorted(names)
-    more = f" and {len(listed) - MOST_LISTED} more" if len(listed) > MOST_LISTED else ""
-    return ", ".join(listed[:MOST_LISTED]) + more
+    more = f" and {len(listed) - most} more" if len(listed) > most else ""
+    return ", ".join(listed[:most]) + more
 
 
 def _parse(inventory: Inventory, key: Key, raw: RawFile, tally: Tally) -> Iterable[Rows]:

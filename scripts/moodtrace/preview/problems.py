@@ -1,0 +1,34 @@
+"""What is wrong with a study whose files could be read."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from moodtrace.errors import listed
+from moodtrace.plan.cohorts import study_scales
+from moodtrace.plan.study import Plan
+from moodtrace.preview.analyses import SampleSummary, off_the_scale
+from moodtrace.preview.streams import StreamSummary, summaries
+
+
+def stream_problems(plan: Plan, cohort: str, streams: Iterable[StreamSummary]) -> Iterator[str]:
+    for problem in filter(None, (stream.problem() for stream in streams)):
+        yield f"cohort {cohort}, {problem}" if plan.study.cohorts else problem
+
+
+def end_run(plan: Plan, jobs: Iterable[Any]) -> None:
+    """Says the problems of what these jobs, which are all up to date, have made."""
+    current, scales = {str(path) for job in jobs for path in job.output}, study_scales(plan.study)
+    problems = [
+        problem
+        for name, cohort in plan.cohorts.items()
+        for problem in stream_problems(plan, name, summaries(cohort, current))
+    ]
+    for analysis in plan.analyses.values():
+        if analysis.table("flow") in current:
+            found = (
+                off_the_scale(analysis, scales) or SampleSummary.read(analysis, scales).problem()
+            )
+            problems += [found] if found else []
+    if problems:
+        print(f"moodtrace: the run has ended, but see to this. {listed(problems)}", file=sys.stderr)

@@ -1,0 +1,157 @@
+"""What became of one stream or questionnaire, from the files that its jobs wrote."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from moodtrace.localtime import as_days
+from moodtrace.plan.cohorts import CohortPlan
+from moodtrace.preview.mending import for_rows, is_by_date, is_meant
+from moodtrace.preview.words import counted, day, share
+from moodtrace.readers.check import MOST_LISTED, some_of
+from moodtrace.readers.inventory import Key
+from moodtrace.readers.people import Roster
+from moodtrace.readers.rows import KEPT
+from moodtrace.storage import read_parquet
+from moodtrace.undated import is_invented
+
+_DAYS_OF_GRACE = 2
+_COLLECTING_WITHIN = pd.Timedelta(days=30)
+_LEAST_DAYS_JUDGED = 14
+_LEAST_SHARE_OF_DAYS = 0.2
+# People do cut a long record down to a study's dates, but hardly to less than this.
+_LEAST_SHARE_IN_DATES = 0.1
+_LEAST_SHARE_SHOWN = 0.01
+
+
+def read_parts(cohort: CohortPlan, key: Key, suffix: str = "") -> pd.DataFrame:
+    parts = [read_parquet(Path(path)) for path in cohort.parts([key], suffix)]
+    return pd.concat([part for part in parts if len(part)] or parts[:1], ignore_index=True)
+
+
+@dataclass(frozen=True)
+class StreamSummary:
+    key: Key
+    rows: "pd.Series[int]"
+    """By reason, the commonest first."""
+    days: pd.DataFrame | None
+    """A row for each answer, or each person's day with data; None until days are joined."""
+    settings: tuple[str, ...]
+
+    @classmethod
+    def read(cls, cohort: CohortPlan, key: Key, coverage: pd.DataFrame | None) -> "StreamSummary":
+        rows = read_parts(cohort, key, ".rows").groupby("reason")["rows"].sum()
+        days = None
+        if key[0] == "survey":
+            days = read_parts(cohort, key)[["participant", "date"]].assign(has_features=True)
+        elif coverage is not None:
+            own = coverage[coverage["stream"] == key[1]]
+            days = own[own["has_features"] | (own["hours"] != 0)]
+        settings = tuple(cohort.settings.get(key[1], ()) if key[0] == "stream" else ())
+        return cls(key, rows.sort_values(ascending=False, kind="stable"), days, settings)
+
+    @property
+    def name(self) -> str:
+        return self.key[1]
+
+    @property
+    def kept(self) -> int:
+        return int(self.rows.get(KEPT, 0))
+
+    @property
+    def dropped(self) -> "pd.Series[int]":
+        return self.rows.drop(KEPT, errors="ignore")
+
+    def _silent(self, newest: pd.Timestamp, roster: Roster) -> str:
+        """Those whose data stop short of the study's newest, and of their own last day."""
+        assert self.days is not None
+        by_person = self.days.sort_values("date").groupby("participant")["date"]
+        last, gaps = by_person.max(), by_person.diff().dt.days
+        # Calls, like questionnaires, do not come every day.
+        usual_gap = gaps.quantile(0.95) if gaps.count() or self.key[0] == "survey" else 1
+        last_days, today = as_days(last.to_numpy()), (newest - pd.Timestamp(0)).days
+        due = [min(roster.person(str(name)).end or today, today) for name in last.index]
+        silent = last[(due - last_days >= usual_gap + _DAYS_OF_GRACE) & ~is_invented(last_days)]
+        latest = silent.sort_values(ascending=False, kind="stable")[:MOST_LISTED]
+        more = f" and {len(silent) - len(latest)} more" if len(silent) > len(latest) else ""
+        by_date = latest.index.groupby(latest)
+        return (
+            "; ".join(f"{', '.join(by_date[date])} since {day(date)}" for date in latest.unique())
+            + more
+        )
+
+    def lines(self, everyone: set[str], newest: pd.Timestamp, roster: Roster) -> Iterator[str]:
+        assert self.days is not None
+        days, total, people = self.days, self.rows.sum(), set(self.days["participant"])
+        facts = [counted(len(people), "person")]
+        if len(days) and (first := day(days["date"].min())):
+            facts.append(f"{first} to {day(days['date'].max())}")
+        if total:
+            facts.append(f"{share(self.kept, total)} of {counted(total, 'row')} kept")
+        if self.key[0] != "survey" and len(days) and first:
+            facts.append(f"{days['has_features'].sum():,} of {counted(len(days), 'day')} usable")
+        yield f"{self.name} ({self.key[0]}): {', '.join(facts)}"
+        if len(shown := self.dropped[self.dropped >= _LEAST_SHARE_SHOWN * total]):
+            yield "  dropped: " + "; ".join(f"{rows:,} {why}" for why, rows in shown.items())
+        if people and everyone - people:
+            yield f"  none for {some_of(everyone - people)}"
+        if people and (silent := self._silent(newest, roster)):
+            yield f"  silent as of {day(newest)}: {silent}"
+
+    def _lost_rows(self) -> str:
+        reasons = self.dropped.index
+        lost = self.dropped[[not (is_meant(each) or is_by_date(each)) for each in reasons]]
+        by_date = self.dropped[[is_by_date(each) for each in reasons]]
+        if not self.kept:
+            lost = self.dropped
+        elif self.kept < _LEAST_SHARE_IN_DATES * (self.kept + by_date.sum()):
+            lost = by_date
+        if lost.sum() <= self.kept:
+            return ""
+        total, reason = self.rows.sum(), str(lost.index[0])
+        return (
+            f"{self.name}: {share(total - self.kept, total)} of its {counted(total, 'row')} are "
+            f"lost, {lost.iloc[0]:,} as '{reason}'. {for_rows(reason, self.name)}"
+        )
+
+    def _lost_days(self) -> str:
+        # A stream that is made from another has no rows of its own, and nothing to mend.
+        if self.days is None or len(self.days) < _LEAST_DAYS_JUDGED or not self.kept:
+            return ""
+        if (usable := self.days["has_features"].sum()) >= _LEAST_SHARE_OF_DAYS * len(self.days):
+            return ""
+        reasons = self.days.loc[~self.days["has_features"]].get("reason", pd.Series()).mode()
+        why = f", mostly for this reason: {reasons.iloc[0]}" if len(reasons) else ""
+        least = [each for each in self.settings if each.startswith("min_")]
+        lower = f", or lower `features: {{{self.name}: {{{least[0]}: ...}}}}`" if least else ""
+        return (
+            f"{self.name}: {usable:,} of its {counted(len(self.days), 'day')} give features{why}. "
+            f"See whether `columns` under `tables` names the right times and values{lower}."
+        )
+
+    def problem(self) -> str:
+        return self._lost_rows() or self._lost_days()
+
+
+def newest_day(streams: list[StreamSummary]) -> pd.Timestamp:
+    """Of a study that has ended, without the few people whose devices ran on."""
+    found = [each.days for each in streams if each.days is not None and len(each.days)]
+    if not found:
+        return pd.Timestamp(0)
+    last = pd.concat(found).groupby("participant")["date"].max()
+    is_collecting = abs(pd.Timestamp.now().as_unit("s") - last.max()) < _COLLECTING_WITHIN
+    return pd.Timestamp(last.quantile(1 if is_collecting else 0.8, "higher"))
+
+
+def summaries(cohort: CohortPlan, current: set[str] | None = None) -> list[StreamSummary]:
+    """Of all its tables, or of those whose files are among the `current` ones."""
+    joined = f"{cohort.folder}/coverage.parquet"
+    coverage = read_parquet(Path(joined)) if current is None or joined in current else None
+    return [
+        StreamSummary.read(cohort, key, coverage)
+        for key in cohort.buckets
+        if key[0] == "survey" or key in cohort.feature_keys
+        if current is None or current.issuperset(cohort.parts([key]))
+    ]

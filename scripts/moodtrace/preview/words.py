@@ -1,0 +1,24 @@
+"""Counts and dates as the preview says them."""
+
+import numpy as np
+import pandas as pd
+
+from moodtrace.undated import shown
+
+_PLURALS = {"person": "people"}
+
+
+def counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing if count == 1 else _PLURALS.get(thing, f'{thing}s')}"
+
+
+def share(part: float, whole: float) -> str:
+    """Never 0% of something, or 100% of less than all."""
+    percent = round(100 * part / whole)
+    if 0 < part < whole and percent in (0, 100):
+        return "over 99%" if percent else "under 1%"
+    return f"{percent}%"
+
+
+def day(date: pd.Timestamp) -> str:
+    return str(shown(np.array([date], "datetime64[s]"))[0])
