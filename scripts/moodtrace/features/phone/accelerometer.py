@@ -1,17 +1,19 @@
 """The phone's acceleration, gravity included: its size, its rhythm and the phone's tilt."""
 
 from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
 import pandas as pd
 from pydantic import Field
 
-from moodtrace.arrays import Array, Floats, Ints, ratio
+from moodtrace.arrays import Array, Bools, Floats, Ints, ranges, ratio
 from moodtrace.features.measures import per_day, summary
 from moodtrace.features.phone.epochs import GRAVITY, runs, summarise
-from moodtrace.features.phone.readings import SURVEY, in_family, mean, median, spread_features
-from moodtrace.features.sensor import Columns, Sensor
+from moodtrace.features.phone.readings import SURVEY, in_family, median, spread_features
+from moodtrace.features.sensor import OBSERVED, ByHour, Columns, Sensor, Values
 from moodtrace.localtime import MINUTE, Calendar
 from moodtrace.options import Options
 
@@ -20,14 +22,23 @@ _FLAT_DEGREES, _UPRIGHT_DEGREES = 20, 70
 _MAGNITUDE = spread_features(
     "accelerometer_{}_magnitude", "m/s2", "the rows' magnitudes, gravity included", SURVEY, "ACT-3"
 )
-_size, _rhythm, _tilt = map(in_family, ("ACT-3", "ACT-4", "ACT-5"))
+_LONGEST_CYCLE_MINUTES, _SHORT_GAP_MINUTES = 45, 2
+_size, _rhythm = in_family("ACT-3"), in_family("ACT-4")
+_tilt = in_family("ACT-5", needs="whole_day", filled=True)
 FEATURES = (
-    *_MAGNITUDE,
-    _size("accelerometer_sensed_minutes", "minutes", "Clock minutes with two rows or more."),
+    *(replace(each, needs="whole_day", spot=each.pooling == "mean") for each in _MAGNITUDE),
+    _size(
+        "accelerometer_sensed_minutes",
+        "minutes",
+        "Clock minutes with two rows or more.",
+        coverage=True,
+    ),
     _size(
         "accelerometer_exertion_minutes",
         "minutes",
-        "Those in which the three axes' variances add up to over 0.15 g squared.",
+        "Time in 10-second epochs in which the three axes' variances add up to over 0.15 g "
+        "squared. Each burst of a duty cycle stands for the time until the next.",
+        filled=True,
     ),
     _rhythm(
         "accelerometer_centroid_hz",
@@ -77,37 +88,71 @@ def _magnitude(calendar: Calendar, day: Ints, rows: Ints, magnitudes: Floats) ->
     return {feature.name: values for feature, values in zip(_MAGNITUDE, found, strict=True)}
 
 
-def _minutes(calendar: Calendar, day: Ints, epochs: dict[str, Array]) -> Columns:
+def _with_cycles_filled(time: Ints, rows: Ints, exerted: Floats) -> tuple[Ints, Floats]:
+    """Every observed minute, and its share of exertion, from the minutes that have rows.
+
+    Only a gap that recurs is a duty cycle's. After any other, the phone may have lain still.
+    """
+    minute = time // MINUTE
+    first, length = runs(minute - np.arange(len(minute)))
+    period = np.diff(minute[first], append=np.inf)
+    shorter = np.minimum(period[1:], period[:-1])
+    alike = np.maximum(period[1:], period[:-1]) <= 1.25 * shorter + 1
+    recurs = np.append(alike, False) | np.append(False, alike)
+    cycles = (period <= _LONGEST_CYCLE_MINUTES) & (recurs | (period - length <= _SHORT_GAP_MINUTES))
+    # By rows, as a burst may barely reach into a minute.
+    share = np.add.reduceat(rows * exerted, first) / np.add.reduceat(rows, first)
+    burst, later = ranges(length, np.where(cycles, period, length).astype(np.int64))
+    own = np.where(cycles.repeat(length), share.repeat(length), exerted)
+    return np.append(time, time[first][burst] + later * MINUTE), np.append(own, share[burst])
+
+
+def _minutes(calendar: Calendar, epochs: dict[str, Array]) -> Values:
     starts, _ = runs(epochs["time"] // MINUTE)
-    rows, sums, squares = (
-        np.add.reduceat(epochs[name], starts, axis=-1) for name in ("rows", "sums", "squares")
+    # An epoch is as short as a duty cycle's burst; a whole minute would vary more than one.
+    size, day = epochs["rows"], calendar.day(epochs["time"])
+    variance = ratio(epochs["squares"] - (epochs["sums"] ** 2).sum(axis=0) / size, size - 1)
+    rows, exerted = (
+        np.add.reduceat(each, starts) for each in (size, size * (variance > _EXERTION))
     )
-    variance = ratio(squares - (sums**2).sum(axis=0) / rows, rows - 1)
     sensed = per_day(calendar, day[starts], rows > 1)
-    exertion = per_day(calendar, day[starts], variance > _EXERTION)
+    time, share = _with_cycles_filled(epochs["time"][starts], rows, exerted / rows)
+    # Single rows show no variance.
+    unknown = per_day(calendar, day, size > 1) < per_day(calendar, day) / 2
     return {
         "accelerometer_sensed_minutes": sensed,
-        "accelerometer_exertion_minutes": np.where(sensed > 0, exertion, np.nan),
+        "accelerometer_exertion_minutes": ByHour(
+            np.where(unknown[:, None], np.nan, calendar.count(time, share))
+        ),
+        OBSERVED: calendar.count(time),
     }
 
 
-def compute(events: pd.DataFrame, calendar: Calendar, settings: Settings) -> Columns:
+def compute(events: pd.DataFrame, calendar: Calendar, settings: Settings) -> Values:
     magnitudes, epochs = summarise(events, settings.unit)
-    day, moving = calendar.day(epochs["time"]), ~np.isnan(epochs["centroid"])
-    centroid = summary(calendar, day[moving], epochs["centroid"][moving])
+    time, moving_day = epochs["time"], calendar.day(epochs["moving_time"])
+    centroid = summary(calendar, moving_day, epochs["centroid"])
     x, y, z = epochs["sums"]
     # Android and iOS give z opposite signs.
     tilt = np.degrees(np.arctan2(np.hypot(x, y), np.abs(z)))
+    count = calendar.count(time)
     return {
-        **_magnitude(calendar, day, epochs["rows"], magnitudes),
-        **_minutes(calendar, day, epochs),
+        **_magnitude(calendar, calendar.day(time), epochs["rows"], magnitudes),
+        **_minutes(calendar, epochs),
         "accelerometer_centroid_hz": centroid["mean"],
         "accelerometer_centroid_sd_hz": centroid["sd"],
-        "accelerometer_dominant_hz": median(calendar, day[moving], epochs["strongest"][moving]),
-        "accelerometer_tilt_degrees": mean(calendar, day, tilt),
-        "accelerometer_flat_share": mean(calendar, day, tilt < _FLAT_DEGREES),
-        "accelerometer_upright_share": mean(calendar, day, tilt > _UPRIGHT_DEGREES),
+        "accelerometer_dominant_hz": median(calendar, moving_day, epochs["strongest"]),
+        "accelerometer_tilt_degrees": ByHour(calendar.count(time, tilt), count),
+        "accelerometer_flat_share": ByHour(calendar.count(time, tilt < _FLAT_DEGREES), count),
+        "accelerometer_upright_share": ByHour(calendar.count(time, tilt > _UPRIGHT_DEGREES), count),
     }
 
 
-SENSOR = Sensor(FEATURES, compute, Settings)
+def unusable(events: pd.DataFrame, settings: Settings) -> Iterator[tuple[str, Bools]]:
+    zero = events["x"].to_numpy() == 0
+    for axis in "yz":
+        zero &= events[axis].to_numpy() == 0
+    yield "all three axes are 0", zero
+
+
+SENSOR = Sensor(FEATURES, compute, Settings, unusable)

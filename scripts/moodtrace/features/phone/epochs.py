@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from moodtrace.arrays import Array, Bools, Floats, Ints, ratio, run_starts
+from moodtrace.arrays import Array, Bools, Floats, Ints, ranges, ratio, run_starts
 from moodtrace.localtime import HOUR, SECOND
 
 GRAVITY = 9.80665
@@ -39,34 +39,40 @@ def _is_in_g(time: Ints, device: Ints, magnitude: Floats) -> Bools:
     return np.repeat(2 * low > sizes, sizes)
 
 
-def _spectra(time: Ints, magnitude: Floats, starts: Ints) -> tuple[Floats, Floats]:
-    """Each epoch's centroid and strongest frequency, if it was fully sensed and shows movement."""
-    begin, ends = time[starts] // EPOCH * EPOCH, np.append(starts[1:], len(time))
-    since = np.diff(time, prepend=0)
-    since[starts] = time[starts] - begin
-    gap = np.maximum(np.maximum.reduceat(since, starts), begin + EPOCH - time[ends - 1])
-    sensed = np.flatnonzero(gap <= _LONGEST_GAP)
+def _unbroken_epochs(time: Ints) -> Ints:
+    """Their starts. They follow the bursts of a duty cycle, which need not keep to the clock."""
+    first = run_starts(time // HOUR)
+    first[1:] |= np.diff(time) > _LONGEST_GAP
+    begin = time[first] // _STEP * _STEP
+    count = (time[np.roll(first, -1)] + _LONGEST_GAP - begin) // EPOCH
+    burst, number = ranges(np.zeros_like(count), count)
+    return begin[burst] + EPOCH * number
+
+
+def _spectra(time: Ints, magnitude: Floats) -> dict[str, Array]:
+    """The centroid and strongest frequency of each unbroken epoch that shows movement."""
+    begin = _unbroken_epochs(time)
+    first_row, last_row = np.searchsorted(time, begin), np.searchsorted(time, begin + EPOCH) - 1
     # Averaging within each step keeps faster shaking from folding into the band.
     steps, sizes = runs(time // _STEP)
     at = np.add.reduceat(time % _STEP, steps) / sizes + time[steps] // _STEP * _STEP
     level = np.add.reduceat(magnitude, steps) / sizes
-    first, last = (
-        at[np.searchsorted(steps, rows[sensed], "right") - 1] for rows in (starts, ends - 1)
-    )
-    grid = begin[sensed, None] + np.arange(_STEP / 2, EPOCH, _STEP)
+    first, last = (at[np.searchsorted(steps, rows, "right") - 1] for rows in (first_row, last_row))
+    grid = begin[:, None] + np.arange(_STEP / 2, EPOCH, _STEP)
     signal = np.interp(grid.clip(first[:, None], last[:, None]), at, level)
     moving = signal.std(axis=1) >= _LEAST_MOVEMENT
     signal = signal[moving] - signal[moving].mean(axis=1, keepdims=True)
     hertz = np.arange(_POINTS // 2 + 1) * SECOND / EPOCH
     power = np.abs(np.fft.rfft(signal * np.hanning(_POINTS))) ** 2 * (hertz >= _LOWEST_HZ)
-    centroid, strongest = np.full((2, len(starts)), np.nan)
-    centroid[sensed[moving]] = ratio((power * hertz).sum(axis=1), power.sum(axis=1))
-    strongest[sensed[moving]] = hertz[power.argmax(axis=1)]
-    return centroid, strongest
+    return {
+        "moving_time": time[first_row[moving]],
+        "centroid": ratio((power * hertz).sum(axis=1), power.sum(axis=1)),
+        "strongest": hertz[power.argmax(axis=1)],
+    }
 
 
 def summarise(events: pd.DataFrame, unit: str) -> tuple[Floats, dict[str, Array]]:
-    """Each row's magnitude in m/s2, and for each epoch with rows its sums and its spectrum."""
+    """Each row's magnitude in m/s2, the sums of each epoch with rows, and the spectra."""
     magnitudes, parts = np.empty(len(events), np.float32), []
     columns = {name: events[name].to_numpy() for name in ("time", "device", "x", "y", "z")}
     for rows in _hour_slices(columns["time"]):
@@ -77,15 +83,13 @@ def summarise(events: pd.DataFrame, unit: str) -> tuple[Floats, dict[str, Array]
         scale = np.where(in_g, GRAVITY, 1)
         magnitudes[rows] = magnitude = magnitude * scale
         starts, sizes = runs(time // EPOCH)
-        centroid, strongest = _spectra(time, magnitude, starts)
         parts.append(
             {
                 "time": time[starts],
                 "rows": sizes,
                 "sums": np.add.reduceat(axes * scale, starts, axis=1),
                 "squares": np.add.reduceat(magnitude**2, starts),
-                "centroid": centroid,
-                "strongest": strongest,
+                **_spectra(time, magnitude),
             }
         )
     return magnitudes, {
