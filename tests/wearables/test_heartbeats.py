@@ -95,3 +95,54 @@ def test_recordings_without_a_pulse_are_counted_and_change_no_other(tmp_path):
     }
     assert read.daily.notna().all(axis=None)
     pd.testing.assert_frame_equal(read.daily.loc["P1"], read.daily.loc["P2"])
+
+
+def breathing(mean, swing, beats_a_breath, seed=7, count=3000):
+    rng = np.random.default_rng(seed)
+    phase = np.cumsum(2 * np.pi / beats_a_breath * rng.normal(1, 0.15, count))
+    return (mean + swing * np.sin(phase) + rng.normal(0, swing / 5, count)).round()
+
+
+def rmssd_of(intervals):
+    return np.sqrt((np.diff(intervals) ** 2).mean())
+
+
+def found_rmssd(rows):
+    rows = rows.astype({"time": int}).sort_values(["time", "interval_ms"]).drop_duplicates()
+    return daily("beats", rows)["beats_rmssd_ms"].item()
+
+
+RHYTHMS = {
+    "walking": breathing(620, 10, 6),
+    "at rest": breathing(900, 40, 4.5),
+    "one beat a second": breathing(1000, 25, 4),
+    "young and asleep": breathing(1150, 190, 4),
+}
+
+
+@pytest.mark.parametrize("rhythm", RHYTHMS)
+@pytest.mark.parametrize(
+    ("every", "early", "in_a_row", "pause"),
+    [(50, 0, 1, 0), (50, 0.25, 1, 1), (50, 0.17, 1, 1), (15, 0.4, 1, 1), (40, 0.3, 2, 0)],
+)
+def test_early_beats_leave_the_rmssd_of_the_normal_ones(rhythm, every, early, in_a_row, pause):
+    intervals = RHYTHMS[rhythm].copy()
+    at = np.arange(20, len(intervals) - 20, every)
+    intervals[at + in_a_row] *= 1 + early * pause
+    intervals[at[:, None] + np.arange(in_a_row)] *= 1 - early
+    assert found_rmssd(beats(intervals)) == pytest.approx(rmssd_of(RHYTHMS[rhythm]), rel=0.05)
+
+
+@pytest.mark.parametrize("rhythm", RHYTHMS)
+@pytest.mark.parametrize("stamps", ["whole seconds", "in twos", "on arrival", "some lost"])
+def test_stamps_that_are_not_the_beats_own_give_the_same_rmssd(rhythm, stamps):
+    rows, rng = beats(RHYTHMS[rhythm]), np.random.default_rng(2)
+    if stamps == "in twos":
+        rows["time"] = rows["time"].to_numpy()[1::2].repeat(2)
+    elif stamps == "on arrival":
+        rows["time"] += rng.uniform(0, 300, len(rows))
+    else:
+        rows["time"] -= rows["time"] % 1000
+    if stamps == "some lost":
+        rows = rows[rng.random(len(rows)) > 0.03]
+    assert found_rmssd(rows) == pytest.approx(rmssd_of(RHYTHMS[rhythm]), rel=0.07)

@@ -8,15 +8,17 @@ from pydantic import Field
 
 from moodtrace.arrays import Bools, Floats, Ints, ratio
 from moodtrace.features.measures import per_day
-from moodtrace.features.sensor import Columns, Feature, Sensor
+from moodtrace.features.sensor import OBSERVED, Columns, Feature, Sensor
+from moodtrace.features.wearable.beat_order import successions
+from moodtrace.features.wearable.beat_quality import abnormal_intervals, sum_around
+from moodtrace.features.wearable.minutes import numbers
 from moodtrace.localtime import MINUTE, Calendar
 from moodtrace.options import Options
 
 JACOBSON_2020 = "Jacobson and Chung 2020"
-SHORTEST_MS, LONGEST_MS = 270, 2000
-_NEIGHBOURHOOD = "12s"
-# How far the time between two rows may be from the interval, if no beat lies between them.
-_SLACK_MS = 50
+_STANDS_FOR_BEATS = 15
+_LEAST_ORDERED = 0.9
+_LONGEST_UNSEEN = 15 * MINUTE
 
 
 class Settings(Options):
@@ -24,63 +26,85 @@ class Settings(Options):
         0.3,
         gt=0,
         description="An interval further than this share from the median of those within 6 "
-        "seconds is taken for a missed or a false beat.",
+        "seconds is taken for a missed or a false beat. Where the beats around vary greatly, "
+        "the limit is up to half as wide again.",
     )
     min_beats: int = Field(
         10, ge=1, description="Intervals needed for a heart rate, and differences for an RMSSD."
     )
 
 
-def heart_features(stream: str) -> tuple[Feature, ...]:
-    return (
+def heart_features(stream: str, *, spot_only: bool = False) -> tuple[Feature, ...]:
+    return tuple(
         Feature(
-            f"{stream}_heart_rate_bpm",
-            "beats a minute",
-            "A minute over the mean interval between beats.",
+            f"{stream}_{name}",
+            unit,
+            description,
             JACOBSON_2020,
-        ),
-        Feature(
-            f"{stream}_rmssd_ms",
-            "ms",
-            "Root mean square of the differences between intervals that follow each other.",
-            JACOBSON_2020,
-        ),
+            needs="nothing" if spot_only else "whole_day",
+            spot=not spot_only,
+        )
+        for name, unit, description in (
+            ("heart_rate_bpm", "beats a minute", "A minute over the mean interval between beats."),
+            (
+                "rmssd_ms",
+                "ms",
+                "Root mean square of the differences between normal intervals that follow each "
+                "other.",
+            ),
+        )
     )
 
 
-def implausible(time: Ints, interval: Floats, settings: Settings) -> Iterator[tuple[str, Bools]]:
-    possible = (interval >= SHORTEST_MS) & (interval <= LONGEST_MS)
-    yield f"interval outside {SHORTEST_MS} to {LONGEST_MS} ms", ~possible
-    around = pd.Series(np.where(possible, interval, np.nan), time.astype("datetime64[ms]"))
-    usual = around.rolling(_NEIGHBOURHOOD, center=True).median().to_numpy()
-    yield "missed or false beat", np.abs(interval - usual) > settings.max_deviation * usual
-
-
 def heart_columns(
-    stream: str, time: Ints, interval: Floats, calendar: Calendar, settings: Settings
+    stream: str, beats: pd.DataFrame, calendar: Calendar, settings: Settings
 ) -> Columns:
-    day, apart = calendar.day(time), np.diff(time)
-    # Devices stamp an interval with the beat that ends it or with the one that starts it.
-    follows = np.minimum(np.abs(apart - interval[1:]), np.abs(apart - interval[:-1])) <= _SLACK_MS
-    follows &= day[1:] == day[:-1]
+    """`beats` has what `prepare` adds, and only the normal intervals."""
+    day, interval = calendar.day(beats["time"].to_numpy()), beats["interval_ms"].to_numpy(float)
+    next_row = (np.diff(beats["position"].to_numpy()) == 1) & (day[1:] == day[:-1])
+    unbroken, follows = (beats[name].to_numpy()[1:] & next_row for name in ("unbroken", "follows"))
+    # Packets hide the order most where the heart is fast, so the differences that are known
+    # there stand for those beside them that are not.
+    known = sum_around(follows, _STANDS_FOR_BEATS)
+    weight = ratio(follows * sum_around(unbroken, _STANDS_FOR_BEATS), known, 0)
 
-    def mean(where: Ints, values: Floats) -> Floats:
-        count = per_day(calendar, where)
-        return ratio(per_day(calendar, where, values), count * (count >= settings.min_beats))
+    def by_day(values: Floats | Bools) -> Floats:
+        return per_day(calendar, day[1:], values)
 
+    enough = by_day(follows) >= settings.min_beats
+    enough &= by_day(unbroken & (known > 0)) >= _LEAST_ORDERED * by_day(unbroken)
+    count = per_day(calendar, day)
     return {
-        f"{stream}_heart_rate_bpm": MINUTE / mean(day, interval),
-        f"{stream}_rmssd_ms": np.sqrt(mean(day[1:][follows], np.diff(interval)[follows] ** 2)),
+        f"{stream}_heart_rate_bpm": ratio(
+            MINUTE * count, per_day(calendar, day, interval) * (count >= settings.min_beats)
+        ),
+        f"{stream}_rmssd_ms": np.sqrt(
+            ratio(by_day(weight * np.diff(interval) ** 2), by_day(weight) * enough)
+        ),
     }
 
 
+def prepare(beats: pd.DataFrame) -> pd.DataFrame:
+    time, interval = beats["time"].to_numpy(), beats["interval_ms"].to_numpy(float)
+    unbroken, follows = successions(time, interval, numbers(beats, "beat_number"))
+    position = np.arange(len(beats), dtype=np.int32)
+    return beats.assign(position=position, unbroken=unbroken, follows=follows)
+
+
 def unusable(beats: pd.DataFrame, settings: Settings) -> Iterator[tuple[str, Bools]]:
-    return implausible(beats["time"].to_numpy(), beats["interval_ms"].to_numpy(float), settings)
+    time, interval = beats["time"].to_numpy(), beats["interval_ms"].to_numpy(float)
+    return abnormal_intervals(time, interval, settings.max_deviation)
+
+
+def _worn(time: Ints, calendar: Calendar) -> Floats:
+    """A watch gives no beats while the arm moves, and some give a few minutes at a time."""
+    first = np.diff(time, prepend=-np.inf) > _LONGEST_UNSEEN
+    return calendar.minutes(time[first], time[np.roll(first, -1)])
 
 
 def compute(beats: pd.DataFrame, calendar: Calendar, settings: Settings) -> Columns:
-    time, interval = beats["time"].to_numpy(), beats["interval_ms"].to_numpy(float)
-    return heart_columns("beats", time, interval, calendar, settings)
+    worn = _worn(beats["time"].to_numpy(), calendar)
+    return heart_columns("beats", beats, calendar, settings) | {OBSERVED: worn}
 
 
-SENSOR = Sensor(heart_features("beats"), compute, Settings, unusable)
+SENSOR = Sensor(heart_features("beats"), compute, Settings, unusable, prepare=prepare)

@@ -8,9 +8,10 @@ import pandas as pd
 
 from moodtrace.arrays import Bools, Floats, Ints
 from moodtrace.features.sensor import Columns, Sensor
-from moodtrace.features.wearable.beats import Settings, heart_columns, heart_features, implausible
+from moodtrace.features.wearable.beat_quality import abnormal_intervals
+from moodtrace.features.wearable.beats import Settings, heart_columns, heart_features, prepare
 from moodtrace.features.wearable.pulse_wave import find_intervals
-from moodtrace.localtime import SECOND, Calendar
+from moodtrace.localtime import HOUR, SECOND, Calendar
 
 _LONGEST_PAUSE = 2 * SECOND
 _SHORTEST_RECORDING = 10 * SECOND
@@ -37,7 +38,7 @@ def _intervals(frames: pd.DataFrame, settings: Settings) -> tuple[Ints, Floats, 
     ends = instants.round().astype(np.int64)
     recording = np.searchsorted(time[edges[:-1]], ends, side="right") - 1
     # An hour is put between recordings, so that no beat is judged by another recording's.
-    checks = implausible(ends + 3600 * SECOND * recording, interval, settings)
+    checks = abnormal_intervals(ends + HOUR * recording, interval, settings.max_deviation)
     usable = ~np.any([rows for _, rows in checks], axis=0)
     clear = np.bincount(recording, interval * usable, len(length)) > _LEAST_FILLED * length
     usable &= clear[recording]
@@ -52,7 +53,8 @@ def unusable(frames: pd.DataFrame, settings: Settings) -> Iterator[tuple[str, Bo
 
 def compute(frames: pd.DataFrame, calendar: Calendar, settings: Settings) -> Columns:
     ends, interval, _ = _intervals(frames, settings)
-    return heart_columns("pulse", ends, interval, calendar, settings)
+    beats = prepare(pd.DataFrame({"time": ends, "interval_ms": interval}))
+    return heart_columns("pulse", beats, calendar, settings)
 
 
-SENSOR = Sensor(heart_features("pulse"), compute, Settings, unusable)
+SENSOR = Sensor(heart_features("pulse", spot_only=True), compute, Settings, unusable)

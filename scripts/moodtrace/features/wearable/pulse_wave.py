@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 
 from moodtrace.arrays import Floats, Ints, ratio
-from moodtrace.features.wearable.beats import LONGEST_MS, SHORTEST_MS
+from moodtrace.features.wearable.beat_quality import LONGEST_MS, SHORTEST_MS
 from moodtrace.localtime import SECOND
 
 _STEP_MS = 10
