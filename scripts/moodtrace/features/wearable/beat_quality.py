@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from moodtrace.arrays import Array, Bools, Floats, Ints, ratio
+from moodtrace.arrays import Array, Bools, Floats, Ints, run_starts
 from moodtrace.localtime import SECOND
 
 SHORTEST_MS, LONGEST_MS = 270, 2000
@@ -32,7 +32,8 @@ def _variability(step: Floats, abnormal: Bools) -> Floats:
     """The RMSSD around each interval; 0 where no two normal ones follow each other."""
     usable = ~(np.isnan(step) | abnormal | np.roll(abnormal, 1))
     squares = sum_around(np.where(usable, step, 0) ** 2, _BEATS_AROUND)
-    return np.sqrt(ratio(squares, sum_around(usable, _BEATS_AROUND), 0))
+    squares /= np.maximum(sum_around(usable, _BEATS_AROUND), 1)
+    return np.sqrt(squares, dtype=np.float32)
 
 
 def _early(step: Floats, usual: Floats, least_dip: Floats | float) -> Bools:
@@ -58,12 +59,13 @@ def abnormal_intervals(
 ) -> Iterator[tuple[str, Bools]]:
     possible = (interval >= SHORTEST_MS) & (interval <= LONGEST_MS)
     yield f"interval outside {SHORTEST_MS} to {LONGEST_MS} ms", ~possible
-    interval = np.where(possible, interval, np.nan)
-    around = pd.Series(interval, time.astype("datetime64[ms]"))
-    usual = around.rolling(_NEIGHBOURHOOD, center=True).median().to_numpy()
+    interval = np.where(possible, interval, np.nan).astype(np.float32)
+    around = pd.Series(interval, time.astype("datetime64[ms]"), copy=False)
+    usual = around.rolling(_NEIGHBOURHOOD, center=True).median().to_numpy(np.float32)
+    del around
     deviation, limit = np.abs(interval - usual), max_deviation * usual
-    step, apart = np.diff(interval, prepend=np.nan), np.diff(time, prepend=-np.inf)
-    step[apart > _LONGEST_PAUSE] = np.nan
+    step = np.diff(interval, prepend=np.float32(np.nan))
+    step[1:][np.diff(time) > _LONGEST_PAUSE] = np.nan
     # Early beats must not set the standard that they are judged by, so it starts without every
     # dip, and then takes back those that proved natural.
     early, far = _early(step, usual, 0), deviation > limit
@@ -75,5 +77,6 @@ def abnormal_intervals(
         far = sudden | (deviation > wider)
     yield "missed or false beat", far
     # Among intervals with one stamp, the pause may stand a place further on.
-    tied = (apart == 0) | np.roll(apart == 0, -1)
+    first = run_starts(time)
+    tied = ~(first & np.roll(first, -1))
     yield "early beat, or the pause after it", early | np.roll(early, 1) & (tied | np.roll(tied, 1))
