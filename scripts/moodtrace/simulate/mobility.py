@@ -14,6 +14,7 @@ _METRES_A_DEGREE = 111_195.0
 _METRES_AN_HOUR = 22_000
 _PLACES = 9
 _METRES_A_STREET = 300
+_SHARE_WITH_A_WAIT = 0.25
 ON_THE_WAY, HOME, WORK = -1, 0, 1
 # Android's accuracy is the radius that holds 68% of fixes.
 _ACCURACY_IN_SDS = 1.51
@@ -51,6 +52,9 @@ def _route(person: Person, places: Floats, ends: tuple[int, int]) -> tuple[Float
     scale = np.interp(1 + winding, np.hypot(1, scales[:, None] * veer).mean(axis=1), scales)
     streets = (way + scale * veer[:, None] * [-way[1], way[0]]) / count
     hours = np.hypot(*streets.T) / _METRES_AN_HOUR * random.lognormal(0, winding, count)
+    if winding and random.random() < _SHARE_WITH_A_WAIT:
+        streets = np.insert(streets, count // 2, 0, axis=0)
+        hours = np.insert(hours, count // 2, random.uniform(3, 8) / 60)
     points = start + np.vstack([[0, 0], streets.cumsum(axis=0)])
     return points, np.append(0, hours.cumsum())
 

@@ -9,7 +9,7 @@ from moodtrace.config.simulation import Spoil
 from moodtrace.localtime import DAY, HOUR, NEVER
 from moodtrace.simulate.person import Person, Spans
 
-_MEDIAN_HOURS_DEAD, _MEDIAN_HOURS_UNWORN = 8, 5
+_MEDIAN_HOURS = 8
 
 
 def _chance(person: Person, kind: str) -> Floats:
@@ -30,11 +30,11 @@ def suffers(person: Person, kind: str, stream: str = "") -> bool:
     return person.is_among(f"spoil {kind} {stream}", float(_chance(person, kind).mean()))
 
 
-def _at_any_hour(person: Person, purpose: str, median_hours: float) -> Spans:
+def _at_any_hour(person: Person, purpose: str) -> Spans:
     """A span from each day: mostly hours, sometimes days."""
     random, count = person.random(purpose), len(person.days)
     start = person.daily(random.uniform(0, 24, count))
-    return start, start + (median_hours * HOUR * random.lognormal(0, 1, count)).astype(np.int64)
+    return start, start + (_MEDIAN_HOURS * HOUR * random.lognormal(0, 1, count)).astype(np.int64)
 
 
 def _overnight(person: Person) -> Spans:
@@ -51,7 +51,7 @@ def nights_off(person: Person) -> Spans:
 
 
 def app_dead(person: Person) -> Spans:
-    start, end = _at_any_hour(person, "dead app", _MEDIAN_HOURS_DEAD)
+    start, end = _at_any_hour(person, "dead app")
     dies = befalls(person, "dead_app")
     return merge_spans(start[dies], end[dies])
 
@@ -65,7 +65,7 @@ def phone_off(person: Person) -> Spans:
 def watch_off(person: Person) -> Spans:
     """One time in three it is taken off for the night."""
     for_the_night = person.random("charging").random(len(person.days)) < 1 / 3
-    by_day = _at_any_hour(person, "not worn", _MEDIAN_HOURS_UNWORN)
+    by_day = _at_any_hour(person, "not worn")
     start, end = np.where(for_the_night, _overnight(person), by_day)
     off = befalls(person, "not_worn")
     return merge_spans(start[off], end[off])

@@ -1,0 +1,143 @@
+"""If only the devices of the depressed differ, how many synthetic studies find a behaviour?
+
+python benchmarks/spoiling.py 100 [--seed 1]
+python benchmarks/spoiling.py 25 --effect 1.5 [--unspoiled]
+
+Each study goes from raw files through the readers, features and windows to the table of group
+differences. The studies take turns among five sets of devices.
+"""
+
+import argparse
+import tempfile
+import time
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from moodtrace.config.analysis import Resamples
+from moodtrace.config.load import checked
+from moodtrace.config.simulation import Simulation, Spoil
+from moodtrace.config.study import Study
+from moodtrace.features import SENSORS, load_sensor, sensing
+from moodtrace.plan.study import Plan
+from moodtrace.preview.jobs import make_days, make_windows
+from moodtrace.simulate.study import write_study
+from moodtrace.statistics.groups import group_differences
+from moodtrace.statistics.request import Request
+from moodtrace.storage import read_pickles
+
+SPOIL = Spoil(
+    dead_app=0.1,
+    dead_streams=0.1,
+    nights_off=0.25,
+    not_worn=0.15,
+    duty_cycle=0.25,
+    on_change=0.15,
+    split_records=0.15,
+    repeats=0.1,
+    outliers=0.1,
+    with_depression=1.5,
+)
+# The streams; then a feature that `--effect` moves, and in which direction.
+DEVICES = {
+    "events only": (
+        "screen calls messages apps conversation network keyboard notifications headphones "
+        "calendar",
+        ("screen_unlock_count", 1),
+    ),
+    "mobility": ("location motion battery light screen", ("location_home_minutes", 1)),
+    "polls": (
+        "screen accelerometer bluetooth wifi_visible wifi_connected traffic processes storage "
+        "weather mood",
+        ("traffic_received_mb", 1),
+    ),
+    "watch": (
+        "steps heart_rate heart_summary activity sleep sleep_log sleep_stages beats",
+        ("steps_count", -1),
+    ),
+    "no heart rate": ("actigraphy energy", ("actigraphy_counts", -1)),
+}
+DECLARED = [*sensing.FEATURES, *(each for name in SENSORS for each in load_sensor(name).features)]
+COVERAGE = [each.name for each in DECLARED if each.coverage]
+
+
+def differences(simulation: Simulation, seed: int, folder: Path) -> pd.DataFrame:
+    """By feature, between those with a PHQ-9 of 10 or more and the others."""
+    write_study(simulation, [seed], folder / "data")
+    config = {
+        "name": "spoiling",
+        "data": {"format": "aware", "path": str(folder / "data")},
+        "analyses": {"depressed": {"outcome": {"survey": "phq9", "cutoff": 10}}},
+    }
+    plan = Plan(checked(Study, config), folder)
+    make_days(plan)
+    make_windows(plan, plan.analyses["depressed"])
+    sample = next(read_pickles(next(folder.rglob("*.sample"))))
+    request = Request(seed, resamples=Resamples(bootstrap=100))
+    return group_differences(sample, "participant", request).set_index("feature")
+
+
+def study(seed: int, options: argparse.Namespace) -> dict[str, object]:
+    name, (streams, (planted, sign)) = list(DEVICES.items())[seed % len(DEVICES)]
+    simulation = Simulation(
+        people=options.people,
+        days=14,
+        effect=options.effect,
+        prevalence=0.5,
+        streams=streams.split(),
+        ring_layout="table",
+        location_seconds=60,
+        shift_share=0.1,
+        persistence=0.4,
+        dropout=0,
+        gap_rate=0,
+        travel_share=0,
+        spoil=Spoil() if options.unspoiled else SPOIL,
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        table = differences(simulation, seed, Path(folder))
+    significant = table["d"][table["p_holm"] <= 0.05]
+    behaviour = significant.drop(COVERAGE, errors="ignore")
+    named = ", ".join(f"{feature} (d {d:.1f})" for feature, d in behaviour.items())
+    print(f"seed {seed}, {name}: {named or 'none'}", flush=True)
+    tested = table.drop(COVERAGE, errors="ignore").dropna(subset="p")
+    return {
+        "devices": name,
+        "any behaviour significant": len(behaviour) > 0,
+        "planted found": sign * behaviour.get(planted, 0) > 0,
+        "any coverage significant": len(significant) > len(behaviour),
+        "features tested": len(tested),
+        "people a feature": (tested["n_positive"] + tested["n_negative"]).mean(),
+        "significant": list(behaviour.index),
+        "d": tested["d"],
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("studies", type=int)
+    parser.add_argument("--seed", type=int, default=1, help="that of the first study")
+    parser.add_argument("--people", type=int, default=30)
+    parser.add_argument("--effect", type=float, default=0, help="of depression on behaviour")
+    parser.add_argument("--unspoiled", action="store_true")
+    options = parser.parse_args()
+    found = pd.DataFrame(study(options.seed + n, options) for n in range(options.studies))
+    significant, effects = found.pop("significant"), pd.concat(list(found.pop("d")), axis=1)
+    by_devices = found.groupby("devices").mean()
+    print(by_devices.T.assign(all=found.mean(numeric_only=True)).round(2).to_string())
+    counted = "planted found" if options.effect else "any behaviour significant"
+    share = found[counted].mean()
+    error = np.sqrt((share * (1 - share) if options.effect else 0.05 * 0.95) / options.studies)
+    print(f"{counted}: {share:.0%} of {options.studies} synthetic studies (SE {error:.1%}).")
+    if not options.effect:
+        print("Significant:", Counter(significant.explode().dropna()).most_common())
+        # A bias too small for one study to show still shows in the mean over studies.
+        means = effects.T.agg(["mean", "sem"]).T.sort_values("mean", key=abs, ascending=False)
+        print(f"The greatest mean d:\n{means.head(10).round(2).to_string()}")
+    print(f"{time.process_time():.0f} CPU seconds.")
+
+
+if __name__ == "__main__":
+    main()
