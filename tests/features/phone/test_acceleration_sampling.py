@@ -46,6 +46,12 @@ def test_a_duty_cycle_changes_no_feature(day, on, period, phase):
     assert measured(kept) == pytest.approx(whole, rel=0.1 if period == 300 else 0.03)
 
 
+def test_rare_bursts_give_a_mean_but_no_extremes(day):
+    found = measured(day[(day["time"] - START) % 1_800_000 < 10_000])
+    assert found["accelerometer_mean_magnitude"] == pytest.approx(G, rel=0.01)
+    assert np.isnan([found[f"accelerometer_{name}_magnitude"] for name in ("min", "max")]).all()
+
+
 def test_a_silence_that_is_no_cycle_is_not_filled(day):
     minute = (day["time"] - START) // 60_000
     assert measured(day[minute.isin([0, 10, 40, 200])])[OBSERVED] == 4

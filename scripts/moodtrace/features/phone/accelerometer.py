@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from pydantic import Field
 
-from moodtrace.arrays import Array, Bools, Floats, Ints, ranges, ratio
+from moodtrace.arrays import Array, Bools, Floats, Ints, ranges, ratio, run_starts
 from moodtrace.features.measures import per_day, summary
 from moodtrace.features.phone.epochs import GRAVITY, runs, summarise
 from moodtrace.features.phone.readings import SURVEY, in_family, median, spread_features
@@ -23,6 +23,9 @@ _MAGNITUDE = spread_features(
     "accelerometer_{}_magnitude", "m/s2", "the rows' magnitudes, gravity included", SURVEY, "ACT-3"
 )
 _LONGEST_CYCLE_MINUTES, _SHORT_GAP_MINUTES = 45, 2
+# Whole walks fall between bursts that are further apart, so a day's range is not seen.
+_LONGEST_CYCLE_FOR_RANGE = 15
+_OF_RANGE = ("min_magnitude", "max_magnitude", "centroid_sd_hz")
 _size, _rhythm = in_family("ACT-3"), in_family("ACT-4")
 _tilt = in_family("ACT-5", needs="whole_day", filled=True)
 FEATURES = (
@@ -136,7 +139,7 @@ def compute(events: pd.DataFrame, calendar: Calendar, settings: Settings) -> Val
     # Android and iOS give z opposite signs.
     tilt = np.degrees(np.arctan2(np.hypot(x, y), np.abs(z)))
     count = calendar.count(time)
-    return {
+    found = {
         **_magnitude(calendar, calendar.day(time), epochs["rows"], magnitudes),
         **_minutes(calendar, epochs),
         "accelerometer_centroid_hz": centroid["mean"],
@@ -146,6 +149,10 @@ def compute(events: pd.DataFrame, calendar: Calendar, settings: Settings) -> Val
         "accelerometer_flat_share": ByHour(calendar.count(time, tilt < _FLAT_DEGREES), count),
         "accelerometer_upright_share": ByHour(calendar.count(time, tilt > _UPRIGHT_DEGREES), count),
     }
+    with_rows = per_day(calendar, calendar.day(time[run_starts(time // MINUTE)]))
+    sparse = np.sum(found[OBSERVED], axis=1) > _LONGEST_CYCLE_FOR_RANGE * with_rows
+    names = (f"accelerometer_{name}" for name in _OF_RANGE)
+    return found | {name: np.where(sparse, np.nan, found[name]) for name in names}
 
 
 def unusable(events: pd.DataFrame, settings: Settings) -> Iterator[tuple[str, Bools]]:
