@@ -32,11 +32,12 @@ PEOPLE = {
 }
 # Heavy, so that the sound days cannot hide a bias.
 SPOILING = {
-    "dead_app": {"dead_app": 0.3},
+    "dead_app": {"dead_app": 0.45},
     "dead_streams": {"dead_streams": 0.35},
     "some_nights_off": {"nights_off": 0.4},
     "every_night_off": {"nights_off": 1},
-    "not_worn": {"not_worn": 0.5},
+    "not_worn": {"not_worn": 0.4},
+    "off_every_day": {"not_worn": 1},
     "duty_cycle": {"duty_cycle": 1},
     "on_change": {"on_change": 1},
     "split_records": {"split_records": 0.7},
@@ -44,7 +45,7 @@ SPOILING = {
     "outliers": {"outliers": 0.7},
 }
 # These leave no day as it was, so they may take a feature away altogether.
-LASTING = ("every_night_off", "duty_cycle", "on_change")
+LASTING = ("every_night_off", "off_every_day", "duty_cycle", "on_change")
 SILENCES = "dead_app dead_streams some_nights_off every_night_off"
 HEARTBEATS = ["beats", "pulse"]
 EVENTS = "screen calls messages apps conversation network keyboard notifications headphones"
@@ -59,12 +60,12 @@ DEVICES = {
         {"streams": [*EVENTS.split(), "calendar", "phone_sleep"], "ios_share": 0.2},
     ),
     "watch": (
-        "not_worn duty_cycle on_change split_records repeats outliers",
+        "not_worn off_every_day duty_cycle on_change split_records repeats outliers",
         {"streams": [name for name in WEARABLE_SENSORS if name not in HEARTBEATS]},
     ),
-    "no_heart_rate": ("not_worn", {"streams": ["steps", "energy", "actigraphy"]}),
+    "no_heart_rate": ("not_worn off_every_day", {"streams": ["steps", "energy", "actigraphy"]}),
     "oura": (
-        "not_worn split_records repeats",
+        "not_worn off_every_day split_records repeats",
         {"streams": ["sleep", "activity"], "ring_layout": "mixed", "people": 8},
     ),
     "heartbeats": ("split_records outliers", {"streams": HEARTBEATS, "people": 2, "days": 5}),
