@@ -22,6 +22,7 @@ dependencies:
       - pyarrow==27.0.0
       - pydantic==2.14.4
       - pygments==2.21.1
+      - pyreadstat==1.3.9
       - python-calamine==0.12.0
       - python-docx==1.2.0
       - pyyaml==6.0.5

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pytest
 
 from moodtrace.errors import InputError
-from moodtrace.readers import files as raw_files
+from moodtrace.readers.opening import MOST_BYTES
 from readers.samples import DAY, SCREEN, at, lines, rows_of, screen
 from support import Read, write
 
@@ -188,12 +188,16 @@ def test_all_damaged_files_are_named_before_any_job(tmp_path):
 def test_limits(tmp_path):
     write(tmp_path, {"big/P01/screen.csv": SCREEN})
     with (tmp_path / "big/P01/screen.csv").open("ab") as sparse:
-        sparse.truncate(raw_files.MOST_BYTES + 1)
+        sparse.truncate(MOST_BYTES + 1)
     with pytest.raises(InputError, match="limit of 16 GB"):
         rows_of(tmp_path / "big", {}, "screen")
     (tmp_path / "big/P01/screen.csv").unlink()
     with pytest.raises(InputError, match="200 times its size"):
-        fixes(tmp_path / "bomb", gzip.compress(b"0" * (1 << 24)) * 100, "locations.csv.gz")
+        fixes(
+            tmp_path / "bomb",
+            gzip.compress((b"0" * 1023 + b"\n") * (1 << 14)) * 100,
+            "locations.csv.gz",
+        )
     with pytest.raises(InputError, match="million characters"):
         fixes(tmp_path / "line", CLEAN + "1" * (9 << 20))
     with pytest.raises(InputError, match="million characters"):

@@ -11,7 +11,9 @@ import webencodings
 import yaml
 from pydantic import BaseModel, ValidationError
 
+from moodtrace.config.sources import ALL_COLUMNS, NO_DATE
 from moodtrace.config.study import Study
+from moodtrace.config.whole_study import whole_study_windows, without_outcomes_as_features
 from moodtrace.errors import InputError, raise_all, suggestion
 from moodtrace.resources import PRESETS
 
@@ -149,7 +151,7 @@ def _message(error: Any, prefix: str) -> str:
     place = ".".join(
         step
         for step in (prefix, *steps)
-        if step and re.fullmatch(r"[^\[\]]+", step) and step not in ("str", "ParticipantSettings")
+        if step and re.fullmatch(r"[^\[\]]+", step) and step not in ("str", "date", ALL_COLUMNS)
     )
     if error["type"] == "value_error":
         text = str(error["ctx"]["error"])
@@ -171,7 +173,9 @@ def checked(model: type[Settings], given: Any, place: str = "") -> Settings:
     try:
         return model.model_validate(given)
     except ValidationError as failure:
-        errors = [error for error in failure.errors() if error["loc"][-1:] != ("str",)]
+        # Where a value may be of two types, the first type's complaint will do.
+        second_types = (("str",), (f"literal['{NO_DATE}']",))
+        errors = [error for error in failure.errors() if error["loc"][-1:] not in second_types]
         raise_all([_message(error, place) for error in errors or failure.errors()])
         raise
 
@@ -186,7 +190,11 @@ def load_study(paths: Sequence[Path], overrides: Mapping[str, Any] | None = None
             given["analyses"] = {
                 name: _with_preset(entry) for name, entry in given["analyses"].items()
             }
-        return checked(Study, _without_blanks(given))
+        given = _without_blanks(given)
+        study = checked(Study, given)
+        if changes := whole_study_windows(study, given):
+            study = checked(Study, merged(given, changes))
+        return without_outcomes_as_features(study)
     except InputError as error:
         raise InputError(f"{paths[-1]}: {error}") from None
     except RecursionError:

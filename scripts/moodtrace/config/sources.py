@@ -1,16 +1,20 @@
 """Settings that say where the data are and how they are written."""
 
+import re
 from datetime import date
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 import webencodings
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from moodtrace.config.simulation import Simulation
 from moodtrace.errors import suggestion
 from moodtrace.localtime import checked_zone
 from moodtrace.options import Name, OneOrMore, Options, Zone
 from moodtrace.streams import STREAMS
+
+ALL_COLUMNS = "*"
+NO_DATE = "none"
 
 
 def _zone_or_local(name: str) -> str:
@@ -23,14 +27,28 @@ def _known_encoding(label: str) -> str:
     return label
 
 
-class Spelling(Options):
+def _by_column(codes: Any) -> Any:
+    return codes if isinstance(codes, dict) else {ALL_COLUMNS: codes}
+
+
+def _day_or_none(given: Any) -> Any:
+    return NO_DATE if str(given).lower() == NO_DATE else given
+
+
+def _count_or_column(given: str) -> str:
+    if re.fullmatch(r"[-+\d.,]*", given) and not (given.isdecimal() and int(given)):
+        raise ValueError("give a whole number of days above 0, or a column's name")
+    return given
+
+
+def _participant_tables(given: Any) -> Any:
+    entries = given if isinstance(given, list | tuple) else filter(None, [given])
+    return [{"file": entry} if isinstance(entry, str) else entry for entry in entries]
+
+
+class Writing(Options):
     """How values are written. Set on a source, or on one of its tables."""
 
-    times_in: Annotated[str, AfterValidator(_zone_or_local)] | None = Field(
-        None,
-        description="For times written with no zone: `local` (the participant's clock), `UTC` "
-        "or a zone's name.",
-    )
     date_order: Literal["day_first", "month_first"] | None = Field(
         None, description="For dates such as 03/04/2024."
     )
@@ -40,24 +58,54 @@ class Spelling(Options):
     encoding: Annotated[str, AfterValidator(_known_encoding)] = Field(
         "utf-8", description="For text files with no byte-order mark, such as `windows-1252`."
     )
+    missing: Annotated[dict[str, OneOrMore[str]], BeforeValidator(_by_column)] = Field(
+        {}, description="Codes that mean no value: `[-99]`, or by column, `{bmi: [-99]}`."
+    )
+    ignore: OneOrMore[str] = Field([], description="Columns to leave unread; `*` is any text.")
+
+
+class Spelling(Writing):
+    """The same, for tables of events and answers."""
+
+    times_in: Annotated[str, AfterValidator(_zone_or_local)] | None = Field(
+        None,
+        description="For times written with no zone: `local` (the participant's clock), `UTC` "
+        "or a zone's name.",
+    )
     participant: str | None = Field(
         None, description="Whose data it is, where neither path nor column says so."
     )
+    first_days: Annotated[str, AfterValidator(_count_or_column)] | None = Field(
+        None,
+        description="Keep only so many of each person's days of sensing: a number, or a column "
+        "of the participant table.",
+    )
 
 
-class TableSettings(Spelling):
+class Selection(Options):
+    """Which part of a file to read."""
+
+    columns: dict[str, str] = Field({}, description="Our column's name: the file's.")
+    where: dict[str, OneOrMore[str]] = Field({}, description="Keep only rows with these values.")
+    unless: dict[str, OneOrMore[str]] = Field({}, description="Drop rows with these values.")
+    sheet: str | None = Field(None, description="An Excel sheet; default: the one that fits.")
+
+
+class TableSettings(Selection, Spelling):
     """An entry of `tables`: some files, what they hold, and their columns."""
 
     files: OneOrMore[str] = Field(
-        [], description="Patterns below `path`, with `*` and `{participant}`."
+        [], description="Patterns below `path`, with `*`, `{participant}` and `{group}`."
     )
     stream: str | None = Field(None, description="The sensor stream that the files hold; or")
     survey: Name | None = Field(None, description="the questionnaire that they hold; or")
-    daily: Name | None = Field(None, description="a stream name for their ready-made features.")
-    columns: dict[str, str] = Field({}, description="Our column's name: the file's.")
+    daily: Name | None = Field(
+        None, description="a stream name for ready-made features with a row a day; or"
+    )
+    per_person: Name | None = Field(None, description="one for those with a row a person.")
     items: list[str] = Field([], description="A survey's item columns, in order.")
     features: dict[str, str] | OneOrMore[str] = Field(
-        ["*"], description="Daily columns to take: patterns, or new name: the file's name."
+        ["*"], description="Ready-made columns to take: patterns, or new name: the file's name."
     )
     values: dict[str, str] = Field(
         {}, description="The file's code or word: our level, a survey's value, or `ignore`."
@@ -65,32 +113,48 @@ class TableSettings(Spelling):
     first_code: float | None = Field(
         None, description="The number that the file uses for a survey's lowest answer."
     )
-    missing: OneOrMore[str] = Field([], description="Codes that mean no answer, such as 7 and 9.")
-    where: dict[str, OneOrMore[str]] = Field({}, description="Keep only rows with these values.")
-    unless: dict[str, OneOrMore[str]] = Field({}, description="Drop rows with these values.")
-    dated: date | None = Field(
-        None, description="The date of every row, for a survey with no dates."
+    dated: Annotated[date | Literal["none"] | None, BeforeValidator(_day_or_none)] = Field(
+        None,
+        description="For a survey with no dates: the date of every row, or `none` for one answer "
+        "a person that goes with all their days.",
     )
+    weekday_1: Annotated[
+        Literal["sunday", "monday", "tuesday"] | None,
+        BeforeValidator(lambda day: day and str(day).lower()),
+    ] = Field(None, description="Where `weekday` is a number: the day that is coded 1.")
     momentary: bool = Field(
         False, description="Keep each of a day's answers to a survey, not only the last."
     )
-    sheet: str | None = Field(None, description="An Excel sheet; default: the one that fits.")
     form: str | None = Field(None, description="A REDCap form's name, or a Beiwe survey's id.")
 
     @model_validator(mode="after")
     def _check_content(self) -> Self:
-        if [self.stream, self.survey, self.daily].count(None) != 2:
-            raise ValueError("give exactly one of stream, survey and daily")
+        if [self.stream, self.survey, self.daily, self.per_person].count(None) != 3:
+            raise ValueError("give exactly one of stream, survey, daily and per_person")
         if self.stream and self.stream not in STREAMS:
             raise ValueError(f"unknown stream '{self.stream}'.{suggestion(self.stream, STREAMS)}")
+        if self.dated == NO_DATE and not self.survey:
+            raise ValueError("dated: none is for a survey; for features, use per_person")
+        if self.first_days and (self.survey or self.per_person):
+            raise ValueError("first_days is for a stream or a daily table")
         return self
 
 
-class ParticipantSettings(Options):
-    """`participants`, where the table's columns have other names."""
+class ParticipantSettings(Selection, Writing):
+    """`participants`, for a table that needs more than its path."""
 
     file: str = Field(description="The table's path, below `path`.")
-    columns: dict[str, str] = Field({}, description="Our column's name: the file's.")
+    values: dict[str, dict[str, str]] = Field(
+        {},
+        description="By column, a label for each code, as in `gender: {1: female, 2: male}`. The "
+        "code `blank` stands for an empty cell.",
+    )
+    repeated: Literal["first", "last", "mean"] | None = Field(
+        None, description="What to take where a person has several rows that differ."
+    )
+    unlisted: Literal["leave_out", "keep"] = Field(
+        "leave_out", description="What becomes of people who have data and no row."
+    )
 
 
 class Source(Spelling):
@@ -101,9 +165,15 @@ class Source(Spelling):
     timezone: Zone | None = Field(None, description="For participants with no zone of their own.")
     start: date | None = Field(None, description="The first day, for those with none of their own.")
     end: date | None = Field(None, description="The last day, likewise.")
-    participants: ParticipantSettings | str | None = Field(
-        None,
-        description="The participant table below `path`, or `none`; default: participants.csv.",
+    participants: Annotated[list[ParticipantSettings], BeforeValidator(_participant_tables)] = (
+        Field(
+            [],
+            description="The participant table below `path`, several to join by id, or `none`; "
+            "default: participants.csv.",
+        )
+    )
+    groups: dict[str, OneOrMore[str]] = Field(
+        {}, description="Gives the column `group` from patterns of ids, as in `control: C*`."
     )
     study: Literal["v1", "v2"] | None = Field(
         None, description="For `format: brighten`: whose people to take."

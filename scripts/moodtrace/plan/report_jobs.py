@@ -13,7 +13,7 @@ from moodtrace.plan.cohorts import CohortPlan
 from moodtrace.plan.names import resolved_outcome
 from moodtrace.plan.specs import Specs
 from moodtrace.readers.buckets import fingerprint
-from moodtrace.readers.enrolment import participant_table
+from moodtrace.readers.enrolment import participant_tables
 from moodtrace.readers.mapping import Scales
 from moodtrace.readers.patterns import Finder
 
@@ -72,8 +72,7 @@ def _other_files(study: Study, cohort: CohortPlan) -> Iterator[Path]:
     """The inputs that no reading job lists as its own."""
     yield from filter(None, (_side_table(study, cohort.name, name) for name in cohort.sensors))
     for source in study.sources[cohort.name] if cohort.inventory else []:
-        if found := participant_table(source, Finder()):
-            yield found[0]
+        yield from (path for path, _ in participant_tables(source, Finder()))
 
 
 def plan_report(

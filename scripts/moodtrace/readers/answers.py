@@ -5,6 +5,7 @@ import numpy as np
 from moodtrace.arrays import Array, Bools, Floats
 from moodtrace.errors import InputError
 from moodtrace.readers.cells import Cells
+from moodtrace.readers.codes import missing_codes
 from moodtrace.readers.numbers import distinct, is_blank, map_distinct
 from moodtrace.readers.requirements import item_columns
 from moodtrace.readers.table import IGNORE, Table, plain, plain_value
@@ -72,9 +73,7 @@ def _column(
     return values[which]
 
 
-def _total(
-    cells: Cells, table: Table, scale: Scale, no_answer: dict[str, str], shift: float
-) -> Floats:
+def _total(cells: Cells, table: Table, scale: Scale, shift: float) -> Floats:
     """The default score as the `total` column gives it."""
     items = len(next(iter(scale.parts.values())))
     if scale.multiplier != 1 and scale.total_is is None:
@@ -87,8 +86,8 @@ def _total(
     low, high = (edge * items * applied for edge in scale.range)
     # 7 and 9 may mean no answer to an item, and are still real totals.
     words = {
-        word: value
-        for word, value in no_answer.items()
+        word: IGNORE
+        for word in map(plain_value, missing_codes(cells, "total", table))
         if items == scale.items == 1 or not (_is_number(word) and low <= float(word) <= high)
     }
     total = _column(cells, "total", words, shift * items * applied, (low, high), whole=False)
@@ -105,9 +104,8 @@ def read_answers(cells: Cells, table: Table) -> dict[str, Array]:
     """The items, the wave and each score, with NaN where too many items were skipped."""
     scale = table.scale
     assert scale is not None
-    no_answer = {plain_value(code): IGNORE for code in table.missing}
     given = {**scale.answers, **table.values}
-    words = {plain_value(word): str(value) for word, value in given.items()} | no_answer
+    words = {plain_value(word): str(value) for word, value in given.items()}
     shift = 0 if table.first_code is None else scale.range[0] - table.first_code
     columns: dict[str, Array] = {
         name: _column(cells, name, words, shift, scale.range, scale.whole_numbers)
@@ -120,7 +118,7 @@ def read_answers(cells: Cells, table: Table) -> dict[str, Array]:
     unanswered = np.isnan(answers).all(axis=1) | (not has_items)
     plain_sum = scale.multiplier == 1 and not scale.subscales and not scale.reversed
     if "total" in cells.columns and (plain_sum or unanswered.all() or scale.total_is):
-        total = _total(cells, table, scale, no_answer, shift)
+        total = _total(cells, table, scale, shift)
         if has_items:
             total[_summed_blanks(total, unanswered)] = np.nan
         differs = np.isfinite(answers).all(axis=1) & (np.abs(total - scores[default]) > 0.01)

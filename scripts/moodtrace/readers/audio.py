@@ -11,7 +11,7 @@ import numpy as np
 from moodtrace.arrays import Floats
 from moodtrace.errors import InputError
 from moodtrace.readers.cells import Cells, from_records
-from moodtrace.readers.files import opening
+from moodtrace.readers.opening import opening
 from moodtrace.readers.table import Table
 
 MOST_MINUTES = 60

@@ -9,8 +9,9 @@ import webencodings
 from moodtrace.errors import InputError
 from moodtrace.readers.cells import Cells, NeedsWholeFile
 from moodtrace.readers.delimited import Splitter, split_cells
-from moodtrace.readers.files import WORKBOOKS, parquet_blocks, read_cells, read_chunks
+from moodtrace.readers.files import WORKBOOKS, read_cells, read_lines
 from moodtrace.readers.table import Table
+from moodtrace.readers.typed_files import TYPED_FILES, typed_blocks
 
 BLOCK_BYTES = 8 << 20
 _BYTES_A_PARQUET_ROW = 32
@@ -56,11 +57,11 @@ def read_blocks(path: Path, table: Table, *, sample: bool = False) -> Iterator[C
     suffix = path.suffix.lower()
     if table.kind != "stream" or table.dated or table.loader or suffix in WORKBOOKS:
         yield read_cells(path, table, sample=sample)
-    elif suffix == ".parquet":
-        blocks = parquet_blocks(path, table, BLOCK_BYTES // _BYTES_A_PARQUET_ROW)
+    elif suffix in TYPED_FILES:
+        blocks = typed_blocks(path, table, BLOCK_BYTES // _BYTES_A_PARQUET_ROW)
         yield from islice(blocks, 1 if sample else None)
     else:
-        chunks = read_chunks(path, BLOCK_BYTES)
+        chunks = read_lines(path, BLOCK_BYTES)
         head = list(islice(chunks, 3))
         if len(head) < 3:
             text = webencodings.decode(b"".join(head), table.encoding)[0]

@@ -75,14 +75,9 @@ def readings(
         files = {
             each: [raw for name in names for raw in owned[each].get(name, [])] for each in owned
         }
-        listed = (
-            roster.people
-            if None in owned[key]
-            else [name for name in names if name in roster.people]
-        )
+        shared = any(raw.participant is None for found in files.values() for raw in found)
         result[bucket] = {
-            "people": {name: vars(roster.people[name]) for name in listed},
-            "anyone": roster.anyone and vars(roster.anyone),
+            **roster.description(None if None in owned[key] else set(names), shared=shared),
             "own": _description(inventory, key, files.pop(key), prints),
             "beside": {
                 each[1]: _description(inventory, each, found, prints)

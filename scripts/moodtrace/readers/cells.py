@@ -1,6 +1,7 @@
 """A file's cells as text: the form in which every kind of file is handed on."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
@@ -9,17 +10,20 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from moodtrace.arrays import Bools, Ints
 from moodtrace.errors import InputError
 from moodtrace.readers.table import Table, plain
+from moodtrace.readers.titles import is_harmless, is_named, split_remark, with_units
 
 FEATURE = "feature:"
 ATTRIBUTE = "attribute:"
 FILTER = "filter:"
+DOUBT = "doubt:"
+"""Beside a participant's column: why it cannot be used as it stands."""
 # What a spreadsheet or pandas calls a column that had no name.
 _UNNAMED = re.compile(r"unnamed\d+|indexlevel\d+|^$")
-_UNIT = re.compile(r"\s*[(\[].*[)\]]\s*$")
 # A coordinate, an address, a phone number or its hash: a message may reach a log.
 _PRIVATE = re.compile(
     r"(?<![\d.])\d{1,3}[.,]\d{4,}|[^\s']+@[^\s']+|\d(?: ?\d){6,}|\d{3}-\d{3}-\d{4}|\w{32,}"
@@ -48,10 +52,18 @@ class Cells:
     """The zone of the file's times, where the file states it."""
     starts_file: bool = True
     ends_file: bool = True
+    labels: dict[str, dict[str, str]] = field(default_factory=dict)
+    """By column, the label of each code, where the file has them."""
 
     @property
     def is_whole(self) -> bool:
         return self.starts_file and self.ends_file
+
+    @property
+    def unread(self) -> list[str]:
+        read = set(map(str.strip, self.titles.values()))
+        titles = (title for title in map(str.strip, self.header) if title not in read)
+        return [title for title in titles if not _UNNAMED.fullmatch(plain(title))]
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -84,17 +96,63 @@ def feature_key(name: str, table: Table) -> str:
     return f"{FEATURE}{table.name}_{name.removeprefix(f'{table.name}_')}"
 
 
+def as_text(values: pa.Array) -> pa.Array:
+    """A typed column's cells. Arrow would write a long whole number as 1.7e+12."""
+    if pa.types.is_floating(values.type):
+        numbers = values.to_numpy(zero_copy_only=False)
+        whole = (np.abs(numbers) < 2.0**63) & (numbers == np.round(numbers))
+        digits = pa.array(np.where(whole, numbers, 0).astype(np.int64), mask=~whole)
+        rest = pa.array(numbers, mask=whole | np.isnan(numbers))
+        values = pc.coalesce(digits.cast(pa.large_string()), rest.cast(pa.large_string()))
+    return values.cast(pa.large_string()).fill_null("")
+
+
 def text_array(values: Iterable[Any]) -> pa.Array:
     # JSON can spell half of a character, which UTF-8 cannot hold.
     cells = [b"" if value is None else str(value).encode(errors="replace") for value in values]
     return pa.array(cells, pa.large_string())
 
 
+def _with_unit_or_remark(
+    name: str, header: Sequence[str], positions: dict[str, list[int]], table: Table
+) -> list[int]:
+    titles = table.columns.get(name, [])
+    if any(column.name == name and column.kind == "number" for column in table.schema_columns):
+        spellings = with_units(name, tuple(titles))
+        return next((positions[each] for each in spellings if each in positions), [])
+    remarked = {
+        index: split_remark(header[index])
+        for indexes in positions.values()
+        for index in indexes
+        if header[index].rstrip().endswith((")", "]"))
+    }
+    return [
+        index
+        for index, (bare, remark) in remarked.items()
+        if plain(bare) in map(plain, titles) and is_harmless(remark, name)
+    ]
+
+
+def _ignored(header: Sequence[str], table: Table) -> set[int]:
+    """What the user asks for by name is read, whatever `ignore` says."""
+    if not table.ignore:
+        return set()
+    asked = [*table.where, *table.unless, *(table.columns[name][0] for name in table.named)]
+    asked += table.features.values() if isinstance(table.features, dict) else []
+    return {
+        index
+        for index, title in enumerate(header)
+        if is_named(title, table.ignore) and plain(title) not in map(plain, asked)
+    }
+
+
 def match_columns(header: Sequence[str], table: Table) -> dict[str, list[int]]:
     """The positions in a header of each column that the table asks for by name."""
     positions: dict[str, list[int]] = {}
+    ignored = _ignored(header, table)
     for index, title in enumerate(header):
-        positions.setdefault(plain(title), []).append(index)
+        if index not in ignored:
+            positions.setdefault(plain(title), []).append(index)
     wanted = dict(table.columns)
     wanted |= {FILTER + title: [title] for title in (*table.where, *table.unless)}
     if isinstance(table.features, dict):
@@ -106,6 +164,12 @@ def match_columns(header: Sequence[str], table: Table) -> dict[str, list[int]]:
             if plain(title) in positions:
                 found[name] = exact or positions[plain(title)]
                 break
+    taken = {index for name in found for index in found[name] if not name.startswith(FILTER)}
+    for name in [name for name in table.columns if name not in found]:
+        # Of "Total (pre)" and "Total (post)", neither is the total.
+        near = _with_unit_or_remark(name, header, positions, table)
+        if len(near) == 1 and near[0] not in taken:
+            found[name] = near
     for name in [name for name in found if name.startswith("item_")]:
         # "PHQ9" is an item beside PHQ1 to PHQ8, and the total when it stands alone.
         if found[name] == found.get("total"):
@@ -114,18 +178,37 @@ def match_columns(header: Sequence[str], table: Table) -> dict[str, list[int]]:
     return found
 
 
+def _attribute_keys(titles: dict[int, str]) -> dict[int, str]:
+    """Brackets hold a unit, unless they alone tell two columns apart."""
+    bare = {index: snake_case(split_remark(title)[0]) for index, title in titles.items()}
+    uses = Counter(bare.values())
+    return {
+        index: ATTRIBUTE + (name if uses[name] == 1 else snake_case(titles[index]))
+        for index, name in bare.items()
+    }
+
+
 def choose_columns(path: Path, header: Sequence[str], table: Table) -> dict[str, int]:
     """The position of each column to read, including those that the table takes by pattern."""
     found = match_columns(header, table)
-    taken = {plain(title) for titles in table.columns.values() for title in titles}
-    patterns = table.features if isinstance(table.features, list) else []
-    for index, title in enumerate(header):
-        if plain(title) in taken or _UNNAMED.fullmatch(plain(title)):
-            continue
-        if table.kind == "participants":
-            found.setdefault(ATTRIBUTE + snake_case(_UNIT.sub("", title)), []).append(index)
-        elif any(fnmatchcase(title.strip().lower(), pattern.lower()) for pattern in patterns):
-            found.setdefault(feature_key(snake_case(title), table), []).append(index)
+    taken = _ignored(header, table)
+    taken |= {index for name in found for index in found[name] if not name.startswith(FILTER)}
+    spare = {
+        index: title
+        for index, title in enumerate(header)
+        if index not in taken and not _UNNAMED.fullmatch(plain(title))
+    }
+    if table.kind == "participants":
+        for index, key in _attribute_keys(spare).items():
+            if key not in table.columns:
+                found.setdefault(key, []).append(index)
+    elif isinstance(table.features, list) and table.features:
+        ours = {plain(title) for titles in table.columns.values() for title in titles}
+        patterns = [pattern.lower() for pattern in table.features]
+        for index, title in spare.items():
+            is_taken = any(fnmatchcase(title.strip().lower(), each) for each in patterns)
+            if is_taken and plain(title) not in ours:
+                found.setdefault(feature_key(snake_case(title), table), []).append(index)
     for first, *others in found.values():
         if others:
             raise InputError(

@@ -22,6 +22,7 @@ from moodtrace.readers.table import Table
 CUT_SHORT = "row cut short"
 TOO_LONG = "row has more cells than the header"
 MOST_LINE_CHARACTERS = 1 << 20
+MOST_LINE_BYTES = 4 * MOST_LINE_CHARACTERS
 _LINES_ABOVE_HEADER = 50
 _SAMPLE_CHARACTERS = 1 << 13
 _FIRST = "first cell"
@@ -46,6 +47,10 @@ def too_long_error(cells: Cells) -> InputError:
         f"{cells.path}, row {cells.rows[cells.broken[TOO_LONG]][0]}: the {TOO_LONG}. "
         f"Put quotes around a cell that holds '{cells.separator}'."
     )
+
+
+def long_line_error(path: Path) -> InputError:
+    return InputError(f"{path}: a line is over the limit of a million characters.")
 
 
 def _split(line: str, separator: str) -> list[str]:
@@ -118,7 +123,7 @@ def _parse(path: Path, body: str, header: Header, positions: dict[str, int]) -> 
         arrow_csv.ReadOptions(
             column_names=[str(index) for index in range(width)],
             use_threads=False,
-            block_size=4 * MOST_LINE_CHARACTERS,
+            block_size=MOST_LINE_BYTES,
         ),
         arrow_csv.ParseOptions(
             delimiter=header.separator,
@@ -226,7 +231,7 @@ class Splitter:
                     "close it, which would hide the rows after it."
                 )
         if cells is None:
-            raise InputError(f"{path}: a line is over the limit of a million characters.")
+            raise long_line_error(path)
         self._rows_above += len(cells)
         starts_file = header.row == self.header.row
         if not (starts_file and ends_file):

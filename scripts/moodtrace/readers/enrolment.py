@@ -1,6 +1,7 @@
 """A cohort's people, from the participant tables and settings of all its sources."""
 
 import os
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
@@ -8,11 +9,13 @@ from typing import Any
 
 from moodtrace.config.sources import ParticipantSettings, Source
 from moodtrace.errors import InputError
+from moodtrace.readers.cells import DOUBT
 from moodtrace.readers.files import read_header
 from moodtrace.readers.formats import load_format
-from moodtrace.readers.mapping import PERSON, renamed, spelled
+from moodtrace.readers.mapping import PERSON, spelled, user_participants
+from moodtrace.readers.participants import Listing, read_participants
 from moodtrace.readers.patterns import Finder
-from moodtrace.readers.people import Attributes, Person, Roster, read_people
+from moodtrace.readers.people import Attributes, Person, Roster
 from moodtrace.readers.requirements import belongs_by_columns
 from moodtrace.readers.table import Table
 
@@ -29,18 +32,19 @@ def source_root(source: Source) -> tuple[str, str | None]:
     return (path, None) if os.path.isdir(path) else (os.path.dirname(path) or ".", path)
 
 
-def participant_table(source: Source, finder: Finder) -> tuple[Path, Table] | None:
-    folder, only_file = source_root(source)
-    given = source.participants
-    settings = ParticipantSettings(file=given) if isinstance(given, str) else given
-    if (settings and settings.file.lower() == "none") or (only_file and not settings):
-        return None
-    form = load_format(source.format)
+def _entries(source: Source) -> list[ParticipantSettings]:
+    return [entry for entry in source.participants if entry.file.lower() != "none"]
+
+
+def _found(
+    source: Source, entry: ParticipantSettings | None, finder: Finder
+) -> Iterator[tuple[Path, Table]]:
+    folder, form = source_root(source)[0], load_format(source.format)
     usual = Table(kind="participants", name="participants", files=[], columns=PERSON)
     table = spelled(form.people(source) if form.people else usual, source)
-    pattern = settings.file if settings else form.participants
+    pattern = entry.file if entry else form.participants
     found = [path for path, _ in finder.find(folder, pattern)]
-    if table.by_columns and not settings:
+    if table.by_columns and not entry:
         found = [
             path for path in found if belongs_by_columns(read_header(Path(path), table), table)
         ]
@@ -48,9 +52,16 @@ def participant_table(source: Source, finder: Finder) -> tuple[Path, Table] | No
         raise InputError(
             f"{' and '.join(found)}: which is the participant table? Set participants."
         )
-    if not found and settings:
+    if not found and entry:
         raise InputError(f"{os.path.join(folder, pattern)}: there is no such participant table.")
-    return (Path(found[0]), renamed(table, settings.columns if settings else {})) if found else None
+    for path in found:
+        yield Path(path), user_participants(entry, table) if entry else table
+
+
+def participant_tables(source: Source, finder: Finder) -> list[tuple[Path, Table]]:
+    if not source.participants and not source_root(source)[1]:
+        return list(_found(source, None, finder))
+    return [found for entry in _entries(source) for found in _found(source, entry, finder)]
 
 
 def _merged(name: str, first: Person, second: Person, path: Path) -> Person:
@@ -71,15 +82,18 @@ def _shared(sources: list[Source], setting: str) -> Any:
     return next(iter(values), None)
 
 
-def enrol(sources: list[Source], finder: Finder) -> tuple[Roster, Attributes]:
+def enrol(sources: list[Source], finder: Finder) -> tuple[Roster, list[Listing]]:
     people: dict[str, Person] = {}
-    attributes: Attributes = {}
-    tables = [found for source in sources if (found := participant_table(source, finder))]
-    for path, table in tables:
-        listed, known = read_people(path, table)
-        for name, person in listed.items():
+    listings = [
+        read_participants(*found)
+        for source in sources
+        for found in participant_tables(source, finder)
+    ]
+    for listing in listings:
+        earlier, path = Roster(dict(people)), listing.path
+        for name, person in listing.people.items():
+            earlier.identify(name, path)
             people[name] = _merged(name, people[name], person, path) if name in people else person
-            attributes[name] = attributes.get(name, {}) | known.get(name, {})
     own_start = [
         date.fromisoformat(day) for source in sources if (day := load_format(source.format).start)
     ]
@@ -94,5 +108,24 @@ def enrol(sources: list[Source], finder: Finder) -> tuple[Roster, Attributes]:
         name: replace(usual, **{key: value for key, value in vars(person).items() if value})
         for name, person in sorted(people.items())
     }
-    kept = {name: attributes[name] for name, person in people.items() if not person.excluded}
-    return Roster(people, None if tables else usual), kept
+    keeps_others = any(entry.unlisted == "keep" for each in sources for entry in _entries(each))
+    return Roster(people, usual if keeps_others or not listings else None), listings
+
+
+def joined_attributes(listings: list[Listing], names: Iterable[str]) -> Attributes:
+    """These people's columns from all the tables. One on which they disagree is in doubt."""
+    joined: Attributes = {name: {} for name in sorted(names)}
+    sources: dict[tuple[str, str], Path] = {}
+    for listing in listings:
+        for name, known in joined.items():
+            for key, value in listing.attributes.get(name, {}).items():
+                first = sources.setdefault((name, key), listing.path)
+                if known.setdefault(key, value) != value and not key.startswith(DOUBT):
+                    known[DOUBT + key] = (
+                        f"{first} and {listing.path} give '{name}' different values of '{key}'. "
+                        "Under `participants`, rename one with `columns`, or list it in `ignore`."
+                    )
+    for listing in listings:
+        for name in joined.keys() - listing.attributes.keys():
+            joined[name] = listing.without_a_row | joined[name]
+    return joined

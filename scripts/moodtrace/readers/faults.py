@@ -1,6 +1,6 @@
 """A file's bad rows, counted over all its blocks before the file is judged."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from pathlib import Path
 
@@ -29,6 +29,8 @@ class Faults:
         self._dropped: dict[str, tuple[int, int]] = {}
         self.sound_ids: set[str] = set()
         """The ids that have been seen in whole rows."""
+        self.ids_by_column: dict[str, set[str]] = defaultdict(set)
+        """In a person's own file, the ids that its rows have named."""
 
     def note(
         self,

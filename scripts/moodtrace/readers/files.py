@@ -8,25 +8,24 @@ import json
 import lzma
 import re
 import zipfile
-import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from datetime import datetime, time
+from itertools import islice
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, BinaryIO
 
-import numpy as np
 import pyarrow as pa
 import webencodings
 
 from moodtrace.errors import InputError, suggestion
-from moodtrace.readers.cells import Cells, choose_columns
-from moodtrace.readers.delimited import find_header, split_cells
+from moodtrace.readers.cells import Cells
+from moodtrace.readers.codes import decoded
+from moodtrace.readers.delimited import MOST_LINE_BYTES, find_header, long_line_error, split_cells
+from moodtrace.readers.opening import MOST_WHOLE_BYTES, MOST_WORKBOOK_BYTES, check_size, opening
 from moodtrace.readers.table import Table, plain
+from moodtrace.readers.typed_files import TYPED_FILES, typed_blocks, typed_header
 
-MOST_BYTES = 16 << 30
-MOST_WORKBOOK_BYTES = 1 << 30
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 # Real tables shrink some 5 to 50 times; far past that, unpacking would only fill the memory.
 MOST_EXPANSION = 200
@@ -53,23 +52,6 @@ DECOMPRESSORS: dict[str, Unpack] = {
 }
 
 
-@contextmanager
-def opening(path: Path, *others: type[BaseException]) -> Iterator[None]:
-    """Turn the ways in which a file can be damaged into a message."""
-    damage = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, pa.ArrowException)
-    try:
-        yield
-    except (*damage, RuntimeError, ValueError, *others) as error:
-        # Libraries may quote the data, which must not reach a log.
-        cause = getattr(error, "strerror", None) or "it is damaged, cut short or of another type"
-        raise InputError(f"{path}: cannot be read: {cause}.") from None
-
-
-def check_size(path: Path, size: int, most: int = MOST_BYTES) -> None:
-    if size > most:
-        raise InputError(f"{path}: over the limit of {most >> 30} GB for a file. Split it.")
-
-
 def read_chunks(path: Path, size: int, unpack: Unpack | None = None) -> Iterator[bytes]:
     """The file's bytes, unpacked, `size` at a time."""
     unpack = unpack or DECOMPRESSORS.get(path.suffix.lower())
@@ -86,14 +68,36 @@ def read_chunks(path: Path, size: int, unpack: Unpack | None = None) -> Iterator
             yield chunk
 
 
+def read_lines(path: Path, size: int) -> Iterator[bytes]:
+    """Like `read_chunks`, for a table: a line with no end is refused before it fills the memory."""
+    unended = 0
+    for chunk in read_chunks(path, size):
+        end = max(chunk.rfind(b"\n"), chunk.rfind(b"\r"))
+        unended = unended + len(chunk) if end < 0 else len(chunk) - end
+        if unended > MOST_LINE_BYTES:
+            raise long_line_error(path)
+        yield chunk
+
+
+def _whole_text(path: Path, chunks: Iterator[bytes], encoding: str) -> str:
+    parts, size = [], 0
+    for chunk in chunks:
+        parts.append(chunk)
+        check_size(
+            path,
+            size := size + len(chunk),
+            MOST_WHOLE_BYTES,
+            "a file that is read whole (docs/files.md)",
+        )
+    text: str = webencodings.decode(b"".join(parts), encoding)[0]
+    return text
+
+
 def read_text(
     path: Path, encoding: str, *, head_only: bool = False, unpack: Unpack | None = None
 ) -> str:
     chunks = read_chunks(path, _HEAD if head_only else _CHUNK, unpack)
-    text: str = webencodings.decode(next(chunks, b"") if head_only else b"".join(chunks), encoding)[
-        0
-    ]
-    return text
+    return _whole_text(path, islice(chunks, 1 if head_only else None), encoding)
 
 
 def parse_json(path: Path, text: str) -> list[Any]:
@@ -122,7 +126,7 @@ def _workbook_text(path: Path, table: Table) -> str:
 
     sheets = {}
     with opening(path, CalamineError):
-        check_size(path, path.stat().st_size, MOST_WORKBOOK_BYTES)
+        check_size(path, path.stat().st_size, MOST_WORKBOOK_BYTES, "a workbook")
         book = CalamineWorkbook.from_path(path)
         if table.sheet and table.sheet not in book.sheet_names:
             hint = suggestion(table.sheet, book.sheet_names)
@@ -145,46 +149,18 @@ def _workbook_text(path: Path, table: Table) -> str:
     return sheets[best[0]] if best else ""
 
 
-def parquet_blocks(path: Path, table: Table, rows: int | None = None) -> Iterator[Cells]:
-    """Up to `rows` rows at a time; by default, all at once."""
-    import pyarrow.parquet as pq
-
-    with opening(path):
-        check_size(path, path.stat().st_size)
-        file = pq.ParquetFile(path)
-        header, total, done = file.schema_arrow.names, file.metadata.num_rows, 0
-        titles = {name: header[at] for name, at in choose_columns(path, header, table).items()}
-        wanted = list(set(titles.values()))
-        blocks = (
-            (pa.table(batch) for batch in file.iter_batches(rows, columns=wanted))
-            if rows and wanted and total > rows
-            else [file.read(wanted)]
-        )
-        for data in blocks:
-            columns = {
-                name: data[title].cast(pa.large_string()).fill_null("").combine_chunks()
-                for name, title in titles.items()
-            }
-            first, done = done, done + len(data) if wanted else total
-            numbers = np.arange(first + 1, done + 1)
-            yield Cells(
-                path,
-                header,
-                columns,
-                titles,
-                numbers,
-                starts_file=not first,
-                ends_file=done == total,
-            )
-
-
 def read_plain(path: Path, table: Table, *, sample: bool = False) -> Cells:
-    """The cells of a CSV, Excel or Parquet file; with `sample`, the first rows may do."""
-    if path.suffix.lower() == ".parquet":
-        return next(parquet_blocks(path, table))
-    if path.suffix.lower() in WORKBOOKS:
-        return split_cells(path, _workbook_text(path, table), table, sample=sample)
-    return split_cells(path, read_text(path, table.encoding), table, sample=sample)
+    """The cells of a table of any type; with `sample`, the first rows may do."""
+    if path.suffix.lower() in TYPED_FILES:
+        cells = next(typed_blocks(path, table))
+    elif path.suffix.lower() in WORKBOOKS:
+        cells = split_cells(path, _workbook_text(path, table), table, sample=sample)
+    else:
+        cells = split_cells(
+            path, _whole_text(path, read_lines(path, _CHUNK), table.encoding), table, sample=sample
+        )
+    # A loader may convert numbers, and must not convert a code for none.
+    return decoded(cells, table) if table.loader else cells
 
 
 def read_cells(path: Path, table: Table, *, sample: bool = False) -> Cells:
@@ -195,8 +171,8 @@ def read_cells(path: Path, table: Table, *, sample: bool = False) -> Cells:
 
 
 def read_header(path: Path, table: Table) -> list[str]:
-    if path.suffix.lower() == ".parquet":
-        return next(parquet_blocks(path, table, _HEAD)).header
+    if path.suffix.lower() in TYPED_FILES:
+        return typed_header(path)
     if path.suffix.lower() in WORKBOOKS:
         return read_plain(path, table, sample=True).header
     return find_header(read_text(path, table.encoding, head_only=True), table).titles

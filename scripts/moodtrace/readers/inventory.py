@@ -2,6 +2,7 @@
 
 import os
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -9,13 +10,16 @@ from typing import Any
 from moodtrace.config.sources import Source
 from moodtrace.errors import InputError, raise_all
 from moodtrace.readers.cells import match_columns
-from moodtrace.readers.enrolment import enrol, participant_table, source_root
+from moodtrace.readers.enrolment import enrol, joined_attributes, participant_tables, source_root
 from moodtrace.readers.files import WORKBOOKS, read_header
+from moodtrace.readers.first_days import with_day_counts
 from moodtrace.readers.formats import load_format
+from moodtrace.readers.groups import groups_by_id, groups_by_path, people_in
 from moodtrace.readers.mapping import IDENTITY, Scales, spelled, user_table
 from moodtrace.readers.parsing import RawFile
+from moodtrace.readers.participants import Listing
 from moodtrace.readers.patterns import PARTICIPANT, Finder
-from moodtrace.readers.people import Attributes, Roster
+from moodtrace.readers.people import Attributes, Roster, loose_id
 from moodtrace.readers.requirements import belongs_by_columns
 from moodtrace.readers.table import Table
 from moodtrace.streams import STREAMS
@@ -40,6 +44,10 @@ class Inventory:
         return sorted(
             name for (of_kind, name), files in self.files.items() if files and of_kind == kind
         )
+
+    def raw_files(self) -> Iterator[tuple[RawFile, Table]]:
+        for key, files in self.files.items():
+            yield from ((raw, self.tables[key][raw.table]) for raw in files)
 
     def enrolment(self) -> dict[str, Any]:
         """Who is listed, without the ids of those who are excluded."""
@@ -72,6 +80,7 @@ class _Search:
         self.inventory, self.finder = inventory, finder
         self.claimed: set[str] = set()
         self._headers: dict[str, list[str]] = {}
+        self._numbers: dict[tuple[Key, str], str] = {}
 
     def _header(self, path: str, table: Table) -> list[str] | None:
         """None for a damaged file, which the check of the files names with the others."""
@@ -98,7 +107,7 @@ class _Search:
         return False
 
     def _find(
-        self, source: Source, table: Table, asked: bool, people: str
+        self, source: Source, table: Table, asked: bool, people: set[str]
     ) -> dict[str, str | None]:
         """The table's files, and the id that each one's path holds."""
         folder, only_file = source_root(source)
@@ -109,7 +118,9 @@ class _Search:
             found = {only_file: matched[0]} if matched else {}
         # A broad pattern is not meant to take in the participant table.
         if table.by_columns or len(found) > 1:
-            found = {path: name for path, name in found.items() if os.path.normpath(path) != people}
+            found = {
+                path: name for path, name in found.items() if os.path.normpath(path) not in people
+            }
         if table.by_columns and not (asked and len(found) == 1):
             found = {path: name for path, name in found.items() if self._fits(path, name, table)}
         if asked and not found:
@@ -118,12 +129,24 @@ class _Search:
             raise InputError(f"{folder}: no file of {table.name} matches {what}{columns}.")
         return found
 
+    def _owner(self, written: str, path: str, key: Key) -> str | None:
+        roster = self.inventory.roster
+        name = roster.listed_by_number(written) or roster.identify(written, path)
+        if name and written.isdecimal() and loose_id(name) == loose_id(written):
+            first = self._numbers.setdefault((key, name), written)
+            if first != written:
+                raise InputError(
+                    f"{path}: both '{first}' and '{written}' would be participant '{name}'. "
+                    "Write the id the same way in both, or list both in the participant table."
+                )
+        return name
+
     def _add_file(self, path: str, written: str | None, table: Table) -> None:
         inventory, key = self.inventory, (table.kind, table.name)
         if not written and table.participant:
             names_its_own = "participant" in match_columns(self._header(path, table) or [], table)
             written = None if names_its_own else table.participant
-        name = inventory.roster.identify(written, path) if written else None
+        name = self._owner(written, path, key) if written else None
         if written and name is None:
             inventory.unlisted.add(written)
         elif name is None or not inventory.roster.person(name).excluded:
@@ -132,9 +155,8 @@ class _Search:
     def add_source(self, source: Source, scales: Scales) -> None:
         inventory, folder = self.inventory, source_root(source)[0]
         taken: set[tuple[Key, str]] = set()
-        listed = participant_table(source, self.finder)
-        people = os.path.normpath(listed[0]) if listed else ""
-        self.claimed.add(people)
+        people = {os.path.normpath(path) for path, _ in participant_tables(source, self.finder)}
+        self.claimed |= people
         by_folder = False
         for table, asked in _tables(source, scales):
             key, found = (table.kind, table.name), self._find(source, table, asked, people)
@@ -197,9 +219,55 @@ def _add_made_streams(inventory: Inventory) -> None:
                 inventory.files[key] = inventory.files[source]
 
 
+def _check_calendars(inventory: Inventory) -> None:
+    """A date, a day number and a weekday cannot be lined up with one another."""
+    tables = (table for tables in inventory.tables.values() for table in tables)
+    found = {table.calendar: table.name for table in tables if table.calendar != "none"}
+    if len(found) > 1:
+        (one, first), (other, second), *_ = found.items()
+        raise InputError(
+            f"tables: {first} has {one} and {second} has {other}, so their days cannot be lined "
+            "up. Give all tables the same of date, day_number and weekday; a questionnaire may "
+            "have `dated: none`."
+        )
+
+
+def _check_features_are_chosen(inventory: Inventory, listings: list[Listing]) -> None:
+    """Taking every column would make features of the diagnosis and the answers."""
+    others = {listing.path for listing in listings}
+    others |= {Path(raw.path) for raw, table in inventory.raw_files() if table.kind == "survey"}
+    for raw, table in inventory.raw_files():
+        takes_all = table.calendar == "none" and table.features == ["*"]
+        if takes_all and Path(raw.path) in others:
+            raise InputError(
+                f"{raw.path}: the file also holds what is known of the people, so say which "
+                f'columns are the features of {table.name}, as in `features: ["steps_*"]`.'
+            )
+
+
+def _add_attributes(inventory: Inventory, sources: list[Source], listings: list[Listing]) -> None:
+    roster = inventory.roster
+    names = {name for name, person in roster.people.items() if not person.excluded}
+    by_path = groups_by_path(inventory.raw_files(), roster)
+    patterns = {group: ids for source in sources for group, ids in source.groups.items()}
+    if roster.anyone and (patterns or any(listing.without_a_row for listing in listings)):
+        once = {raw.path: (raw, table) for raw, table in inventory.raw_files()}
+        names = names.union(*(people_in(*each, roster) for each in once.values()))
+    names |= by_path.attributes.keys()
+    by_id = groups_by_id(patterns, sorted(names))
+    inventory.attributes = joined_attributes([*listings, by_path, by_id], names)
+
+
+def _add_day_counts(inventory: Inventory) -> None:
+    limited = [(raw, table) for raw, table in inventory.raw_files() if table.first_days]
+    settings = {str(table.first_days) for _, table in limited}
+    inventory.roster = with_day_counts(inventory.roster, inventory.attributes, settings)
+
+
 def take_inventory(sources: list[Source], scales: Scales) -> Inventory:
     finder = Finder()
-    inventory = Inventory(*enrol(sources, finder))
+    roster, listings = enrol(sources, finder)
+    inventory = Inventory(roster, {})
     search, problems = _Search(inventory, finder), []
     for source in sources:
         try:
@@ -207,6 +275,10 @@ def take_inventory(sources: list[Source], scales: Scales) -> Inventory:
         except InputError as error:
             problems.append(str(error))
     raise_all(problems)
+    _check_calendars(inventory)
+    _check_features_are_chosen(inventory, listings)
+    _add_attributes(inventory, sources, listings)
+    _add_day_counts(inventory)
     search.share_with_everyone()
     _add_made_streams(inventory)
     inventory.unread -= search.claimed

@@ -5,10 +5,20 @@ from dataclasses import dataclass, field
 from itertools import combinations
 from typing import Any
 
-from moodtrace.config.sources import Source, Spelling, TableSettings
+from moodtrace.config.sources import (
+    NO_DATE,
+    ParticipantSettings,
+    Source,
+    Spelling,
+    TableSettings,
+    Writing,
+)
 from moodtrace.errors import InputError, suggestion
-from moodtrace.readers.table import IGNORE, Kind, Table
+from moodtrace.readers.cells import ATTRIBUTE, snake_case
+from moodtrace.readers.table import DAY_COUNTS, IGNORE, TIMES_OF_DAY, Kind, Table, plain
+from moodtrace.readers.titles import is_misspelling
 from moodtrace.readers.wearable_names import WEARABLE_COLUMNS
+from moodtrace.readers.withdrawals import TITLES as WITHDRAWAL_TITLES
 from moodtrace.streams import STREAMS
 from moodtrace.surveys.scales import Scale
 
@@ -16,6 +26,9 @@ IDENTITY = {
     "participant": ["participant", "participant_id", "pid", "user", "user_id", "uid"],
     "device": ["device_id", "device"],
 }
+# In a person's own file, these too may show that a row is someone else's.
+_SUBJECT = ["subject_id", "patient_id", "person_id", "participant_code", "participant_number"]
+_OF_FORMS = {"subject": [*_SUBJECT, "subject", "patient"], "exclude": WITHDRAWAL_TITLES}
 WHEN = {"time": ["timestamp", "time", "datetime"], "date": ["date", "day"]}
 PERSON = {
     "participant": [*IDENTITY["participant"], "id"],
@@ -24,7 +37,7 @@ PERSON = {
     "platform": ["platform"],
     "start": ["start", "start_date"],
     "end": ["end", "end_date"],
-    "exclude": ["exclude", "excluded", "withdrawn"],
+    "exclude": WITHDRAWAL_TITLES,
 }
 # AWARE's name first: it is the one that a message asks for.
 STREAM_COLUMNS = {
@@ -32,7 +45,7 @@ STREAM_COLUMNS = {
     "location": {
         "latitude": ["double_latitude", "latitude", "lat"],
         "longitude": ["double_longitude", "longitude", "lon", "lng"],
-        "accuracy": ["accuracy"],
+        "accuracy": ["accuracy", "horizontal_accuracy", "gps_accuracy", "double_accuracy"],
         "speed": ["double_speed", "speed"],
     },
     "calls": {
@@ -125,7 +138,8 @@ def stream_table(
     name: str, *files: str, columns: dict[str, list[str]] | None = None, **more: Any
 ) -> Table:
     own = {column.name: [column.name] for column in STREAMS[name].columns}
-    names = IDENTITY | WHEN | own | STREAM_COLUMNS.get(name, {}) | (columns or {})
+    names = IDENTITY | {"subject": _SUBJECT} | WHEN | own
+    names |= STREAM_COLUMNS.get(name, {}) | (columns or {})
     return Table(kind="stream", name=name, files=list(files), columns=names, **more)
 
 
@@ -133,19 +147,28 @@ def survey_table(
     name: str, scale: Scale, *files: str, columns: dict[str, list[str]] | None = None, **more: Any
 ) -> Table:
     stems = ("item_", f"{name}_", f"{name}_q", f"{name.rstrip('0123456789')}_")
-    items = {f"item_{n}": [f"{stem}{n}" for stem in stems] for n in range(1, scale.items + 1)}
+    items = {
+        f"item_{n}": [
+            f"{stem}{number}" for number in dict.fromkeys((f"{n}", f"{n:02}")) for stem in stems
+        ]
+        for n in range(1, scale.items + 1)
+    }
     for usual, own in zip(items.values(), scale.columns, strict=False):
         usual.insert(0, own)
     # Among other forms' columns, a bare "total" could be any form's.
     bare = [] if more.get("by_columns") else ["total", "score"]
     totals = [f"{name}_total", f"{name}_score", f"{name}_sum", *bare, name]
-    names = IDENTITY | WHEN | items | {"total": totals, "wave": ["wave"]} | (columns or {})
+    names = (
+        IDENTITY | _OF_FORMS | WHEN | items | {"total": totals, "wave": ["wave"]} | (columns or {})
+    )
     more.setdefault("momentary", scale.momentary)
     return Table(kind="survey", name=name, files=list(files), columns=names, scale=scale, **more)
 
 
 def daily_table(name: str, *files: str, **more: Any) -> Table:
-    return Table(kind="daily", name=name, files=list(files), columns=IDENTITY | WHEN, **more)
+    return Table(
+        kind="daily", name=name, files=list(files), columns=IDENTITY | _OF_FORMS | WHEN, **more
+    )
 
 
 def _no_tables(source: Source, scales: Scales) -> list[Table]:
@@ -171,20 +194,22 @@ class Format:
     """Where a study of this format took place, for `moodtrace init` to suggest."""
 
 
-def spelled(table: Table, *layers: Spelling) -> Table:
+def spelled(table: Table, *layers: Writing) -> Table:
     """The table with the spelling that the user set, the last layer winning."""
     given = {
         name: getattr(layer, name)
         for layer in layers
         for name in Spelling.model_fields.keys() & layer.model_fields_set
     }
+    if table.kind not in ("stream", "daily") or table.name == "timezone":
+        given.pop("first_days", None)
     return table.model_copy(update=given)
 
 
 def renamed(table: Table, columns: dict[str, str]) -> Table:
     for name in columns:
         if name not in table.columns:
-            hint = suggestion(name, table.columns)
+            hint = suggestion(name, [*table.columns, *DAY_COUNTS])
             raise InputError(f"columns: {table.name} has no column '{name}'.{hint}")
     # A column that the user gave one meaning loses any other.
     usual = {
@@ -193,6 +218,45 @@ def renamed(table: Table, columns: dict[str, str]) -> Table:
     }
     names = usual | {name: [title] for name, title in columns.items()}
     return table.model_copy(update={"columns": names, "named": list(columns)})
+
+
+def _participant_column(name: str, table: Table) -> str:
+    """One of our settings, under any of its titles; or a name of the user's own."""
+    for ours, titles in table.columns.items():
+        if plain(name) in map(plain, (ours, *titles)):
+            return ours
+        if is_misspelling(name, ours):
+            raise InputError(f"participants.columns: is '{name}' meant to be '{ours}'?")
+    return ATTRIBUTE + snake_case(name)
+
+
+def user_participants(entry: ParticipantSettings, table: Table) -> Table:
+    """An entry of `participants`, laid over the format's own table."""
+    columns = {_participant_column(name, table): title for name, title in entry.columns.items()}
+    given = entry.model_dump(include={"where", "unless", "sheet", "repeated"})
+    given |= {"labels": entry.values, "columns": {name: [] for name in columns} | table.columns}
+    return renamed(spelled(table.model_copy(update=given), entry), columns)
+
+
+def _without_dates(table: Table, entry: TableSettings) -> Table:
+    """With the columns that the user gives in place of dates."""
+    counts: dict[str, list[str]] = {name: [] for name in DAY_COUNTS if name in entry.columns}
+    if not counts and table.same_date != NO_DATE:
+        return table
+    place = f"tables: {table.name}"
+    if "date" in entry.columns or (counts and table.same_date):
+        raise InputError(f"{place} takes its days from dates or from day numbers, not from both.")
+    if {"minute", "minute_number"} <= counts.keys():
+        raise InputError(f"{place} needs only one of the columns minute and minute_number.")
+    if table.kind == "survey" and counts and "day_number" not in counts:
+        raise InputError(f"{place} needs a column day_number, to place its answers among the days.")
+    if any(column.kind == "instant" and column.required for column in table.schema_columns):
+        raise InputError(f"{place} needs dates, as its rows have a start and an end.")
+    columns = {name: titles for name, titles in table.columns.items() if name not in WHEN}
+    is_timed = table.kind == "stream" and not table.dated
+    if "time" in entry.columns or (is_timed and not counts.keys() & TIMES_OF_DAY):
+        columns["time"] = WHEN["time"]
+    return table.model_copy(update={"columns": columns | counts})
 
 
 def _check_values(table: Table) -> None:
@@ -206,7 +270,7 @@ def _check_values(table: Table) -> None:
 def user_table(entry: TableSettings, form: Format, built_in: list[Table], scales: Scales) -> Table:
     """An entry of `tables`, laid over the format's own table of that name."""
     kind: Kind = "stream" if entry.stream else "survey" if entry.survey else "daily"
-    name = entry.stream or entry.survey or entry.daily or ""
+    name = entry.stream or entry.survey or entry.daily or entry.per_person or ""
     same = [table for table in built_in if (table.kind, table.name) == (kind, name)]
     if kind == "survey" and name not in scales:
         hint = suggestion(name, scales)
@@ -227,16 +291,16 @@ def user_table(entry: TableSettings, form: Format, built_in: list[Table], scales
         raise InputError(f"items: {name} has {count} items, and {len(entry.items)} are listed.")
     items = {f"item_{n}": title for n, title in enumerate(entry.items, start=1)}
     given = entry.model_dump(
-        include={"files", "first_code", "missing", "where", "unless", "sheet", "momentary"},
+        include={"files", "first_code", "weekday_1", "where", "unless", "sheet", "momentary"},
         exclude_defaults=True,
     )
     if kind == "daily" and (not same or entry.features != ["*"]):
         given["features"] = entry.features
     given |= {
         "values": base.values | entry.values,
-        "same_date": entry.dated and entry.dated.isoformat(),
+        "same_date": NO_DATE if entry.per_person else entry.dated and str(entry.dated),
         "by_columns": base.by_columns and not entry.files and not items,
     }
-    table = renamed(base.model_copy(update=given), entry.columns | items)
+    table = renamed(_without_dates(base.model_copy(update=given), entry), entry.columns | items)
     _check_values(table)
     return table

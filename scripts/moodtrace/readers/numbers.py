@@ -13,9 +13,11 @@ from moodtrace.arrays import Array, Bools, Floats, Ints
 from moodtrace.readers.cells import Cells, NeedsWholeFile
 from moodtrace.readers.table import plain_value
 
+DECLARED_MISSING = "(missing)"
+"""In the participant table a blank may stand for a value, and a code for none must not."""
 NO_VALUE = frozenset(
-    ["", "na", "n/a", "#n/a", "nan", "null", "none", "\\n", "-", ".", "[not completed]"]
-)
+    ["", "na", "n/a", "nan", "null", "none", "\\n", "-", ".", "[not completed]"]
+) | {"#n/a", "#null!", DECLARED_MISSING}
 _NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
 _ONE_GROUP = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 _GROUPED = {
@@ -45,10 +47,27 @@ def is_blank(word: str) -> bool:
     return word.lower() in NO_VALUE
 
 
+def is_number(word: str) -> bool:
+    return bool(re.fullmatch(_NUMBER, word, re.ASCII))
+
+
+def _plain_numbers(text: pa.Array) -> Floats:
+    valid = pc.if_else(pc.match_substring_regex(text, _NUMBER), text, None)
+    numbers: Floats = valid.cast(pa.float64()).to_numpy(zero_copy_only=False)
+    return numbers
+
+
 def is_among(text: pa.Array, codes: Iterable[str]) -> Bools:
     """Which cells hold one of the codes, however they are spelled."""
     listed = set(map(plain_value, codes))
-    return map_distinct(text, lambda word: plain_value(word) in listed, bool)
+    encoded = text.dictionary_encode()
+    numbers = _plain_numbers(encoded.dictionary)
+    # A sensor has millions of different numbers; only those equal to a code need a closer look.
+    near = np.isnan(numbers) | np.isin(numbers, [float(code) for code in listed if is_number(code)])
+    words = encoded.dictionary.filter(near).to_pylist()
+    near[near] = [plain_value(tidy(word)) in listed for word in words]
+    found: Bools = near[encoded.indices.to_numpy()]
+    return found
 
 
 def _decimal_mark(cells: Cells, name: str, words: list[str], which: Ints) -> str:
@@ -103,8 +122,7 @@ def parse_numbers(cells: Cells, name: str, decimal: str | None) -> tuple[Floats,
         for word in words
     )
     spelled = pa.array([word.replace(",", ".") for word in ungrouped], pa.string())
-    valid = pc.if_else(pc.match_substring_regex(spelled, _NUMBER), spelled, None)
-    numbers = valid.cast(pa.float64()).to_numpy(zero_copy_only=False)
+    numbers = _plain_numbers(spelled)
     numbers = np.where(np.isinf(numbers), np.nan, numbers)
     unreadable = np.isnan(numbers) & ~np.array([is_blank(word) for word in words], dtype=bool)
     return numbers[which], unreadable[which]

@@ -9,14 +9,17 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from moodtrace.arrays import Bools, Floats, run_starts
+from moodtrace.arrays import Floats, run_starts
+from moodtrace.errors import InputError
 from moodtrace.localtime import checked_zone
 from moodtrace.readers.answers import read_answers
 from moodtrace.readers.blocks import read_blocks
-from moodtrace.readers.cells import FEATURE, FILTER, Cells, NeedsWholeFile, text_array
+from moodtrace.readers.cells import FEATURE, Cells, NeedsWholeFile, text_array
+from moodtrace.readers.codes import decoded, doubt
+from moodtrace.readers.day_counts import parse_day_counts
 from moodtrace.readers.faults import Faults
 from moodtrace.readers.files import read_cells
-from moodtrace.readers.numbers import distinct, is_among, is_blank, map_distinct, parse_numbers
+from moodtrace.readers.numbers import distinct, is_blank, map_distinct, parse_numbers
 from moodtrace.readers.people import Roster
 from moodtrace.readers.requirements import require_columns, require_owner
 from moodtrace.readers.rows import INSTANT, Rows, Tally
@@ -25,6 +28,7 @@ from moodtrace.readers.sieve import Sieve, sound_rows
 from moodtrace.readers.table import ANY_OTHER, IGNORE, Table, plain_value
 from moodtrace.readers.times import is_possible, parse_times
 from moodtrace.readers.timing import as_instants, parse_time
+from moodtrace.readers.titles import is_named
 from moodtrace.streams import STREAMS
 from moodtrace.streams.schema import Column
 
@@ -36,13 +40,6 @@ class RawFile(NamedTuple):
     table: int
     participant: str | None
     """None where the file's rows say whose they are."""
-
-
-def _filter(sieve: Sieve, table: Table) -> None:
-    for keep, conditions in ((True, table.where), (False, table.unless)):
-        for title, values in conditions.items():
-            unwanted = is_among(sieve.cells.columns[FILTER + title], values) != keep
-            sieve.drop(f"left out by the value of {title}", unwanted, log=False)
 
 
 def _parse_level(sieve: Sieve, column: Column, table: Table) -> None:
@@ -60,14 +57,6 @@ def _parse_level(sieve: Sieve, column: Column, table: Table) -> None:
     sieve.drop(f"unknown {column.name}", level == _UNKNOWN)
     sieve.drop(f"no {column.name}", sieve.parsed[column.name] == _BLANK)
     sieve.drop("not an event that features use", sieve.parsed[column.name] == _IGNORED, log=False)
-
-
-def _numbers(cells: Cells, name: str, table: Table) -> tuple[Floats, Bools]:
-    numbers, unreadable = parse_numbers(cells, name, table.decimal)
-    if table.missing:
-        absent = is_among(cells.columns[name], table.missing)
-        return np.where(absent, np.nan, numbers), unreadable & ~absent
-    return numbers, unreadable
 
 
 def _lengths(cells: Cells, column: Column) -> Floats:
@@ -88,7 +77,7 @@ def _keep_possible(sieve: Sieve, name: str, low: float, high: float) -> None:
 
 def _parse_column(sieve: Sieve, column: Column, table: Table) -> None:
     name, cells = column.name, sieve.cells
-    if name not in cells.columns:
+    if name not in cells.columns or (column.kind == "instant" and table.undated):
         sieve.parsed[name] = (
             np.full(len(cells), "", object)
             if column.kind == "text"
@@ -109,7 +98,7 @@ def _parse_column(sieve: Sieve, column: Column, table: Table) -> None:
         blank = np.array([not word for word in words], dtype=bool)[which]
     else:
         if column.kind == "number":
-            sieve.parsed[name], unreadable = _numbers(cells, name, table)
+            sieve.parsed[name], unreadable = parse_numbers(cells, name, table.decimal)
         else:
             times = parse_times(cells, name, table.date_order)
             time, form = as_instants(cells, name, table, times.wall, times.offset)
@@ -131,7 +120,7 @@ def _parse_features(sieve: Sieve, table: Table) -> None:
     cells = sieve.cells
     for name in cells.columns:
         if name.startswith(FEATURE):
-            numbers, unreadable = _numbers(cells, name, table)
+            numbers, unreadable = parse_numbers(cells, name, table.decimal)
             is_words = np.isnan(numbers).all() and not isinstance(table.features, dict)
             if unreadable.any() and not is_words:
                 problem = "not a number. If it means no value, list it under `missing`."
@@ -140,6 +129,8 @@ def _parse_features(sieve: Sieve, table: Table) -> None:
                 sieve.tally.places.append(
                     f"{cells.path}: column '{cells.titles[name]}' holds no numbers, and is left out"
                 )
+            elif not table.loader and (question := doubt(cells, name, numbers, table)):
+                raise InputError(question)
             else:
                 sieve.parsed[name] = numbers
 
@@ -176,15 +167,17 @@ def _parse_block(
 ) -> Iterable[Rows]:
     if not len(cells) and len(cells.header) <= len(cells.columns):
         return ()
-    if table.same_date:
+    if table.same_date and not table.undated:
         dates = text_array([table.same_date] * len(cells))
         cells = replace(cells, columns=cells.columns | {"date": dates})
     require_columns(cells, table)
+    tally.unread.update(
+        (table.name, title) for title in cells.unread if not is_named(title, table.ignore)
+    )
     if raw.participant is None:
         require_owner(cells, table)
-    sieve = sound_rows(cells, table, raw.participant, roster, tally, faults)
-    _filter(sieve, table)
-    parse_time(sieve, table)
+    sieve = sound_rows(decoded(cells, table), table, raw.participant, roster, tally, faults)
+    (parse_day_counts if table.undated else parse_time)(sieve, table)
     for column in table.schema_columns:
         _parse_column(sieve, column, table)
     if table.kind == "survey":
@@ -193,6 +186,10 @@ def _parse_block(
         _parse_features(sieve, table)
     elif table.name == "timezone":
         _check_zones(sieve)
+    elif table.name == "accelerometer":
+        # Here, the sensor is spared a copy of the whole stream.
+        no_reading = ~np.any([sieve.parsed[axis] != 0 for axis in "xyz"], axis=0)
+        sieve.drop("all three axes are 0", no_reading, log=False)
     return _by_participant(sieve)
 
 
@@ -208,6 +205,7 @@ def _parse_blocks(
     assert faults is not None
     faults.judge()
     tally.counts.update(own_tally.counts)
+    tally.unread |= own_tally.unread
     tally.places += faults.places(Path(raw.path)) + own_tally.places
     return shelf
 

@@ -8,10 +8,12 @@ from moodtrace.errors import InputError
 from moodtrace.readers.numbers import tidy
 
 PARTICIPANT = "{participant}"
+GROUP = "{group}"
 ANY_TABLE = "{table}"
 _PARTS = {
     PARTICIPANT: "(?P<participant>.+?)",
-    ANY_TABLE: "(?:csv|tsv|xlsx|xlsm|xls|ods|parquet)",
+    ANY_TABLE: "(?:csv|tsv|xlsx|xlsm|xls|ods|parquet|z?sav|dta|xpt|sas7bdat)",
+    GROUP: "(?P<group>.+?)",
     "*": ".*",
     "?": ".",
 }
@@ -27,9 +29,26 @@ _Index = dict[str, list[tuple[int, str, str, str | None]]]
 def _expression(segment: str) -> re.Pattern[str]:
     pieces = _PART.split(tidy(segment))
     expression = "".join(_PARTS.get(piece) or re.escape(piece) for piece in pieces)
-    first, named, rest = expression.partition(_PARTS[PARTICIPANT])
-    again = rest.replace(_PARTS[PARTICIPANT], "(?P=participant)")
-    return re.compile(first + named + again + _COMPRESSED, re.IGNORECASE | re.DOTALL)
+    for part in (PARTICIPANT, GROUP):
+        first, named, rest = expression.partition(_PARTS[part])
+        expression = first + named + rest.replace(_PARTS[part], f"(?P={part.strip('{}')})")
+    return re.compile(expression + _COMPRESSED, re.IGNORECASE | re.DOTALL)
+
+
+def group_in(path: str, patterns: list[str]) -> str | None:
+    """What stands for `{group}` in the path of a file that one of the patterns found."""
+    names = [tidy(name) for name in reversed(path.replace(os.sep, "/").split("/"))]
+    for pattern in (pattern for pattern in patterns if GROUP in pattern):
+        segments = reversed(pattern.replace("\\", "/").split("/"))
+        found = [
+            _expression(segment).fullmatch(name)
+            for segment, name in zip(segments, names, strict=False)
+        ]
+        if all(found):
+            return next(
+                (each["group"] for each in found if each and "group" in each.groupdict()), None
+            )
+    return None
 
 
 class Finder:

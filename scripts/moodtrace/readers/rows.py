@@ -12,9 +12,15 @@ from moodtrace.arrays import Array, Bools
 KEPT = "kept"
 NOBODY = ""
 # How a parsed time is to be taken; the column `form` says which.
-INSTANT, WALL_TIME, DATE = 0, 1, 2
+INSTANT, WALL_TIME, DATE, IN_NAMED_ZONE = 0, 1, 2, 3
+"""The last is an instant that was written as the time in a table's `times_in`."""
 SLICE_ROWS = 1 << 19
 """Work that needs scratch arrays takes this many rows at a time."""
+
+
+def is_form(name: str) -> bool:
+    """Whether a column gives the forms of `time` or of another column of times."""
+    return name.endswith("form") and ":" not in name
 
 
 @dataclass
@@ -22,6 +28,8 @@ class Tally:
     counts: Counter[tuple[str, str]] = field(default_factory=Counter)
     places: list[str] = field(default_factory=list)
     """Where in the files rows could not be used, for the log."""
+    unread: set[tuple[str, str]] = field(default_factory=set)
+    """The table's name and the title of each column that was passed over."""
     reported: bool = True
     """False where the rows are those of another stream, which reports them."""
 

@@ -1,5 +1,6 @@
 """A file's rows while they are parsed: whose they are, and which are dropped."""
 
+import re
 from dataclasses import replace
 from itertools import compress
 
@@ -9,12 +10,14 @@ import pyarrow.compute as pc
 from moodtrace.arrays import Array, Bools, Ints
 from moodtrace.errors import InputError
 from moodtrace.readers.cells import Cells
+from moodtrace.readers.codes import unwanted_rows
 from moodtrace.readers.delimited import CUT_SHORT, TOO_LONG, too_long_error
 from moodtrace.readers.faults import SHARE, Faults
-from moodtrace.readers.numbers import distinct
-from moodtrace.readers.people import Roster
+from moodtrace.readers.numbers import distinct, is_blank
+from moodtrace.readers.people import Roster, loose_id
 from moodtrace.readers.rows import NOBODY, Tally
-from moodtrace.readers.table import Table
+from moodtrace.readers.table import Table, plain
+from moodtrace.readers.withdrawals import refuse_withdrawn_answers
 
 UNKNOWN_PERSON = "not a known participant"
 
@@ -99,6 +102,48 @@ def _by_written_id(
     return sieve
 
 
+def _shape(name: str) -> str:
+    return re.sub(r"\d+", "0", name.casefold())
+
+
+def _is_own(written: str, owner: str, roster: Roster) -> bool:
+    """The folder of P01 may also call them 1, or by a device."""
+    if is_blank(written) or loose_id(written) == loose_id(owner):
+        return True
+    if roster.is_anothers(written, owner):
+        return False
+    numbers = [list(map(int, re.findall(r"\d{1,9}", name))) for name in (written, owner)]
+    return roster.listed_as(written) == owner or bool(numbers[0] and numbers[0] == numbers[1])
+
+
+def _refuse_others_rows(sieve: Sieve, owner: str, roster: Roster) -> None:
+    """A file may know its owner by one id of its own, and by any device that is nobody else's."""
+    cells, seen = sieve.cells, sieve.faults.ids_by_column
+    for name in (name for name in ("participant", "subject", "device") if name in cells.columns):
+        is_device = name == "device" or plain(cells.titles[name]) == "uuid"
+        written, which = distinct(cells.columns[name])
+        own = [_is_own(word, owner, roster) for word in written]
+        seen[name].update(
+            owner if is_own else word
+            for word, is_own in zip(written, own, strict=True)
+            if not is_blank(word)
+        )
+        for index, word in enumerate(written):
+            like_an_id = len(seen[name]) > 1 or (
+                _shape(word) == _shape(owner) and len(word) <= len(owner) + 1
+            )
+            if not own[index] and (
+                roster.is_anothers(word, owner) or (like_an_id and not is_device)
+            ):
+                raise cells.error(
+                    int(np.argmax(which == index)),
+                    name,
+                    f"the row names someone else, but the file is that of '{owner}'. Move such "
+                    "rows to their owner's file; or, if the column means something else, list it "
+                    "in `ignore` on the source.",
+                )
+
+
 def sound_rows(
     cells: Cells,
     table: Table,
@@ -107,7 +152,7 @@ def sound_rows(
     tally: Tally,
     faults: Faults,
 ) -> Sieve:
-    """The whole rows of people who take part. Without a `participant`, the rows name theirs."""
+    """The whole, wanted rows of those who take part. With no `participant`, rows name theirs."""
     cells = _judge_ragged_rows(cells, table, faults)
     if participant is None:
         sieve = _by_written_id(cells, table, roster, tally, faults)
@@ -115,4 +160,10 @@ def sound_rows(
         sieve = Sieve(cells, tally, faults, [participant], np.zeros(len(cells), dtype=np.int64))
     for reason in cells.broken:
         sieve.drop(reason, sieve.cells.broken[reason])
+    for title in dict.fromkeys([*table.where, *table.unless]):
+        unwanted = unwanted_rows(sieve.cells, table, title)
+        sieve.drop(f"left out by the value of {title}", unwanted, log=False)
+    if participant is not None:
+        _refuse_others_rows(sieve, participant, roster)
+    refuse_withdrawn_answers(sieve.cells)
     return sieve

@@ -16,9 +16,12 @@ from moodtrace.readers.answers import SCORE
 from moodtrace.readers.battery import resolve_battery
 from moodtrace.readers.calls import resolve_calls
 from moodtrace.readers.cells import FEATURE
+from moodtrace.readers.day_counts import place_undated
+from moodtrace.readers.first_days import keep_first_days
 from moodtrace.readers.parsing import RawFile, parse_file
 from moodtrace.readers.people import Person, Roster
-from moodtrace.readers.rows import DATE, INSTANT, SLICE_ROWS, WALL_TIME, Rows, Tally
+from moodtrace.readers.repeats import separate_passes
+from moodtrace.readers.rows import DATE, IN_NAMED_ZONE, SLICE_ROWS, WALL_TIME, Rows, Tally, is_form
 from moodtrace.readers.shelf import Shelf
 from moodtrace.readers.table import Table
 from moodtrace.streams import STREAMS
@@ -60,8 +63,7 @@ class FileSet:
 
 def open_reading(reading: dict[str, Any]) -> tuple[FileSet, dict[str, FileSet]]:
     """The files that `buckets.readings` describes: the job's own, and those read beside them."""
-    people = {name: Person(**person) for name, person in reading["people"].items()}
-    roster = Roster(people, reading["anyone"] and Person(**reading["anyone"]))
+    roster = Roster.described_by(reading)
 
     def file_set(description: dict[str, Any]) -> FileSet:
         tables = [Table.model_validate(table) for table in description["tables"]]
@@ -91,7 +93,8 @@ def _clock(participant: str, person: Person, zones: Rows | None, needed: bool) -
         zones.sort_and_drop_copies(["time", "zone"])
         zones.take(run_starts(zones["zone"]))
         for time, form, zone in zip(zones["time"], zones["form"], zones["zone"], strict=True):
-            instant = time if form == INSTANT else Clock(zone).instants(np.array([time]))[0]
+            is_local = form in (WALL_TIME, DATE)
+            instant = Clock(zone).instants(np.array([time]))[0] if is_local else time
             moves.append((int(instant), zone))
     first = person.timezone or (moves[0][1] if moves else None)
     if first is None and needed:
@@ -108,22 +111,28 @@ def no_zone_message(participants: list[str]) -> str:
     )
 
 
-def _place_in_time(rows: Rows, clock: Clock) -> None:
+def _place_in_time(rows: Rows, clock: Clock, tables: list[Table]) -> None:
     """Make every time an instant, and add its local `day`."""
-    days = np.empty(len(rows), np.int32)
-    for name in [name for name in rows.columns if name.endswith("form") and ":" not in name]:
-        column, forms = name.removesuffix("form").rstrip("_") or "time", rows.columns.pop(name)
-        for start in range(0, len(forms), SLICE_ROWS):
-            part = slice(start, start + SLICE_ROWS)
-            time, form = rows[column][part], forms[part]
-            if (local := form != INSTANT).any():
-                wall = time[local].astype(np.int64)
+    forms, days = rows["form"], np.empty(len(rows), np.int32)
+    parts = [slice(start, start + SLICE_ROWS) for start in range(0, len(rows), SLICE_ROWS)]
+    is_date = forms == DATE
+    dates = rows["time"][is_date] // DAY
+    for name in list(filter(is_form, rows.columns)):
+        column, own = name.removesuffix("form").rstrip("_") or "time", rows.columns.pop(name)
+        for part in parts:
+            time, form = rows[column][part], own[part]
+            if (local := (form == WALL_TIME) | (form == DATE)).any():
                 # Noon is on the same date whichever way the person travelled.
-                time[local] = clock.instants(wall + 12 * HOUR * (form[local] == DATE))
-            if column == "time":
-                days[part] = day = clock.days(time)
-                if local.any():
-                    days[part][local] = np.where(form[local] == WALL_TIME, day[local], wall // DAY)
+                wall = time[local].astype(np.int64) + 12 * HOUR * (form[local] == DATE)
+                time[local] = clock.instants(wall)
+    if tables[0].kind == "stream" and not tables[0].dated:
+        zones = sorted({table.times_in or "local" for table in tables} - {"local"})
+        for kind, writer in [(WALL_TIME, clock), *((IN_NAMED_ZONE, Clock(zone)) for zone in zones)]:
+            if (written := forms == kind).any():
+                separate_passes(rows, written, writer, tables[0])
+    for part in parts:
+        days[part] = clock.days(rows["time"][part])
+    days[is_date] = dates
     rows.columns["day"] = days
 
 
@@ -179,6 +188,14 @@ def _all_empty(rows: Rows, names: list[str]) -> Bools:
     return np.asarray(np.isnan([rows[name] for name in names]).all(axis=0))
 
 
+def _refuse_second_row(rows: Rows, table: Table, differ: Bools) -> None:
+    if table.calendar == "none" and differ.any():
+        raise InputError(
+            f"{table.name} should have one row a person, and '{rows.participant}' has several that "
+            "differ. Under `tables`, choose one with `where`, or name a column date or day_number."
+        )
+
+
 def _survey_frame(rows: Rows, table: Table, clock: Clock) -> pd.DataFrame:
     _number_devices(rows)
     items = [name for name in rows.columns if name.startswith("item_")]
@@ -187,6 +204,7 @@ def _survey_frame(rows: Rows, table: Table, clock: Clock) -> pd.DataFrame:
     rows.sort_and_drop_copies(["time", *scores, *items, "wave"])
     rows.drop("items skipped", _all_empty(rows, scores))
     alone = run_starts(rows["time"]) & np.roll(run_starts(rows["time"]), -1)
+    _refuse_second_row(rows, table, ~alone)
     rows.drop("different answers at the same time", ~alone)
     when = {}
     if table.momentary:
@@ -215,16 +233,21 @@ def _daily_frame(rows: Rows, table: Table) -> pd.DataFrame:
         frame.insert(0, "date", as_dates(rows["day"][first][agreed]))
     else:
         frame = frame.assign(time=rows["time"][first][agreed], device=0)
+    _refuse_second_row(rows, table, ~agreed)
     rows.drop("different values for the same day", ~agreed[np.cumsum(first) - 1])
     return frame
 
 
 def _frame(files: FileSet, rows: Rows, clock: Clock) -> pd.DataFrame | None:
     table, person = files.tables[0], files.roster.person(rows.participant)
-    _place_in_time(rows, clock)
-    # A zone that was set before the start still holds after it.
-    if table.name != "timezone":
-        _keep_own_dates(rows, person)
+    if table.undated:
+        place_undated(rows, table)
+    else:
+        _place_in_time(rows, clock, files.tables)
+        # A zone that was set before the start still holds after it.
+        if table.name != "timezone":
+            _keep_own_dates(rows, person)
+    keep_first_days(rows, table, person)
     if not rows:
         return None
     if table.kind == "survey":
@@ -232,6 +255,9 @@ def _frame(files: FileSet, rows: Rows, clock: Clock) -> pd.DataFrame | None:
     elif table.kind == "daily" or (table.dated and not STREAMS[table.name].several_a_day):
         frame = _daily_frame(rows, table)
     else:
+        if table.dated:
+            # The rows of one date share a stamp, in whatever form it was written.
+            rows.columns["time"] = clock.instants(rows["day"].astype(np.int64) * DAY + 12 * HOUR)
         frame = _event_frame(rows, table, person)
     return frame if rows else None
 
@@ -246,7 +272,12 @@ def read_people_data(files: FileSet, others: dict[str, FileSet]) -> Iterator[Per
         if (files.tables[0].kind, files.tables[0].name) == ("stream", "timezone"):
             zones = Rows(participant, deepcopy(rows.columns), Tally(), rows.devices)
         needs_zone = bool((rows["form"] != DATE).any())
-        clock = _clock(participant, files.roster.person(participant), zones, needs_zone)
+        person = files.roster.person(participant)
+        clock = (
+            Clock("UTC")
+            if files.tables[0].undated
+            else _clock(participant, person, zones, needs_zone)
+        )
         if (frame := _frame(files, rows, clock)) is not None:
             frames = {
                 name: _frame(others[name], more, clock) for name, more in beside.items() if more

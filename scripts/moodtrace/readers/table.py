@@ -5,7 +5,7 @@ import unicodedata
 from functools import cache
 from typing import Literal
 
-from moodtrace.config.sources import Spelling
+from moodtrace.config.sources import NO_DATE, Spelling
 from moodtrace.streams import STREAMS
 from moodtrace.streams.schema import Column
 from moodtrace.surveys.scales import Scale
@@ -13,6 +13,9 @@ from moodtrace.surveys.scales import Scale
 Kind = Literal["stream", "survey", "daily", "participants", "other"]
 IGNORE = "ignore"
 ANY_OTHER = "*"
+TIMES_OF_DAY = ("hour", "minute", "minute_number")
+DAY_COUNTS = ("day_number", "weekday", *TIMES_OF_DAY)
+"""The columns that stand in for dates. They are read only where the user names them."""
 
 
 @cache
@@ -25,6 +28,9 @@ def plain(name: str) -> str:
 @cache
 def plain_value(value: str) -> str:
     """Like `plain`, but a number keeps its sign, and 3.0 is 3."""
+    if value.isascii() and value.isdecimal():
+        # A long code has more digits than a float.
+        return value.lstrip("0") or "0"
     try:
         return f"{float(value.replace(',', '.')) + 0:.15g}"
     except ValueError:
@@ -41,7 +47,6 @@ class Table(Spelling):
     features: dict[str, str] | list[str] = []
     scale: Scale | None = None
     first_code: float | None = None
-    missing: list[str] = []
     where: dict[str, list[str]] = {}
     unless: dict[str, list[str]] = {}
     sheet: str | None = None
@@ -54,13 +59,30 @@ class Table(Spelling):
     momentary: bool = False
     """A survey that is answered many times a day: each answer is kept, with its time."""
     same_date: str | None = None
-    """The date of every row, for files that have none."""
+    """The date of every row, for files that have none; or `NO_DATE`."""
+    weekday_1: str | None = None
+    labels: dict[str, dict[str, str]] = {}
+    """For the participant table: by column, the label of each code."""
+    repeated: str | None = None
     named: list[str] = []
     """Our columns that the user mapped, which must therefore be there."""
 
     @property
     def schema_columns(self) -> tuple[Column, ...]:
         return STREAMS[self.name].columns if self.kind == "stream" else ()
+
+    @property
+    def calendar(self) -> Literal["dates", "day numbers", "weekdays", "none"]:
+        """What the rows tell of their day."""
+        if self.same_date == NO_DATE:
+            return "none"
+        if "weekday" in self.columns:
+            return "weekdays"
+        return "day numbers" if self.columns.keys() & DAY_COUNTS else "dates"
+
+    @property
+    def undated(self) -> bool:
+        return self.calendar != "dates"
 
     @property
     def dated(self) -> bool:

@@ -4,30 +4,37 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import NoReturn
 
 import numpy as np
+import pandas as pd
 import pyarrow.compute as pc
 
 from moodtrace.arrays import Bools, Floats, Ints
 from moodtrace.localtime import DAY, SECOND
 from moodtrace.readers.cells import Cells, NeedsWholeFile
-from moodtrace.readers.numbers import distinct, parse_numbers
+from moodtrace.readers.numbers import distinct, is_blank, parse_numbers
 
 # 2001-09-09 to 2100-01-01. Clocks that have been reset read 1970, 1980 or 2000.
 EARLIEST, LATEST = 10**12, 4_102_444_800_000
 _EPOCH = datetime(1970, 1, 1)
 _EXCEL_DAYS_TO_1970 = 25_569
-_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+_MONTH_NAMES = (
+    "january february march april may june july august september october november december"
+)
+_MONTHS = {
+    name[:length]: number
+    for number, name in enumerate(_MONTH_NAMES.split(), start=1)
+    for length in range(3, 10)
+}
 # Python's own parser takes more, but reads 14.30 as a fraction of a second after 14:00.
 _ISO = re.compile(
     r"(\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?|$)|\d{8}(T\d{6}|$))(Z|[+-][\d:]+)?"
 )
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)(.*)")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?![\d.])(.*)")
-_DAY_MONTH_NAME = re.compile(
-    r"(\d\d?)\.?[- ]?([a-z]{3})[a-z]*\.?[-, ]*(\d{4}|\d\d)(?!\d)(.*)", re.I
-)
-_MONTH_NAME_DAY = re.compile(r"([a-z]{3})[a-z]*\.? (\d\d?)(?:st|nd|rd|th)?,? (\d{4})(.*)", re.I)
+_DAY_MONTH_NAME = re.compile(r"(\d\d?)\.?[- ]?([a-z]{3,})\.?[-, ]*(\d{4}|\d\d)(?!\d)(.*)", re.I)
+_MONTH_NAME_DAY = re.compile(r"([a-z]{3,})\.? (\d\d?)(?:st|nd|rd|th)?,? (\d{4})(.*)", re.I)
 _TIME_OF_DAY = re.compile(
     r"[T ,]*(\d\d?)[:.](\d\d)(?:[:.](\d\d(?:[.,]\d+)?))? ?([ap]m)? ?(Z|UTC|GMT)? ?([+-][\d:]+)?",
     re.I,
@@ -81,7 +88,7 @@ def _as_iso(word: str, order: str | None) -> str:
         month, day, year, rest = found.groups()
     else:
         raise ValueError(word)
-    month_number = _MONTHS.index(month.lower()) + 1 if month.isalpha() else int(month)
+    month_number = _MONTHS.get(month.lower()) or int(month)
     date = f"{year if len(year) == 4 else '20' + year}-{month_number:02}-{int(day):02}"
     if not rest:
         return date
@@ -103,32 +110,56 @@ def _from_text(word: str, order: str | None) -> tuple[float, float]:
     return wall, np.nan if offset is None else offset / millisecond
 
 
-def _date_order(cells: Cells, name: str, words: list[str], which: Ints) -> str | None:
-    """The order that the column's own dates prove. Dates with points have the day first."""
+def _proven_order(date: re.Match[str]) -> str | None:
+    first, second = int(date[1]), int(date[3])
+    return {(True, False): "day_first", (False, True): "month_first"}.get(
+        (12 < first <= 31, 12 < second <= 31)
+    )
+
+
+def _date_order(
+    cells: Cells, name: str, words: list[str], which: Ints, given: str | None
+) -> str | None:
+    """The order that each layout of the column proves. Dates with points have the day first."""
     dates = {at: found for at, word in enumerate(words) if (found := _YEAR_LAST.fullmatch(word))}
-    if dates and not cells.is_whole:
+
+    def refuse(index: int, problem: str) -> NoReturn:
+        shown = dates[index][2].join(dates[index].group(1, 3, 4))
+        raise cells.error(int(np.argmax(which == index)), name, f"{shown} {problem}")
+
+    if dates and not given and not cells.is_whole:
         raise NeedsWholeFile
+    layouts: dict[tuple[str, int], list[int]] = {}
     for index, date in dates.items():
-        if date[2] == "-" and len(date[4]) == 2:
-            raise cells.error(
-                int(np.argmax(which == index)),
-                name,
-                f"{'-'.join(date.group(1, 3, 4))} could have the year first or last. Write the "
-                "year in full, or add `date_order` to the source if it is last.",
+        layouts.setdefault((date[2], len(date[4])), []).append(index)
+    order = given
+    for (mark, year_digits), own in layouts.items():
+        firsts, lasts = ({dates[index][part] for index in own} for part in (1, 4))
+        if not given and year_digits == 2 and (mark == "-" or len(lasts) > max(2, len(firsts))):
+            refuse(
+                own[0],
+                "could have the year first or last. Write the year in full, or add `date_order` "
+                "to the source if it is last.",
             )
-    day_first = any(int(date[1]) > 12 for date in dates.values())
-    month_first = any(int(date[3]) > 12 for date in dates.values())
-    if day_first != month_first:
-        return "day_first" if day_first else "month_first"
-    for index, date in dates.items():
-        if int(date[1]) != int(date[3]) and (date[2] != "." or month_first):
-            raise cells.error(
-                int(np.argmax(which == index)),
-                name,
-                f"{date[2].join(date.group(1, 3, 4))} could have the day or the month first. "
-                "Add `date_order: day_first` or `date_order: month_first` to the source.",
-            )
-    return None
+        proofs = {each: index for index in reversed(own) if (each := _proven_order(dates[index]))}
+        open_ = [index for index in own if int(dates[index][1]) != int(dates[index][3])]
+        if open_ and not proofs and not given:
+            if mark != ".":
+                refuse(
+                    open_[0],
+                    "could have the day or the month first. Add `date_order: day_first` or "
+                    "`date_order: month_first` to the source.",
+                )
+            proofs = {"day_first": open_[0]}
+        for proven, index in sorted(proofs.items(), key=lambda proof: proof[1]):
+            if (order := order or proven) != proven:
+                other = "`date_order` says" if given else "other dates of the column have"
+                refuse(
+                    index,
+                    f"has the {proven.replace('_', ' ')}, but {other} the "
+                    f"{order.replace('_', ' ')}. Write them all one way, best as 2024-03-31.",
+                )
+    return order
 
 
 def _refuse_rounded(cells: Cells, name: str) -> None:
@@ -144,6 +175,38 @@ def _refuse_rounded(cells: Cells, name: str) -> None:
         )
 
 
+def _refuse_half_converted(
+    cells: Cells, name: str, wall: Floats, year_last: Bools, is_unix: Bools
+) -> None:
+    """A spreadsheet that expects the other order swaps 03/04, and leaves 13/04 as text."""
+    converted = is_possible(wall) & ~year_last & ~is_unix
+    if not (converted.any() and (left := year_last & is_possible(wall)).any()):
+        return
+    own, text = (pd.to_datetime(wall[rows], unit="ms") for rows in (converted, left))
+    if (own.day <= 12).all() and (text.day > 12).all():
+        swapped = pd.to_datetime(
+            pd.DataFrame({"year": own.year, "month": own.day, "day": own.month})
+        )
+        as_read, mended = (
+            np.ptp(text.append(pd.Index(each)).normalize()) for each in (own, swapped)
+        )
+        if mended < as_read:
+            raise cells.error(
+                int(np.argmax(converted)),
+                name,
+                "the dates have two layouts, and a spreadsheet seems to have swapped the day and "
+                "the month of some. Use the original export, or write them all as 2024-03-31.",
+            )
+
+
+def parse_clock_times(cells: Cells, name: str) -> tuple[Floats, Bools]:
+    """Milliseconds since midnight, and which cells could not be read."""
+    words, which = distinct(cells.columns[name])
+    time = np.array([_from_text(f"1970-01-01 {word}", None)[0] for word in words], float)
+    unreadable = np.isnan(time) & ~np.array([is_blank(word) for word in words], bool)
+    return time[which], unreadable[which]
+
+
 def parse_times(cells: Cells, name: str, order: str | None) -> Times:
     if cells.starts_file:
         _refuse_rounded(cells, name)
@@ -156,8 +219,13 @@ def parse_times(cells: Cells, name: str, order: str | None) -> Times:
     if is_text.any():
         texts = cells.take(is_text)
         words, which = distinct(texts.columns[name])
-        order = order or _date_order(texts, name, words, which)
+        order = _date_order(texts, name, words, which, order)
         wall[is_text], offset[is_text] = np.array([_from_text(w, order) for w in words])[which].T
         is_unix[is_text] = False
         unreadable = is_text & np.isnan(wall)
+        year_last = np.zeros(len(cells), dtype=bool)
+        year_last[is_text] = np.array([order and _YEAR_LAST.fullmatch(w) for w in words], bool)[
+            which
+        ]
+        _refuse_half_converted(cells, name, wall, year_last, is_unix)
     return Times(wall, offset, is_unix, unreadable)

@@ -10,7 +10,7 @@ from moodtrace.arrays import Bools, Floats, Ints
 from moodtrace.localtime import DAY, Clock
 from moodtrace.readers.cells import Cells, text_array
 from moodtrace.readers.numbers import is_blank, tidy
-from moodtrace.readers.rows import DATE, INSTANT, WALL_TIME
+from moodtrace.readers.rows import DATE, IN_NAMED_ZONE, INSTANT, WALL_TIME
 from moodtrace.readers.sieve import Sieve
 from moodtrace.readers.table import Table
 from moodtrace.readers.times import EARLIEST, Times, is_possible, parse_times
@@ -36,6 +36,7 @@ def as_instants(
         form[zoneless] = WALL_TIME
     elif zone and zoneless.any():
         time[zoneless] = Clock(zone).instants(wall[zoneless].astype(np.int64))
+        form[zoneless] = IN_NAMED_ZONE
     return time, form
 
 

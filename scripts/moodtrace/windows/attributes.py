@@ -8,13 +8,24 @@ import numpy as np
 import pandas as pd
 
 from moodtrace.errors import InputError, suggestion
-from moodtrace.readers.cells import snake_case
+from moodtrace.readers.attributes import as_code
+from moodtrace.readers.cells import DOUBT, snake_case
 
 _GENDERS = {"f": "female", "w": "female", "woman": "female", "m": "male", "man": "male"}
 # Numbers in these are codes, not amounts.
 _CODED = re.compile(
     "gender|sex|cohort|site|centre|center|clinic|country|race|ethnicity|arm|group|occupation|marital"
 )
+_DASHES, _AT_LEAST = "\u2013\u2014", "\u2265"
+_YEARS = r"(?: ?(?:y|yrs?|years?)(?: old)?)?"
+_CLOSED_BAND = rf"^(\d+) ?(?:[-{_DASHES}]|to) ?(\d+){_YEARS}$"
+_BAND_FROM = (
+    rf"^(?:(\d+){_YEARS} ?(?:\+|(?:and|or) (?:over|older|above))"
+    rf"|(?:>=?|{_AT_LEAST}|over|above) ?(\d+)){_YEARS}$"
+)
+_BAND_UNDER = rf"^(?:<|under|below) ?(\d+){_YEARS}$"
+# A table of people shows the bands that were recorded, not a mean of their middles.
+_SETTINGS_FOR_CATEGORIES = ("describe", "subgroups")
 
 
 def people_frame(attributes: Mapping[str, Mapping[str, str | float]]) -> pd.DataFrame:
@@ -27,14 +38,40 @@ def as_text_where_mixed(frame: pd.DataFrame) -> pd.DataFrame:
     return frame.astype(dict.fromkeys(frame.select_dtypes("object", exclude="str").columns, "str"))
 
 
-def attribute_name(name: str, people: pd.DataFrame, setting: str) -> str:
+def _key(name: str, people: pd.DataFrame) -> str:
     key = snake_case(name)
-    if key == "gender" and key not in people and "sex" in people:
-        return "sex"
-    if key not in people:
-        hint = suggestion(key, people.columns)
+    return "sex" if key == "gender" and key not in people and "sex" in people else key
+
+
+def attribute_name(name: str, people: pd.DataFrame, setting: str) -> str:
+    """The column that a setting names, if it is there and fit to be used."""
+    if (key := _key(name, people)) not in people:
+        hint = suggestion(key, [each for each in people.columns if not each.startswith(DOUBT)])
         raise InputError(f"{setting}: the participant table has no column '{name}'.{hint}")
+    if DOUBT + key in people and len(doubts := people[DOUBT + key].dropna()):
+        raise InputError(doubts.iloc[0])
     return key
+
+
+def _middles(ages: pd.Series) -> pd.Series | None:
+    """Of ages given as bands. One with an open end is taken to be as wide as the others."""
+    closed = ages.str.extract(_CLOSED_BAND).astype(float)
+    widths = (closed[1] - closed[0]).dropna()
+    if widths.empty:
+        return None
+    half = widths.median() / 2
+    middles = (
+        closed.mean(axis=1)
+        .fillna(ages.str.extract(_BAND_FROM).astype(float).max(axis=1) + half)
+        .fillna(ages.str.extract(_BAND_UNDER, expand=False).astype(float) - 1 - half)
+        .fillna(pd.to_numeric(ages, errors="coerce"))
+    )
+    if (unread := ages.notna() & middles.isna()).any():
+        raise InputError(
+            f"In the participant table, '{unread.idxmax()}' has the age '{ages[unread].iloc[0]}', "
+            "which is no band such as 35-39. Mend it, or list it in `missing` under `participants`."
+        )
+    return middles
 
 
 def _banded(values: pd.Series, edges: Sequence[float]) -> pd.Series:
@@ -57,11 +94,7 @@ def _tidied(values: pd.Series, name: str, bands: Mapping[str, Sequence[float]]) 
             )
         if bands.get(name):
             return _banded(values, bands[name])
-        return (
-            values.map("{:g}".format, na_action="ignore").astype("str")
-            if _is_coded(name)
-            else values
-        )
+        return values.map(as_code, na_action="ignore").astype("str") if _is_coded(name) else values
     numeric = values.dropna().str.fullmatch(r"[-+]?[\d.,]+")
     if numeric.mean() > 0.5 and not _is_coded(name):
         who = numeric.idxmin()
@@ -83,12 +116,13 @@ def chosen_attributes(
     """The named columns. Unless they are required, those that the table lacks are passed over."""
     columns = {}
     for name in names:
-        try:
-            key = attribute_name(name, people, setting)
-        except InputError:
-            if required:
-                raise
-            continue
-        if people[key].notna().any() or required:
-            columns[key] = _tidied(people[key], key, bands)
+        key = _key(name, people)
+        if required or (key in people and people[key].notna().any()):
+            values = people[attribute_name(name, people, setting)]
+            is_words = not pd.api.types.is_numeric_dtype(values)
+            middles = _middles(values) if key == "age" and is_words else None
+            if middles is not None and setting in _SETTINGS_FOR_CATEGORIES:
+                columns["age_band"] = values
+            else:
+                columns[key] = _tidied(values if middles is None else middles, key, bands)
     return pd.DataFrame(columns, index=people.index)

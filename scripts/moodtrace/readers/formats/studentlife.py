@@ -123,6 +123,7 @@ def _tables(source: Source, scales: Scales) -> list[Table]:
                 "contact": ["CALLS_number"],
             },
             values={"1": "incoming", "2": "outgoing", "3": "missed", "*": IGNORE},
+            unless={"CALLS_date": [""]},
             by_columns=True,
         ),
         stream_table(
@@ -134,6 +135,7 @@ def _tables(source: Source, scales: Scales) -> list[Table]:
                 "contact": ["MESSAGES_address"],
             },
             values={"1": "received", "2": "sent", "*": IGNORE},
+            unless={"MESSAGES_date": [""]},
             by_columns=True,
         ),
         survey_table(

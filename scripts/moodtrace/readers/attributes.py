@@ -1,0 +1,97 @@
+"""The participant table's own columns, such as age or a diagnosis, as numbers or words."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from moodtrace.errors import InputError, suggestion
+from moodtrace.readers.cells import ATTRIBUTE, Cells, text_array
+from moodtrace.readers.codes import for_column
+from moodtrace.readers.numbers import (
+    DECLARED_MISSING,
+    distinct,
+    is_blank,
+    is_number,
+    map_distinct,
+    parse_numbers,
+)
+from moodtrace.readers.table import Table, plain_value
+
+BLANK = "blank"
+# A float holds 15 digits, and a longer code would merge with its neighbours.
+_LONG_CODE = r"^\s*\d{16,}\s*$"
+
+
+def as_word(text: str) -> str:
+    return " ".join(text.casefold().split())
+
+
+def as_code(number: float) -> str:
+    return f"{number:.15g}"
+
+
+def _key(code: str) -> str:
+    return plain_value(code) if is_number(code.replace(",", ".")) else as_word(code)
+
+
+def _is_empty(word: str) -> bool:
+    # "None" is an answer to questions such as diagnosis.
+    return is_blank(word) and word.lower() != "none"
+
+
+def _labels(cells: Cells, name: str, table: Table) -> dict[str, str]:
+    keys = for_column(table.labels, cells, name)
+    return {_key(code): label for key in keys for code, label in table.labels[key].items()}
+
+
+def _unknown_columns(cells: Cells, table: Table) -> Iterator[str]:
+    used = {key for name in cells.columns for key in for_column(table.labels, cells, name)}
+    for key in table.labels.keys() - used:
+        hint = suggestion(key, [name.removeprefix(ATTRIBUTE) for name in cells.columns])
+        yield f"{cells.path}: `values` names the column '{key}', which is not there.{hint}"
+
+
+def with_labels(cells: Cells, table: Table) -> Cells:
+    """With the user's labels in place of codes. An attribute's blanks wait for a person's row."""
+    for problem in _unknown_columns(cells, table):
+        raise InputError(problem)
+    columns = dict(cells.columns)
+    for name in columns:
+        if labels := _labels(cells, name, table):
+            if BLANK in labels and not name.startswith(ATTRIBUTE):
+                labels[""] = labels[BLANK]
+            words, which = distinct(columns[name])
+            keys = (
+                "" if _is_empty(word) and _key(word) not in labels else _key(word) for word in words
+            )
+            columns[name] = text_array(map(labels.get, keys, words)).take(which)
+    return replace(cells, columns=columns)
+
+
+def blank_value(cells: Cells, name: str, table: Table) -> str | float | None:
+    """What the user says that an empty cell means."""
+    label = _labels(cells, name, table).get(BLANK)
+    return label and (float(label) if is_number(label) else as_word(label))
+
+
+def is_declared_missing(cells: Cells, name: str) -> pd.Series:
+    return pd.Series(map_distinct(cells.columns[name], DECLARED_MISSING.__eq__, bool))
+
+
+def typed(cells: Cells, name: str, table: Table) -> pd.Series:
+    """Numbers if every cell is one; otherwise words, with one spelling for each."""
+    text = cells.columns[name]
+    try:
+        numbers, unreadable = parse_numbers(cells, name, table.decimal)
+        has_long_codes = (np.abs(numbers) >= 1e15).any() and any(
+            re.match(_LONG_CODE, word) for word in distinct(text)[0]
+        )
+        if not (unreadable.any() or has_long_codes or np.isnan(numbers).all()):
+            return pd.Series(numbers)
+    except InputError:
+        pass  # Such a column is refused if an analysis comes to use it.
+    words = map_distinct(text, lambda word: None if _is_empty(word) else as_word(word))
+    return pd.Series(words, dtype="str")
