@@ -26,7 +26,7 @@ for sensor in SENSORS:
             spec=spec("sensor", "{cohort}", sensor, "{bucket}"),
             raw=plan.raw,
         output:
-            table=f"{COHORT}/stream/{sensor}/{{bucket}}.parquet",
+            table=f"{COHORT}/stream/{sensor}/{{bucket}}.pickle",
             rows=f"{COHORT}/stream/{sensor}/{{bucket}}.rows.parquet",
         log:
             f"{LOGS}/{sensor}/{{cohort}}.{{bucket}}.log",
@@ -65,7 +65,7 @@ rule read_table:
 
 
 rule sensing_features:
-    """Measure how much of each day was sensed, and join the streams by it."""
+    """Work out when each device was watching, and join the streams by that."""
     input:
         spec=spec("daily", "{cohort}"),
         parts=plan.feature_parts,

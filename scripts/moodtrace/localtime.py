@@ -164,6 +164,11 @@ class Calendar:
         """The time that the clock showed, in whole minutes after midnight."""
         return self.wall_time(instants) % DAY // MINUTE
 
+    @property
+    def hour_edges(self) -> Ints:
+        """The instants at which the day or the hour changes."""
+        return self._edges
+
     def midnights(self) -> Ints:
         return self._edges[run_starts(self._slots // 24)]
 

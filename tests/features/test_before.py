@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from moodtrace.config.simulation import Simulation
 from moodtrace.features import load_sensor
-from moodtrace.features.sensing import join_before
+from moodtrace.features.observed.prompts import join_before
 from moodtrace.localtime import DAY, HOUR, MINUTE, Clock
 from moodtrace.readers.notebook import read
 from moodtrace.simulate.study import write_study
@@ -72,7 +72,7 @@ def test_no_calls_is_zero_once_the_log_has_begun_and_while_the_phone_senses():
         "screen": before("screen", screen, instants),
     }
     declared = {each.name: each for name in parts for each in load_sensor(name).features}
-    joined = join_before(parts, declared, instants, HOUR)
+    joined = join_before(parts, declared, instants, HOUR, {})
     np.testing.assert_array_equal(joined["calls_outgoing_count"], [np.nan, 1, 0, np.nan])
     np.testing.assert_array_equal(joined["screen_on_count"], [1, np.nan, np.nan, np.nan])
 

@@ -3,7 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from moodtrace.config.observed import Observed
 from moodtrace.features import load_sensor
+from moodtrace.features.observed.judged import days_alone
 from moodtrace.localtime import MINUTE, Clock
 from support import HELSINKI, ms
 
@@ -14,16 +16,17 @@ def rows(start, every=1, **columns):
     return frame.assign(time=ms(start) + (np.arange(len(frame)) * every * MINUTE).astype(int))
 
 
-def daily(stream, frame, heart_rate=None, **settings):
+def daily(stream, frame, heart_rate=None, *, judge=True, **settings):
     """Features by date, without the stream's name."""
     sensor = load_sensor(stream)
     chosen = sensor.settings(**settings)
-    frame = frame.assign(device=0).sort_values("time", kind="stable")
+    frame = frame.assign(device=frame.get("device", 0)).sort_values("time", kind="stable")
     beside = {} if heart_rate is None else {"heart_rate": heart_rate}
-    days = sensor.by_day(sensor.screen_rows(frame, chosen)[0], Clock(HELSINKI), chosen, **beside)
-    names = {name: name.removeprefix(f"{stream}_") for name in days if name.startswith(stream)}
-    return pd.DataFrame(days, days["date"].astype("datetime64[D]").astype(str))[list(names)].rename(
-        columns=names
+    usable = sensor.screen_rows(frame, chosen)[0]
+    measured = sensor.measure(frame, usable, Clock(HELSINKI), chosen, **beside)
+    days = days_alone(measured, Observed(judge=judge))
+    return days.set_axis(list(days.index.astype(str))).rename(
+        columns=lambda name: name.removeprefix(f"{stream}_")
     )
 
 

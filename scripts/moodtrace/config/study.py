@@ -5,6 +5,7 @@ from typing import Any, Self
 from pydantic import Field, field_validator, model_validator
 
 from moodtrace.config.analysis import Analysis
+from moodtrace.config.observed import Observed
 from moodtrace.config.sources import Source
 from moodtrace.config.time import Time
 from moodtrace.errors import suggestion
@@ -33,6 +34,9 @@ class Study(Options):
     cohorts: dict[Name, OneOrMore[Source]] = Field({}, description="several cohorts by name.")
     features: dict[str, dict[str, Any]] = Field(
         {}, description="By sensor, how its features are computed."
+    )
+    observed: Observed = Field(
+        Observed(), description="How much of a day a feature needs to have been observed."
     )
     time: Time = Field(
         Time(), description="Features by day part, week part, condition and hour; scaling."

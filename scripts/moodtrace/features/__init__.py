@@ -1,5 +1,6 @@
 """One module a sensor: a person's stream in, a row a day out."""
 
+from dataclasses import replace
 from pkgutil import resolve_name
 
 from moodtrace.features.sensor import Sensor
@@ -37,4 +38,4 @@ SENSORS = {
 
 def load_sensor(name: str) -> Sensor:
     sensor: Sensor = resolve_name(SENSORS[name])
-    return sensor
+    return replace(sensor, stream=name)

@@ -8,16 +8,15 @@ import pandas as pd
 from moodtrace.features import load_sensor
 from moodtrace.features.location.sensor import home_spells
 from moodtrace.features.periods import Spells
-from moodtrace.features.phone.light import HOLDS
 from moodtrace.features.phone.light import Settings as LightSettings
-from moodtrace.features.phone.readings import held_until
+from moodtrace.features.phone.light import holds_until
 from moodtrace.features.phone.screen import lit_spells
 from moodtrace.localtime import Calendar, Clock
 
 
 def _dark_spells(events: pd.DataFrame, calendar: Calendar, settings: LightSettings) -> Spells:
     time = events["time"].to_numpy()
-    return Spells(time, held_until(time, HOLDS), events["lux"].to_numpy() < settings.dark_lux)
+    return Spells(time, holds_until(time), events["lux"].to_numpy() < settings.dark_lux)
 
 
 _SPELLS: dict[str, Callable[..., Spells]] = {

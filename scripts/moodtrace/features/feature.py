@@ -2,13 +2,20 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from moodtrace.arrays import Bools, Floats, ratio
 
 Needs = Literal["waking_day", "start_of_day", "end_of_day", "whole_day", "night", "nothing"]
+_NEEDS = {
+    "waking_day": "the waking day",
+    "start_of_day": "the waking day and its start",
+    "end_of_day": "the waking day and its end",
+    "whole_day": "the whole day",
+    "night": "the night",
+}
 OBSERVED = "observed"
 """Days x 24 beside the features: the minutes that the stream itself accounts for."""
 ACTIVITY = "activity"
@@ -53,6 +60,17 @@ class Feature:
     def in_tables(self) -> bool:
         return not (self.prompts_only or self.private)
 
+    @property
+    def rule(self) -> str:
+        """What it needs to have been observed, in words."""
+        if self.coverage or self.needs == "nothing":
+            return "nothing"
+        if self.filled:
+            rule = f"most of {_NEEDS[self.needs]}; the rest is filled from earlier days"
+        else:
+            rule = _NEEDS[self.needs]
+        return f"{rule}, unless the readings are spot checks" if self.spot else rule
+
 
 class ByHour(NamedTuple):
     """Days x 24 amounts. A day's value is their sum or, with weights, that over the weights' sum.
@@ -63,6 +81,9 @@ class ByHour(NamedTuple):
     amounts: Floats
     weights: Floats | None = None
 
+    def changed(self, change: Callable[[Floats], Floats]) -> "ByHour":
+        return ByHour(change(self.amounts), None if self.weights is None else change(self.weights))
+
 
 class OverDays(NamedTuple):
     """A measure of several days, which waits until it is known which of them were observed."""
@@ -71,17 +92,26 @@ class OverDays(NamedTuple):
     measure: Callable[[Floats, Bools], Floats]
     """Takes `by_hour` and the days that may be used. It is pickled, so no lambda will do."""
     eligible: Bools
+    given: Bools
+    """The days that get a value."""
+
+
+class Emptied(NamedTuple):
+    """Beside the features, under its reason: the days on which a sensor left values out."""
+
+    days: Bools
 
 
 Columns = dict[str, Floats]
-Values = Mapping[str, Floats | ByHour | OverDays]
+Value = Floats | ByHour | OverDays | Emptied
+Values = Mapping[str, Value]
 
 
-def as_measured(values: Floats | ByHour | OverDays) -> Floats:
+def as_measured(values: Any) -> Floats:
     """A value a day, as if all time had been observed."""
     if isinstance(values, OverDays):
-        return values.measure(values.by_hour, values.eligible)
+        return np.where(values.given, values.measure(values.by_hour, values.eligible), np.nan)
     if isinstance(values, ByHour):
         total: Floats = np.sum(values.amounts, axis=1)
         return total if values.weights is None else ratio(total, values.weights.sum(axis=1))
-    return values
+    return np.asarray(values, float)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from moodtrace.arrays import Array, Bools, Floats, Ints, ratio
-from moodtrace.features.sensor import Feature
+from moodtrace.features.feature import Feature
 from moodtrace.localtime import Calendar
 
 REGULARITY_DAYS = 6
@@ -96,6 +96,18 @@ def regularity(scaled: Floats, compare_with: Bools) -> Floats:
     return ratio(
         (scaled * earlier).mean(axis=1), trailing_sum(compare_with, REGULARITY_DAYS, from_lag=1)
     )
+
+
+def likeness_to_week(by_hour: Floats, usable: Bools) -> Floats:
+    """`regularity` of all 24 hours of each day, rescaled."""
+    return regularity(rescaled(by_hour, np.ones(by_hour.shape, dtype=bool)), usable)
+
+
+def circadian_share(min_days: int, by_hour: Floats, usable: Bools) -> Floats:
+    """The share of the usable days' variance that `daily_rhythm` explains."""
+    sampled = np.broadcast_to(usable[:, None], by_hour.shape)
+    explained, variance = daily_rhythm(by_hour[..., None], sampled, min_days)
+    return ratio(explained, variance.round(9))
 
 
 def daily_rhythm(values: Floats, sampled: Bools, min_days: int) -> tuple[Floats, Floats]:

@@ -7,31 +7,49 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from moodtrace.arrays import Array, Bools, Ints
+from moodtrace.arrays import Array, Bools, Ints, ranges, run_starts
+from moodtrace.config.observed import Observed
 from moodtrace.features.feature import (
     ACTIVITY,
     OBSERVED,
     ByHour,
     Columns,
+    Emptied,
     Feature,
     OverDays,
+    Value,
     Values,
-    as_measured,
 )
+from moodtrace.features.measured import Measured
+from moodtrace.features.observed.filling import of_span
+from moodtrace.features.observed.judged import days_alone
+from moodtrace.features.observed.phone import Trace
+from moodtrace.features.observed.silences import marks
 from moodtrace.features.spans import Spans
-from moodtrace.localtime import MINUTE, Calendar, Clock, as_dates
+from moodtrace.localtime import DAY, MINUTE, QUARTER, Calendar, Clock
 from moodtrace.options import Options
+from moodtrace.streams import STREAMS
 
-__all__ = ["ACTIVITY", "OBSERVED", "ByHour", "Columns", "Feature", "OverDays", "Sensor", "Values"]
+__all__ = [
+    "ACTIVITY",
+    "OBSERVED",
+    "ByHour",
+    "Columns",
+    "Emptied",
+    "Feature",
+    "OverDays",
+    "Sensor",
+    "Value",
+    "Values",
+]
 
-HOURS_SEEN = "hours_seen"
-"""A bit for each hour of the day that has a row."""
 PHONE = "phone"
-"""The id of the newest phone with a row that day; empty if the files name none."""
+"""The id of the phone that wrote that row; empty if the files name none."""
 LAST_ROW = "last_row"
 """The instant of the latest row up to a prompt; NaN if the log has not begun."""
 PARTICIPANT = "participant"
 """The key in a stream's `attrs` that says whose it is."""
+_STRAY_DISTANCE, _STRAY_SHARE = 90 * DAY, 0.05
 
 
 @dataclass(frozen=True)
@@ -55,6 +73,20 @@ def _all_usable(events: pd.DataFrame, settings: Any) -> Iterator[tuple[str, Bool
     yield from ()
 
 
+def _never(events: pd.DataFrame) -> Ints:
+    return np.zeros(0, np.int64)
+
+
+def _strays(time: Ints) -> Ints:
+    """A few rows of one day, months from all the others, come from a clock that was wrong."""
+    if not len(time) or time[-1] - time[0] <= _STRAY_DISTANCE:
+        return np.zeros(0, np.int64)
+    edges = np.flatnonzero(np.diff(time) > _STRAY_DISTANCE) + 1
+    first, end = np.append(0, edges), np.append(edges, len(time))
+    stray = (time[end - 1] - time[first] < DAY) & (end - first < _STRAY_SHARE * len(time))
+    return ranges(first[stray], end[stray])[1] if not stray.all() else first[:0]
+
+
 def _phones(events: pd.DataFrame, device: Ints) -> Array:
     return np.array(events.attrs.get("devices", [""]), object).take(device, mode="clip")
 
@@ -73,6 +105,13 @@ class Sensor:
     """Adds columns that need the unusable rows too."""
     lookback: Callable[[Any], float] = lambda settings: 30 * MINUTE
     """How long before a span a row can lie and still bear on it."""
+    running: Callable[[pd.DataFrame], Ints] = _never
+    """Instants between the rows at which the device must have been running."""
+    shutdowns: Callable[[pd.DataFrame], Ints] = _never
+    night: Callable[[Any], tuple[int, int]] = lambda settings: (-2, 12)
+    """For features that need the night: its first hour, counted from midnight, and its hours."""
+    stream: str = "screen"
+    """Set by `load_sensor`."""
 
     def declared(self, settings: Options) -> tuple[Feature, ...]:
         """`features`, and those that the settings add."""
@@ -81,10 +120,9 @@ class Sensor:
         more = (each for kind in table.kinds(settings) for each in table.features_of(kind))
         return (*self.features, *more)
 
-    def screen_rows(
+    def _usable(
         self, events: pd.DataFrame, settings: Options
     ) -> tuple[pd.DataFrame, dict[str, int]]:
-        """The usable rows, and the count of the others by the first reason that applies."""
         events = self.prepare(events)
         usable, dropped = np.ones(len(events), dtype=bool), {}
         for reason, unwanted in self.unusable(events, settings):
@@ -92,26 +130,48 @@ class Sensor:
             usable &= ~unwanted
         return (events if usable.all() else events[usable]), dropped
 
-    def as_measured(self, *given: Any, **others: pd.DataFrame) -> Columns:
-        found = self.compute(*given, **others)
-        return {
-            name: as_measured(found[name]) for name in found if name not in (OBSERVED, ACTIVITY)
-        }
+    def screen_rows(
+        self, events: pd.DataFrame, settings: Options
+    ) -> tuple[pd.DataFrame, dict[str, int]]:
+        """The usable rows, and the count of the others by the first reason that applies."""
+        if not STREAMS[self.stream].device or not len(stray := _strays(events["time"].to_numpy())):
+            return self._usable(events, settings)
+        usable, dropped = self._usable(
+            events.take(np.delete(np.arange(len(events)), stray)), settings
+        )
+        return usable, {"a stray date, months from the other rows": len(stray)} | dropped
 
-    def by_day(
-        self, usable: pd.DataFrame, clock: Clock, settings: Options, **others: pd.DataFrame
-    ) -> dict[str, Array]:
-        """The features, HOURS_SEEN and PHONE, for the days that have rows."""
+    def trace(self, events: pd.DataFrame) -> Trace:
+        """When the rows, usable or not, show that the device was running or was shut down."""
+        return Trace(marks(events["time"].to_numpy()), self.shutdowns(events))
+
+    def measure(
+        self,
+        events: pd.DataFrame,
+        usable: pd.DataFrame,
+        clock: Clock,
+        settings: Options,
+        **others: pd.DataFrame,
+    ) -> Measured:
+        """The days of one person's stream. `usable` is what `screen_rows` left of `events`."""
         time = usable["time"].to_numpy()
         calendar = Calendar(clock, time)
-        hours = (calendar.count(time) > 0) @ (1 << np.arange(24))
-        columns: dict[str, Array] = {"date": as_dates(calendar.days), HOURS_SEEN: hours}
-        newest = np.zeros(len(calendar), dtype=np.int64)
-        np.maximum.at(newest, calendar.day(time), usable["device"].to_numpy())
-        columns[PHONE] = _phones(usable, newest)
-        columns |= self.as_measured(usable, calendar, settings, **others)
-        hidden = [each.name for each in self.declared(settings) if not each.in_tables]
-        return {name: values[hours > 0] for name, values in columns.items() if name not in hidden}
+        day, newest = calendar.day(time), np.full(len(calendar), -1)
+        np.maximum.at(newest, day, usable["device"].to_numpy())
+        seen, shutdowns = self.trace(events)
+        seen = np.union1d(seen, marks(np.sort(self.running(usable))))
+        return Measured(
+            self.stream,
+            clock,
+            tuple(each for each in self.declared(settings) if each.in_tables),
+            calendar.days,
+            self.compute(usable, calendar, settings, **others),
+            (calendar.count(time[run_starts(time // QUARTER)]) > 0) @ (1 << np.arange(24)),
+            np.where(newest < 0, "", _phones(usable, newest)),
+            Trace(seen[(seen > time[0] - DAY) & (seen < time[-1] + DAY)], shutdowns),
+            self.night(settings),
+            getattr(settings, "min_hours", None) != 0,
+        )
 
     def before(
         self,
@@ -126,32 +186,38 @@ class Sensor:
 
         Pass the stream as it was read, not what `screen_rows` leaves: that can drop a row for
         what follows it. A span with no rows is NaN. LAST_ROW and PHONE are for
-        `sensing.join_before`.
+        `prompts.join_before`.
         """
-        names = [each.name for each in self.declared(settings) if not each.whole_days]
-        columns: dict[str, Array] = {name: np.full(len(instants), np.nan) for name in names}
+        features = {each.name: each for each in self.declared(settings) if not each.whole_days}
+        columns: dict[str, Array] = {name: np.full(len(instants), np.nan) for name in features}
         time = events["time"].to_numpy()
         so_far = np.searchsorted(time, instants, side="right")
         columns[LAST_ROW] = np.append(np.nan, time)[so_far]
         columns[PHONE] = _phones(events, np.append(0, events["device"])[so_far])
-        if not names or not so_far.any():
+        if not features or not so_far.any():
             return columns
         spans = Spans(clock, instants, span, self.lookback(settings))
-        if len(rows := spans.moved(events)) and len(rows := self.screen_rows(rows, settings)[0]):
+        if len(rows := spans.moved(events)) and len(rows := self._usable(rows, settings)[0]):
             beside = {name: spans.moved(others[name]) for name in self.also_reads if name in others}
             beside = {name: frame for name, frame in beside.items() if len(frame)}
-            computed = self.as_measured(rows, spans, settings, **beside)
+            computed = self.compute(rows, spans, settings, **beside)
             has_rows = np.bincount(spans.day(rows["time"].to_numpy()), minlength=len(spans)) > 0
-            for name in computed.keys() & names:
-                columns[name] = np.where(has_rows, computed[name], np.nan)[spans.chosen]
+            for name in computed.keys() & features.keys():
+                values = of_span(features[name], computed[name], computed.get(OBSERVED), span)
+                columns[name] = np.where(has_rows, values, np.nan)[spans.chosen]
         return columns
 
-    def daily(self, events: pd.DataFrame, clock: Clock, **settings: Any) -> pd.DataFrame:
-        """One person's features by date, from their stream. For use in a notebook."""
+    def daily(
+        self, events: pd.DataFrame, clock: Clock, *, judge: bool = True, **settings: Any
+    ) -> pd.DataFrame:
+        """One person's features by date, from their stream alone. For use in a notebook.
+
+        `judge=False` takes each day with a row as fully observed.
+        """
         chosen = self.settings(**settings)
         events = events.assign(device=events.get("device", 0)).sort_values("time", kind="stable")
-        days = self.by_day(self.screen_rows(events, chosen)[0], clock, chosen)
-        return pd.DataFrame(days).drop(columns=[HOURS_SEEN, PHONE]).set_index("date")
+        measured = self.measure(events, self.screen_rows(events, chosen)[0], clock, chosen)
+        return days_alone(measured, Observed(judge=judge))
 
 
 def levels(column: pd.Series, order: tuple[str, ...]) -> Array:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from moodtrace.config.load import checked
+from moodtrace.config.observed import Observed
 from moodtrace.config.sources import Source
 from moodtrace.config.study import Study
 from moodtrace.config.time import Time
@@ -51,6 +52,7 @@ class CohortPlan:
     features: dict[str, tuple[Feature, ...]] = field(default_factory=dict)
     """By sensor, all that it declares under those settings."""
     time: Time = field(default_factory=Time)
+    observed: Observed = field(default_factory=Observed)
     people_named: dict[str, str] = field(default_factory=dict)
     """The participants in the user's side tables, each with the table's setting."""
 
@@ -77,7 +79,12 @@ class CohortPlan:
 
     def parts(self, keys: list[Key], suffix: str = "") -> list[str]:
         return [
-            f"{self.folder}/{kind}/{name}/{bucket}{suffix}.parquet"
+            f"{self.folder}/{kind}/{name}/{bucket}"
+            + (
+                ".pickle"
+                if kind == "stream" and name in SENSORS and not suffix
+                else f"{suffix}.parquet"
+            )
             for kind, name in keys
             for bucket in self.buckets[kind, name]
         ]
@@ -255,13 +262,15 @@ def _plan_synthetic(plan: CohortPlan, specs: Specs, study: Study, scales: Scales
 def plan_cohorts(study: Study, scales: Scales, specs: Specs, work: str) -> dict[str, CohortPlan]:
     plans = {}
     for name, sources in study.sources.items():
-        plans[name] = plan = CohortPlan(name, f"{work}/cohorts/{name}", time=study.time)
+        plans[name] = plan = CohortPlan(
+            name, f"{work}/cohorts/{name}", time=study.time, observed=study.observed
+        )
         _configure_sensors(plan, study)
         (_plan_synthetic if sources[0].synthetic else _plan_real)(plan, specs, study, scales)
         keys = [key for key in plan.feature_keys for _ in plan.buckets[key]]
         declared = list(_entries(plan.base_features(plan.sensors)))
-        time = study.time.model_dump()
-        specs.add("daily", (name,), {"keys": keys, "declared": declared, "time": time})
+        rules = study.model_dump(include={"time", "observed"})
+        specs.add("daily", (name,), {"keys": keys, "declared": declared, **rules})
     _check_people_named(list(plans.values()))
     check_time(
         study.time,

@@ -33,6 +33,7 @@ def _plan_moments(plan: AnalysisPlan, specs: Specs) -> None:
         "unanswered": "published" in plan.settings.protocols,
         "declared": [entry for entry in declared if entry["stream"] in sensors],
         "sensors": plan.sensor_specs,
+        "observed": cohort.observed.model_dump(),
     }
     specs.add("moments", (plan.name,), job, *(SENSORS[name] for name in sensors))
 

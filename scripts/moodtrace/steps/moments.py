@@ -6,12 +6,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from moodtrace.arrays import Array
+from moodtrace.arrays import Array, Ints
+from moodtrace.config.observed import Observed
 from moodtrace.errors import InputError
 from moodtrace.features import load_sensor
-from moodtrace.features.sensing import join_before
+from moodtrace.features.observed.phone import Trace
+from moodtrace.features.observed.prompts import join_before, unobserved_shares
 from moodtrace.features.sensor import PARTICIPANT, Feature
-from moodtrace.localtime import HOUR, as_dates, as_days
+from moodtrace.localtime import HOUR, Clock, as_dates, as_days
 from moodtrace.readers.streams import open_reading, read_people_data
 from moodtrace.steps.job import Job
 from moodtrace.steps.reading import reading_of
@@ -44,7 +46,7 @@ def _prompts(answers: pd.DataFrame, with_unanswered: bool) -> pd.DataFrame:
 
 def _readings(
     spec: dict[str, Any], prompts: dict[str, pd.DataFrame]
-) -> Iterator[tuple[str, dict[str, Array]]]:
+) -> Iterator[tuple[str, dict[str, Array], Trace, Clock]]:
     sensor = load_sensor(spec["key"][1])
     settings = sensor.settings.model_validate(spec["settings"])
     for data in read_people_data(*open_reading(reading)) if (reading := reading_of(spec)) else []:
@@ -54,6 +56,8 @@ def _readings(
             yield (
                 data.participant,
                 sensor.before(data.frame, data.clock, settings, instants, HOUR, **data.others),
+                sensor.trace(data.frame),
+                data.clock,
             )
 
 
@@ -71,13 +75,23 @@ def run(job: Job) -> None:
     streams = {entry["name"]: entry.pop("stream") for entry in job.settings["declared"]}
     declared = {entry["name"]: Feature(**entry) for entry in job.settings["declared"]}
     found: dict[str, dict[str, dict[str, Array]]] = {who: {} for who in prompts}
+    traces: dict[str, dict[str, Trace]] = {who: {} for who in prompts}
+    clocks = {}
     for spec in map(read_json, job.inputs("sensors")):
-        for who, columns in _readings(spec, prompts):
-            found[who][spec["key"][1]] = columns
+        stream = spec["key"][1]
+        for who, columns, trace, clock in _readings(spec, prompts):
+            found[who][stream], traces[who][stream], clocks[who] = columns, trace, clock
+    observed = Observed(**job.settings["observed"])
+
+    def joined(who: str, instants: Ints) -> pd.DataFrame:
+        too_little = {}
+        if observed.judge and who in clocks:
+            shares = unobserved_shares(traces[who], clocks[who], instants, HOUR)
+            too_little = {name: 1 - lost < observed.min_share for name, lost in shares.items()}
+        return join_before(found[who], declared, instants, HOUR, too_little)
+
     readings = pd.concat(
-        own.assign(participant=who).join(
-            join_before(found[who], declared, own["time"].to_numpy(), HOUR)
-        )
+        own.assign(participant=who).join(joined(who, own["time"].to_numpy()))
         for who, own in prompts.items()
     )
     streams = {name: stream for name, stream in streams.items() if name in readings}

@@ -11,12 +11,13 @@ CALL_KINDS = ("incoming", "outgoing", "missed")
 CALL_CODES = ("code_1", "code_2", "code_3", "code_4")
 # Android's battery status. 0 and 1 are unknown, and AWARE adds negative codes for a restart.
 CHARGING, DISCHARGING, NOT_CHARGING, FULL = 2, 3, 4, 5
+SHUTDOWN_CODES, BOOT_CODE = (-1, -2), -3
 MOTION_KINDS = ("unknown", "still", "walking", "running", "cycling", "vehicle")
 SPELL_KINDS = ("dark", "locked", "charging")
-_SCANS = Stream((Column("address", "text"),))
+_SCANS = Stream((Column("address", "text"),), "findings")
 
 PHONE_STREAMS = {
-    "screen": Stream((level("state", *SCREEN_STATES),)),
+    "screen": Stream((level("state", *SCREEN_STATES),), witnesses=("apps", "keyboard")),
     "location": Stream(
         (
             Column("latitude", "number"),
@@ -24,7 +25,8 @@ PHONE_STREAMS = {
             optional("accuracy", "number"),
             optional("speed", "number"),
             optional("provider", "text"),
-        )
+        ),
+        "readings",
     ),
     "calls": Stream(
         (
@@ -34,15 +36,16 @@ PHONE_STREAMS = {
         )
     ),
     "messages": Stream((level("kind", "received", "sent"), optional("contact", "text"))),
-    "apps": Stream((Column("app", "text"),)),
+    "apps": Stream((Column("app", "text"),), witnesses=("screen",)),
     "conversation": Stream(
         (Column("start", "instant", may_be_blank=True), Column("end", "instant", may_be_blank=True))
     ),
-    "network": Stream((level("state", *NETWORK_STATES), optional("link", "text"))),
+    "network": Stream((level("state", *NETWORK_STATES), optional("link", "text")), "states"),
     "battery": Stream(
-        (optional("level", "number"), optional("status", "number"), optional("scale", "number"))
+        (optional("level", "number"), optional("status", "number"), optional("scale", "number")),
+        "states",
     ),
-    "light": Stream((Column("lux", "number"),)),
+    "light": Stream((Column("lux", "number"),), "readings"),
     "weather": Stream(
         (
             optional("temperature", "number", within=(-90, 60)),
@@ -52,12 +55,15 @@ PHONE_STREAMS = {
             optional("pressure", "number", within=(300, 1100)),
             optional("wind", "number", within=(0, 120)),
         ),
+        device="",
         from_phone=False,
         for_everyone=True,
     ),
-    "motion": Stream((level("kind", *MOTION_KINDS),)),
+    "motion": Stream((level("kind", *MOTION_KINDS),), "states"),
     "accelerometer": Stream(
-        tuple(Column(axis, "number", within=(-400, 400)) for axis in "xyz"), high_rate=True
+        tuple(Column(axis, "number", within=(-400, 400)) for axis in "xyz"),
+        "readings",
+        high_rate=True,
     ),
     "bluetooth": _SCANS,
     "wifi_visible": _SCANS,
@@ -73,9 +79,10 @@ PHONE_STREAMS = {
     # An event is entered ahead of its time, so it does not show that the phone was sensing then.
     "calendar": Stream((optional("end", "instant"), optional("event", "text")), from_phone=False),
     "traffic": Stream(
-        (level("kind", "mobile", "wifi"), Column("received", "number"), Column("sent", "number"))
+        (level("kind", "mobile", "wifi"), Column("received", "number"), Column("sent", "number")),
+        "findings",
     ),
-    "processes": Stream((Column("process", "text"),)),
+    "processes": Stream((Column("process", "text"),), "readings"),
     "notifications": Stream(
         (
             optional("app", "text"),
@@ -87,7 +94,8 @@ PHONE_STREAMS = {
         (
             Column("used_bytes", "number", within=(0, 1e15)),
             optional("total_bytes", "number", within=(0, 1e15)),
-        )
+        ),
+        "readings",
     ),
     # A row is a spell, at the time of its end.
     "phone_sleep": Stream(
@@ -95,9 +103,9 @@ PHONE_STREAMS = {
         from_phone=False,
         made_from="screen",
     ),
-    "voice": Stream((Column("recording", "text"),), from_phone=False),
+    "voice": Stream((Column("recording", "text"),), device="", from_phone=False),
     "mood": Stream(
-        (optional("valence", "number"), optional("arousal", "number")), from_phone=False
+        (optional("valence", "number"), optional("arousal", "number")), device="", from_phone=False
     ),
-    "timezone": Stream((Column("zone", "text"),), from_phone=False),
+    "timezone": Stream((Column("zone", "text"),), device="", from_phone=False),
 }

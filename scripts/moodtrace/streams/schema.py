@@ -19,9 +19,19 @@ class Column:
     """The text may come in square brackets, which are no part of its length."""
 
 
+Logs = Literal["events", "findings", "states", "readings"]
+
+
 @dataclass(frozen=True)
 class Stream:
     columns: tuple[Column, ...]
+    logs: Logs = "events"
+    """What makes it write a row: something happens; a regular scan finds something; a state
+    changes or is polled; or a sensor is read."""
+    witnesses: tuple[str, ...] = ()
+    """Streams that cannot be busy while this one is quiet, unless its log is dead."""
+    device: Literal["phone", "watch", ""] = "phone"
+    """The device whose gaps are this stream's too."""
     from_phone: bool = True
     """A row shows that the phone was sensing."""
     dated: bool = False

@@ -1,10 +1,15 @@
 """The streams that come from a ring, a watch or a pulse reading."""
 
+from functools import partial
+
 from moodtrace.streams.schema import Column, Stream, level, optional
 
 # Waking states first. "asleep" is sleep of no known stage.
 SLEEP_STAGES = ("awake", "restless", "asleep", "light", "deep", "rem")
 HEART_ZONES = ("out_of_range", "fat_burn", "cardio", "peak")
+_on_watch = partial(Stream, device="watch", from_phone=False)
+# A watch on the wrist says nothing of whether an actigraph or a chest strap was worn.
+_by_itself = partial(Stream, device="", from_phone=False)
 
 
 def _figures(*names: str) -> tuple[Column, ...]:
@@ -12,7 +17,7 @@ def _figures(*names: str) -> tuple[Column, ...]:
 
 
 WEARABLE_STREAMS = {
-    "sleep": Stream(
+    "sleep": _on_watch(
         (
             Column("total_seconds", "number"),
             *_figures("in_bed_seconds", "rem_seconds", "latency_seconds", "efficiency", "hrv"),
@@ -20,37 +25,32 @@ WEARABLE_STREAMS = {
             optional("bedtime_end", "instant"),
             optional("main", "text"),
         ),
-        from_phone=False,
         dated=True,
         several_a_day=True,
     ),
-    "activity": Stream(
+    "activity": _on_watch(
         (
             Column("steps", "number"),
-            *_figures("met", "distance_km", "kcal"),
+            *_figures("met", "distance_km", "kcal", "non_wear_seconds"),
             *_figures("light_minutes", "moderate_minutes", "vigorous_minutes"),
         ),
-        from_phone=False,
         dated=True,
     ),
     # Its `time` is the end of the sleep.
-    "sleep_log": Stream(
+    "sleep_log": _on_watch(
         (Column("start", "instant"), *_figures("asleep_minutes"), optional("main", "text")),
-        from_phone=False,
     ),
-    "sleep_stages": Stream(
+    "sleep_stages": _on_watch(
         (level("stage", *SLEEP_STAGES), Column("seconds", "number"), optional("main", "text")),
-        from_phone=False,
     ),
-    "steps": Stream((Column("steps", "number"), *_figures("seconds")), from_phone=False),
-    "energy": Stream(_figures("kcal", "met", "intensity", "seconds"), from_phone=False),
-    "actigraphy": Stream((Column("counts", "number"), *_figures("seconds")), from_phone=False),
-    "heart_rate": Stream((Column("bpm", "number"), optional("zone", "text")), from_phone=False),
-    "heart_summary": Stream(
+    "steps": _on_watch((Column("steps", "number"), *_figures("seconds"))),
+    "energy": _on_watch(_figures("kcal", "met", "intensity", "seconds")),
+    "actigraphy": _by_itself((Column("counts", "number"), *_figures("seconds"))),
+    "heart_rate": _on_watch((Column("bpm", "number"), optional("zone", "text"))),
+    "heart_summary": _on_watch(
         (Column("resting_bpm", "number"), *_figures(*(f"{zone}_kcal" for zone in HEART_ZONES))),
-        from_phone=False,
         dated=True,
     ),
-    "beats": Stream((Column("interval_ms", "number"),), from_phone=False),
-    "pulse": Stream((Column("red", "number"),), from_phone=False),
+    "beats": _by_itself((Column("interval_ms", "number"),)),
+    "pulse": _by_itself((Column("red", "number"),)),
 }

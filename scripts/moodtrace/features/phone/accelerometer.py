@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -139,7 +139,7 @@ def compute(events: pd.DataFrame, calendar: Calendar, settings: Settings) -> Val
     # Android and iOS give z opposite signs.
     tilt = np.degrees(np.arctan2(np.hypot(x, y), np.abs(z)))
     count = calendar.count(time)
-    found = {
+    found: dict[str, Any] = {
         **_magnitude(calendar, calendar.day(time), epochs["rows"], magnitudes),
         **_minutes(calendar, epochs),
         "accelerometer_centroid_hz": centroid["mean"],

@@ -1,6 +1,7 @@
 """Apps in the foreground."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
@@ -21,7 +22,7 @@ from moodtrace.features.measures import (
     totals_by_kind,
 )
 from moodtrace.features.phone.screen import lit_until
-from moodtrace.features.sensor import Columns, Feature, Sensor, SideTable
+from moodtrace.features.sensor import Columns, Feature, OverDays, Sensor, SideTable, Values
 from moodtrace.features.side_tables import Kind, read_side_table, words
 from moodtrace.localtime import HOUR, MINUTE, NEVER, Calendar
 from moodtrace.options import OneOrMore, Options
@@ -33,9 +34,19 @@ FEATURES = (
         "count",
         "Times that an app came to, or was seen in, the foreground.",
         ASARE_2021,
+        zero_when_quiet=True,
+        same_phone=True,
         family="PHO-8",
     ),
-    Feature("apps_distinct_count", "count", "Different apps.", ASARE_2021, family="PHO-8"),
+    Feature(
+        "apps_distinct_count",
+        "count",
+        "Different apps.",
+        ASARE_2021,
+        zero_when_quiet=True,
+        same_phone=True,
+        family="PHO-8",
+    ),
     Feature(
         "apps_count_sd",
         "count",
@@ -69,6 +80,7 @@ FEATURES = (
         "minute of day",
         "Time of the first row.",
         ASARE_2021,
+        needs="start_of_day",
         whole_days=True,
     ),
     Feature(
@@ -76,6 +88,7 @@ FEATURES = (
         "minute of day",
         "Time of the last row.",
         ASARE_2021,
+        needs="end_of_day",
         whole_days=True,
     ),
     Feature(
@@ -83,16 +96,32 @@ FEATURES = (
         "minutes",
         "Time in apps. A use lasts until the next app or until the screen goes off, so it needs "
         "the screen's events.",
+        relies_on="screen",
+        zero_when_quiet=True,
+        same_phone=True,
         family="PHO-7",
     ),
-    *summary_features("apps_use", "the lengths of the uses that start on the day", "PHO-7", ""),
+    *(
+        replace(each, relies_on="screen")
+        for each in summary_features(
+            "apps_use", "the lengths of the uses that start on the day", "PHO-7", ""
+        )
+    ),
 )
 
 
 def _kind_features(kind: str) -> tuple[Feature, ...]:
     return tuple(
-        Feature(f"apps_in_{kind}_{unit}", unit, f"apps_{unit} of the kind '{kind}'.", family=family)
-        for unit, family in (("count", "PHO-8"), ("minutes", "PHO-7"))
+        Feature(
+            f"apps_in_{kind}_{unit}",
+            unit,
+            f"apps_{unit} of the kind '{kind}'.",
+            relies_on=other,
+            zero_when_quiet=True,
+            same_phone=True,
+            family=family,
+        )
+        for unit, family, other in (("count", "PHO-8", ""), ("minutes", "PHO-7", "screen"))
     )
 
 
@@ -140,6 +169,9 @@ def unusable(events: pd.DataFrame, settings: Settings) -> Iterator[tuple[str, Bo
 def _use_columns(
     start: Ints, end: Ints, kinds: dict[str, Bools], calendar: Calendar, sensed: Bools
 ) -> Columns:
+    too_long = end - start > LONGEST_USE
+    sensed = sensed & (calendar.duration(start[too_long], end[too_long]) == 0)
+    end = np.where(too_long, start, end)
     used = end > start
     lengths = summary(calendar, calendar.day(start[used]), (end - start)[used] / MINUTE)
     columns = {f"apps_use_{name}_minutes": values for name, values in lengths.items()}
@@ -153,7 +185,7 @@ def compute(
     calendar: Calendar,
     settings: Settings,
     screen: pd.DataFrame | None = None,
-) -> Columns:
+) -> Values:
     time, (app, names) = events["time"].to_numpy(), pd.factorize(events["app"].to_numpy(object))
     slot, minute = calendar.slot(time), calendar.minute_of_day(time)
     day, by_hour = slot // 24, calendar.count(time)
@@ -168,15 +200,17 @@ def compute(
     columns = {f"{stem}_count": per_day(calendar, day, rows) for stem, rows in kinds.items()}
     if screen is not None and (lit := lit_until(screen, time, calendar)):
         end = np.minimum(lit[0], events["next_row"].to_numpy())
-        end = np.where(end - time <= LONGEST_USE, end, time)
         columns |= _use_columns(time, end, kinds, calendar, sensed=lit[1])
-    return columns | {
+    return {
+        **columns,
         "apps_count": by_hour.sum(axis=1),
         "apps_distinct_count": distinct,
         "apps_count_sd": day_part_sd(by_hour),
         "apps_entropy": nats,
         "apps_normalized_entropy": normalized,
-        "apps_regularity": regularity(rescaled(hourly.astype(float), hourly > 0), distinct > 0),
+        "apps_regularity": OverDays(
+            rescaled(hourly.astype(float), hourly > 0), regularity, distinct > 0, distinct > 0
+        ),
         "apps_first_use_minute": extreme(calendar, day, minute, np.fmin),
         "apps_last_use_minute": extreme(calendar, day, minute, np.fmax),
     }

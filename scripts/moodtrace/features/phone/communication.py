@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from moodtrace.arrays import Ints
+from moodtrace.features.feature import Needs
 from moodtrace.features.measures import per_day, summary, totals_by_kind
 from moodtrace.features.sensor import Columns, Feature
 from moodtrace.localtime import Calendar
@@ -14,6 +15,7 @@ _TIMES = {
     "mean": ("mean", "Mean time of the day's"),
     "sd": ("sd", "SD of the times of the day's"),
 }
+_EDGES: dict[str, Needs] = {"first": "start_of_day", "last": "end_of_day"}
 
 
 def shared_features(stream: str, *, same_phone: bool = False) -> tuple[Feature, ...]:
@@ -41,6 +43,7 @@ def shared_features(stream: str, *, same_phone: bool = False) -> tuple[Feature, 
                 "minutes" if name == "sd" else "minute of day",
                 f"{words} {stream}, of any kind.",
                 pooling="pooled_sd" if name == "sd" else "mean",
+                needs=_EDGES.get(name, "waking_day"),
                 whole_days=True,
                 family="PHO-6",
             )

@@ -5,8 +5,8 @@ import pandas as pd
 
 from moodtrace.features.measures import per_day
 from moodtrace.features.phone.readings import in_family
-from moodtrace.features.sensor import Columns, Sensor
-from moodtrace.localtime import HOUR, Calendar
+from moodtrace.features.sensor import Emptied, Sensor, Values
+from moodtrace.localtime import DAY, HOUR, Calendar
 from moodtrace.options import Options
 
 _LONGEST = 6 * HOUR
@@ -17,17 +17,20 @@ FEATURES = (
     in_family("PHO-14", zero_when_quiet=True, same_phone=True)(
         "headphones_minutes",
         "minutes",
-        "Time connected; a connection that is not ended within 6 hours counts with no minutes.",
+        "Time connected. Missing if a connection lasts over 6 hours, as its end may be lost.",
     ),
 )
 
 
-def compute(events: pd.DataFrame, calendar: Calendar, settings: Options) -> Columns:
+def compute(events: pd.DataFrame, calendar: Calendar, settings: Options) -> Values:
     time, connected = events["time"].to_numpy(), (events["state"] == "connected").to_numpy()
-    ended = np.flatnonzero(connected[:-1] & ~connected[1:] & (np.diff(time) <= _LONGEST))
+    ended = np.flatnonzero(connected[:-1] & ~connected[1:] & (np.diff(time) <= DAY))
+    start, end = time[ended], time[ended + 1]
+    unknown = calendar.duration(start[end - start > _LONGEST], end[end - start > _LONGEST]) > 0
     return {
         "headphones_connect_count": per_day(calendar, calendar.day(time[connected])),
-        "headphones_minutes": calendar.duration(time[ended], time[ended + 1]),
+        "headphones_minutes": np.where(unknown, np.nan, calendar.duration(start, end)),
+        "a connection lasts over 6 hours": Emptied(unknown),
     }
 
 

@@ -1,42 +1,50 @@
 """Ambient light."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Self
 
 import numpy as np
 import pandas as pd
 from pydantic import Field, model_validator
 
-from moodtrace.arrays import Bools
+from moodtrace.arrays import Bools, Ints
+from moodtrace.features.holding import read_until
 from moodtrace.features.measures import per_day
 from moodtrace.features.phone.readings import (
     SURVEY,
-    held_until,
+    hourly_mean,
     in_family,
     spell_starts,
     spread,
     spread_features,
 )
-from moodtrace.features.sensor import Columns, Sensor
-from moodtrace.localtime import MINUTE, Calendar
+from moodtrace.features.sensor import OBSERVED, ByHour, Sensor, Values
+from moodtrace.localtime import HOUR, MINUTE, Calendar
 from moodtrace.options import Options
 
-HOLDS = 30 * MINUTE
+_HOLDS = 30 * MINUTE, 3 * HOUR
+_SAME_NIGHT = 3 * HOUR
 DARK_LUX = 10
 _BANDS = {
     "dark": "under `dark_lux`",
     "medium": "from `dark_lux` to under `bright_lux`",
     "bright": "at `bright_lux` or more",
 }
-_feature = in_family("CON-1")
+_feature = in_family("CON-1", needs="whole_day", filled=True)
 FEATURES = (
-    _feature("light_count", "count", "Readings."),
-    *spread_features("light_{}_lux", "lux", "the readings", SURVEY, "CON-1"),
+    _feature("light_count", "count", "Readings.", filled=False, coverage=True),
+    *(
+        replace(each, filled=each.name == "light_mean_lux")
+        for each in spread_features(
+            "light_{}_lux", "lux", "the readings", SURVEY, "CON-1", needs="whole_day", spot=True
+        )
+    ),
     *(
         _feature(
             f"light_{band}_minutes",
             "minutes",
-            f"Time {words}. A reading holds until the next, for 30 minutes at most.",
+            f"Time {words}. A reading holds until the next.",
         )
         for band, words in _BANDS.items()
     ),
@@ -61,22 +69,29 @@ def unusable(events: pd.DataFrame, settings: Options) -> Iterator[tuple[str, Boo
     yield "negative illuminance", events["lux"].to_numpy() < 0
 
 
-def compute(events: pd.DataFrame, calendar: Calendar, settings: Settings) -> Columns:
+def holds_until(time: Ints) -> Ints:
+    """When each reading stops holding."""
+    return read_until(time, *_HOLDS)
+
+
+def compute(events: pd.DataFrame, calendar: Calendar, settings: Settings) -> Values:
     time, lux = events["time"].to_numpy(), events["lux"].to_numpy(float)
-    day, until = calendar.day(time), held_until(time, HOLDS)
+    day, until = calendar.day(time), holds_until(time)
     band = np.digitize(lux, [settings.dark_lux, settings.bright_lux])
-    by_time = {
-        f"light_{name}_minutes": calendar.duration(time[band == at], until[band == at])
-        for at, name in enumerate(_BANDS)
-    }
     darkens = spell_starts(time, until, band) & (band == 0)
-    by_time["light_dark_count"] = per_day(calendar, day, darkens)
-    sensed = calendar.duration(time, until) > 0
+    # A spell that is found again after a gap most likely went on through it.
+    darkens[1:] &= (band[:-1] != 0) | (time[1:] - until[:-1] > _SAME_NIGHT)
     return {
         "light_count": per_day(calendar, day),
         **spread("light_{}_lux", calendar, day, lux),
-        **{name: np.where(sensed, values, np.nan) for name, values in by_time.items()},
+        "light_mean_lux": hourly_mean(calendar, time, lux),
+        **{
+            f"light_{name}_minutes": ByHour(calendar.minutes(time[band == at], until[band == at]))
+            for at, name in enumerate(_BANDS)
+        },
+        "light_dark_count": ByHour(calendar.count(time[darkens])),
+        OBSERVED: calendar.minutes(time, until),
     }
 
 
-SENSOR = Sensor(FEATURES, compute, Settings, unusable)
+SENSOR = Sensor(FEATURES, compute, Settings, unusable, lookback=lambda settings: _HOLDS[1])

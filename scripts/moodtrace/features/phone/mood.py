@@ -9,9 +9,19 @@ from moodtrace.options import Options
 
 FEATURES = (
     Feature(
-        "mood_valence", "rating", "The day's mean rating from unpleasant to pleasant.", ASARE_2022
+        "mood_valence",
+        "rating",
+        "The day's mean rating from unpleasant to pleasant.",
+        ASARE_2022,
+        needs="nothing",
     ),
-    Feature("mood_arousal", "rating", "The day's mean rating from calm to alert.", ASARE_2022),
+    Feature(
+        "mood_arousal",
+        "rating",
+        "The day's mean rating from calm to alert.",
+        ASARE_2022,
+        needs="nothing",
+    ),
 )
 
 

@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 from pydantic import Field
 
-from moodtrace.arrays import ratio
-from moodtrace.features.measures import per_day
+from moodtrace.arrays import Array, Ints
+from moodtrace.features.holding import read_until
 from moodtrace.features.phone.readings import held_until, in_family
-from moodtrace.features.sensor import Columns, Sensor, levels
-from moodtrace.localtime import MINUTE, Calendar
+from moodtrace.features.sensor import OBSERVED, ByHour, Sensor, Values, levels
+from moodtrace.localtime import DAY, HOUR, MINUTE, Calendar
 from moodtrace.options import Options
 from moodtrace.streams.phone import MOTION_KINDS
 
@@ -19,15 +19,27 @@ _WORDS = {
     "cycling": "cycling",
     "vehicle": "in a vehicle",
 }
-_duration = in_family("ACT-1")
+_STILL = MOTION_KINDS.index("still")
+_POLLED_HOLD, _LONGEST_MOVE = 5 * MINUTE, 4 * HOUR
+_duration = in_family("ACT-1", filled=True)
 FEATURES = (
     *(
-        _duration(f"motion_{kind}_minutes", "minutes", f"Time {as_}.")
+        _duration(
+            f"motion_{kind}_minutes",
+            "minutes",
+            f"Time {as_}.",
+            needs="whole_day" if kind == "still" else "waking_day",
+        )
         for kind, as_ in _WORDS.items()
     ),
     _duration("motion_active_minutes", "minutes", "Time walking, running or cycling."),
-    _duration("motion_active_share", "0 to 1", "That time over all time with a known activity."),
-    in_family("ACT-2")(
+    _duration(
+        "motion_active_share",
+        "0 to 1",
+        "That time over all time with a known activity.",
+        needs="whole_day",
+    ),
+    in_family("ACT-2", filled=True)(
         "motion_transition_count",
         "count",
         "Changes from one known activity to another, with no gap in sensing between them.",
@@ -38,20 +50,31 @@ FEATURES = (
 class Settings(Options):
     """`features.motion`"""
 
-    hold_minutes: float = Field(
-        5,
+    hold_minutes: float | None = Field(
+        None,
         gt=0,
-        le=360,
-        description="A row holds until the next, for this long at most. Raise it for phones that "
-        "log only changes of activity.",
+        le=1440,
+        description="The longest that a row holds; default: by how the phone logs.",
     )
 
 
-def compute(events: pd.DataFrame, calendar: Calendar, settings: Settings) -> Columns:
+def _until(time: Ints, kind: Array, settings: Settings) -> Ints:
+    """Phones log a change, or poll; and those that poll stop doing so while they lie still."""
+    if settings.hold_minutes:
+        return held_until(time, settings.hold_minutes * MINUTE)
+    repeats = np.cumsum(np.append(0, kind[1:] == kind[:-1]))
+    polled = 2 * repeats > np.arange(1, len(time) + 1)
+    gap = np.diff(time, append=np.inf)
+    longest = np.where(kind == _STILL, DAY, np.where(polled, 0, _LONGEST_MOVE))
+    on_beat = read_until(time, _POLLED_HOLD, HOUR, MINUTE)
+    return np.where(gap <= longest, np.append(time[1:], 0), on_beat)
+
+
+def compute(events: pd.DataFrame, calendar: Calendar, settings: Settings) -> Values:
     time, kind = events["time"].to_numpy(), levels(events["kind"], MOTION_KINDS)
-    until = held_until(time, settings.hold_minutes * MINUTE)
+    until = _until(time, kind, settings)
     minutes = {
-        name: calendar.duration(time[kind == at], until[kind == at])
+        name: calendar.minutes(time[kind == at], until[kind == at])
         for at, name in enumerate(MOTION_KINDS)
         if name in _WORDS
     }
@@ -60,14 +83,12 @@ def compute(events: pd.DataFrame, calendar: Calendar, settings: Settings) -> Col
     gaps_before = np.cumsum(np.append(False, time[1:] > until[:-1]))
     known = kind != MOTION_KINDS.index("unknown")
     changed = (np.diff(kind[known]) != 0) & (np.diff(gaps_before[known]) == 0)
-    columns = {
-        **{f"motion_{name}_minutes": values for name, values in minutes.items()},
-        "motion_active_share": ratio(minutes["active"], known_minutes),
-        "motion_transition_count": per_day(calendar, calendar.day(time[known][1:]), changed),
+    return {
+        **{f"motion_{name}_minutes": ByHour(values) for name, values in minutes.items()},
+        "motion_active_share": ByHour(minutes["active"], known_minutes),
+        "motion_transition_count": ByHour(calendar.count(time[known][1:][changed])),
+        OBSERVED: known_minutes,
     }
-    return {name: np.where(known_minutes > 0, values, np.nan) for name, values in columns.items()}
 
 
-SENSOR = Sensor(
-    FEATURES, compute, Settings, lookback=lambda settings: settings.hold_minutes * MINUTE
-)
+SENSOR = Sensor(FEATURES, compute, Settings, lookback=lambda settings: DAY)

@@ -7,7 +7,7 @@ import pandas as pd
 
 from moodtrace.arrays import Array, Bools
 from moodtrace.features.phone.states import measure_states, state_features
-from moodtrace.features.sensor import Columns, Sensor, levels
+from moodtrace.features.sensor import Sensor, Values, levels
 from moodtrace.localtime import DAY, Calendar
 from moodtrace.options import Options
 from moodtrace.streams.phone import NETWORK_STATES
@@ -39,7 +39,7 @@ def _any_link_up(link: Array, up: Bools) -> Bools:
     return connected
 
 
-def compute(events: pd.DataFrame, calendar: Calendar, settings: Options) -> Columns:
+def compute(events: pd.DataFrame, calendar: Calendar, settings: Options) -> Values:
     time, state = events["time"].to_numpy(), levels(events["state"], NETWORK_STATES)
     up, seen = state % 2 == 1, state >= 2
     if seen.any():

@@ -9,7 +9,7 @@ import pandas as pd
 
 from moodtrace.arrays import Array, Bools, Floats, Ints, ratio, run_starts
 from moodtrace.features.measures import per_day, summary, totals_by_kind
-from moodtrace.features.sensor import Columns, Feature
+from moodtrace.features.sensor import ByHour, Columns, Feature
 from moodtrace.localtime import Calendar
 
 SURVEY = "Fukazawa et al. 2020"
@@ -21,7 +21,9 @@ def in_family(code: str, **more: Any) -> Callable[..., Feature]:
     return partial(Feature, source=SURVEY, family=code, **more)
 
 
-def spread_features(name: str, unit: str, of_what: str, source: str, family: str) -> list[Feature]:
+def spread_features(
+    name: str, unit: str, of_what: str, source: str, family: str, **more: Any
+) -> list[Feature]:
     """The declarations of a `spread`. `name` has {} where the statistic goes."""
     return [
         Feature(
@@ -31,6 +33,7 @@ def spread_features(name: str, unit: str, of_what: str, source: str, family: str
             source,
             "pooled_sd" if statistic == "sd" else "mean",
             family=family,
+            **more,
         )
         for statistic, word in _WORDS.items()
     ]
@@ -51,11 +54,10 @@ def mean(calendar: Calendar, day: Ints, values: Array) -> Floats:
     return ratio(per_day(calendar, day[known], values[known]), per_day(calendar, day[known]))
 
 
-def total(calendar: Calendar, day: Ints, values: Array) -> Floats:
-    """The sum of the values that are known; missing if none is."""
+def hourly_mean(calendar: Calendar, time: Ints, values: Array) -> ByHour:
+    """The mean of the values that are known."""
     known = ~np.isnan(values)
-    summed = per_day(calendar, day[known], values[known])
-    return np.where(per_day(calendar, day[known]) > 0, summed, np.nan)
+    return ByHour(calendar.count(time[known], values[known]), calendar.count(time[known]))
 
 
 def tally(calendar: Calendar, time: Ints, amounts: Array) -> Floats:

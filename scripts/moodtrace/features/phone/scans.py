@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,7 +10,7 @@ import pandas as pd
 from moodtrace.arrays import Bools, Ints
 from moodtrace.features.measures import extreme, per_day, totals_by_kind
 from moodtrace.features.phone.readings import in_family
-from moodtrace.features.sensor import Columns, Sensor
+from moodtrace.features.sensor import ByHour, Sensor, Values
 from moodtrace.localtime import Calendar
 from moodtrace.options import Options
 
@@ -20,6 +21,13 @@ _MEANINGS = {
     "distinct_count": "Different {many}, by address.",
     "top_count": "Rows of the day's most seen one.",
     "new_count": "Different {many} that the person's data had not held before.",
+}
+# New devices are met while awake, and those at home are sighted all night.
+_NEEDS: dict[str, dict[str, Any]] = {
+    "count": {"needs": "whole_day", "filled": True},
+    "distinct_count": {},
+    "top_count": {"needs": "whole_day"},
+    "new_count": {},
 }
 
 
@@ -35,11 +43,11 @@ def unusable(events: pd.DataFrame, settings: Options) -> Iterator[tuple[str, Boo
     yield "address withheld", addresses.isin(_WITHHELD)[address]
 
 
-def _compute(stream: str, events: pd.DataFrame, calendar: Calendar, settings: Options) -> Columns:
+def _compute(stream: str, events: pd.DataFrame, calendar: Calendar, settings: Options) -> Values:
     day, address = calendar.day(events["time"].to_numpy()), _addresses(events)[0]
     day_of_pair, sightings = totals_by_kind(day, address)
     return {
-        f"{stream}_count": per_day(calendar, day),
+        f"{stream}_count": ByHour(calendar.count(events["time"].to_numpy())),
         f"{stream}_distinct_count": per_day(calendar, day_of_pair),
         f"{stream}_top_count": extreme(calendar, day_of_pair, sightings, np.fmax),
         f"{stream}_new_count": per_day(calendar, day[np.unique(address, return_index=True)[1]]),
@@ -48,7 +56,7 @@ def _compute(stream: str, events: pd.DataFrame, calendar: Calendar, settings: Op
 
 def _sensor(stream: str, one: str, many: str) -> Sensor:
     features = tuple(
-        in_family("CON-2", whole_days=name == "new_count")(
+        in_family("CON-2", whole_days=name == "new_count", **_NEEDS[name])(
             f"{stream}_{name}", "count", meaning.format(one=one, many=many)
         )
         for name, meaning in _MEANINGS.items()

@@ -1,40 +1,63 @@
 """Screen use: unlock sessions, and the pattern of the lit and dark screen."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 from pydantic import Field
 
-from moodtrace.arrays import Array, Bools, Floats, Ints, merge_spans, ratio
+from moodtrace.arrays import Array, Bools, Floats, Ints, merge_spans
 from moodtrace.features.measures import (
     ASARE_2022,
-    daily_rhythm,
+    circadian_share,
     extreme,
+    likeness_to_week,
     per_day,
-    regularity,
-    rescaled,
     summary,
     summary_features,
 )
+from moodtrace.features.observed.phone import throughout
 from moodtrace.features.periods import Spells
 from moodtrace.features.phone.states import measure_states, state_ends, state_features
-from moodtrace.features.sensor import Columns, Feature, Sensor, levels
-from moodtrace.localtime import HOUR, MINUTE, NEVER, SECOND, Calendar
+from moodtrace.features.sensor import (
+    Emptied,
+    Feature,
+    OverDays,
+    Sensor,
+    Value,
+    Values,
+    levels,
+)
+from moodtrace.localtime import DAY, HOUR, MINUTE, NEVER, QUARTER, SECOND, Calendar
 from moodtrace.options import Options
-from moodtrace.streams.phone import SCREEN_STATES
+from moodtrace.streams.phone import BOOT_CODE, SCREEN_STATES, SHUTDOWN_CODES
+from moodtrace.undated import UNKNOWN_WEEKDAY, weekdays
 
 OFF, SHUTDOWN, BOOT, ON, LOCKED, UNLOCKED, SEEN_OFF, SEEN_ON = range(len(SCREEN_STATES))
-_BATTERY_EVENTS = {-1: SHUTDOWN, -2: SHUTDOWN, -3: BOOT}
+_BATTERY_EVENTS = dict.fromkeys(SHUTDOWN_CODES, SHUTDOWN) | {BOOT_CODE: BOOT}
+# A session of up to this length shows that the phone was logging all through it.
+_LONGEST_SURE_SESSION = 3 * HOUR
+# With more sessions than this that never end, and over a quarter of them, the minutes are unknown.
+_FEW_UNCLOSED = 2
+_LENGTH_UNKNOWN = "the length of an unlock is not known"
 _DAY_KINDS = {"": "days", "_weekday": "weekdays", "_weekend": "weekend days"}
 _STATE_FEATURES = state_features("screen", "on", "off", "PHO-5")
 
 FEATURES = (
     Feature(
-        "screen_unlock_count", "count", "Unlock sessions that start on the day.", family="PHO-5"
+        "screen_unlock_count",
+        "count",
+        "Unlock sessions that start on the day.",
+        family="PHO-5",
+        zero_when_quiet=True,
+        same_phone=True,
     ),
     Feature(
         "screen_unlock_minutes",
         "minutes",
         "Time unlocked; a session is split at midnight.",
+        zero_when_quiet=True,
+        same_phone=True,
         family="PHO-4",
     ),
     *summary_features(
@@ -44,6 +67,8 @@ FEATURES = (
         "screen_on_minutes",
         "minutes",
         "Time lit, unlocked or not; from events only.",
+        zero_when_quiet=True,
+        same_phone=True,
         family="PHO-4",
     ),
     Feature(
@@ -51,6 +76,7 @@ FEATURES = (
         "minute of day",
         "Time of the first unlock.",
         ASARE_2022,
+        needs="start_of_day",
         whole_days=True,
         family="PHO-6",
     ),
@@ -58,6 +84,7 @@ FEATURES = (
         "screen_last_unlock_minute",
         "minute of day",
         "Time of the last unlock.",
+        needs="end_of_day",
         whole_days=True,
         family="PHO-6",
     ),
@@ -88,7 +115,7 @@ FEATURES = (
 
 class Settings(Options):
     max_session_hours: float = Field(
-        6, gt=0, description="A longer session counts with no minutes."
+        6, gt=0, description="A longer session may have lost its end, so its days have no minutes."
     )
 
 
@@ -101,30 +128,37 @@ def _without_echoes(time: Ints, state: Array) -> Bools:
     return kept
 
 
-def _sessions(time: Ints, state: Array, calendar: Calendar, longest: float) -> tuple[Ints, Ints]:
-    """One phone's sessions. One that is not closed in time ends where it starts.
+def _sessions(time: Ints, state: Array, calendar: Calendar) -> tuple[Ints, Ints]:
+    """One phone's sessions. One that is not closed within a day ends where it starts.
 
     One that is still open at a prompt ends there.
     """
     following, horizon = np.append(time[1:], NEVER), calendar.horizon(time)
     length = np.minimum(following, horizon) - time
     closed = np.isin(np.append(state[1:], BOOT), (OFF, LOCKED, SHUTDOWN)) | (following > horizon)
-    closed &= length <= longest
     unlock = state == UNLOCKED
-    return time[unlock], (time + length * closed)[unlock]
+    return time[unlock], (time + length * (closed & (length <= DAY)))[unlock]
 
 
-def _use_patterns(calendar: Calendar, minutes: Floats, has_rows: Bools) -> Columns:
-    weekend = (calendar.days + 3) % 7 >= 5
-    scaled = rescaled(minutes, np.ones(minutes.shape, dtype=bool))
+def _lit(time: Ints, state: Array, calendar: Calendar, longest: float) -> tuple[Ints, Ints]:
+    is_lit = np.isin(state, (ON, UNLOCKED))
+    return time[is_lit], state_ends(time, is_lit, calendar, longest)[is_lit]
+
+
+def _use_patterns(calendar: Calendar, minutes: Floats, has_rows: Bools) -> Values:
+    weekday = weekdays(calendar.days)
+    kinds = (
+        has_rows,
+        has_rows & (weekday < 5) & (weekday != UNKNOWN_WEEKDAY),
+        has_rows & (weekday >= 5),
+    )
     columns = {}
-    for kind, chosen in zip(
-        _DAY_KINDS, (has_rows, has_rows & ~weekend, has_rows & weekend), strict=True
-    ):
-        columns[f"screen_use_regularity{kind}"] = regularity(scaled, chosen)
-        sampled = np.broadcast_to(chosen[:, None], minutes.shape)
-        explained, variance = daily_rhythm(minutes[..., None], sampled, min_days=1 if kind else 2)
-        columns[f"screen_circadian_rhythm{kind}"] = ratio(explained, variance.round(9))
+    for kind, chosen in zip(_DAY_KINDS, kinds, strict=True):
+        columns[f"screen_use_regularity{kind}"] = OverDays(
+            minutes, likeness_to_week, chosen, has_rows
+        )
+        rhythm = partial(circadian_share, 1 if kind else 2)
+        columns[f"screen_circadian_rhythm{kind}"] = OverDays(minutes, rhythm, chosen, has_rows)
     return columns
 
 
@@ -142,7 +176,7 @@ def _from_events(
     calendar: Calendar,
     longest: float,
     battery: pd.DataFrame | None,
-) -> Columns:
+) -> Values:
     time, device = events["time"].to_numpy(), events["device"].to_numpy()
     has_rows = calendar.sensed(time)
     logs_locks = _days_with_locks_logged(time, state, device, calendar)
@@ -156,33 +190,42 @@ def _from_events(
         state = np.insert(state, at, power["status"].map(_BATTERY_EVENTS))
         time = np.insert(time, at, power["time"])
     kept = np.zeros(len(time), dtype=bool)
-    spans = []
+    sessions, lit = [], []
     for phone in np.unique(device):
         own = np.flatnonzero(device == phone)
         own = own[_without_echoes(time[own], state[own])]
         kept[own] = True
-        spans.append(_sessions(time[own], state[own], calendar, longest))
-    start, end = merge_spans(*np.concatenate(spans, axis=1))
+        sessions.append(_sessions(time[own], state[own], calendar))
+        lit.append(_lit(time[own], state[own], calendar, longest))
+    start, end = np.concatenate(sessions, axis=1)
+    too_long = end - start > longest
+    unknown = calendar.duration(*merge_spans(start[too_long], end[too_long])) > 0
+    start, end = merge_spans(start, np.where(too_long, start, end))
     day, minute, closed = calendar.day(start), calendar.minute_of_day(start), end > start
+    count, unclosed = per_day(calendar, day), per_day(calendar, day[~closed])
+    unknown |= unclosed > np.maximum(count / 4, _FEW_UNCLOSED)
     minutes = calendar.minutes(start, end)
     lengths = summary(calendar, day[closed], (end - start)[closed] / MINUTE)
-    is_lit = np.isin(state[kept], (ON, UNLOCKED))
-    columns = {
-        "screen_unlock_count": per_day(calendar, day),
+    timed = {
         "screen_unlock_minutes": minutes.sum(axis=1),
         **{f"screen_unlock_{name}_minutes": values for name, values in lengths.items()},
+    }
+    unlocks = {
+        "screen_unlock_count": count,
+        **{name: np.where(unknown, np.nan, values) for name, values in timed.items()},
         "screen_first_unlock_minute": extreme(calendar, day, minute, np.fmin),
         "screen_last_unlock_minute": extreme(calendar, day, minute, np.fmax),
-        **(_use_patterns(calendar, minutes, logs_locks) if calendar.whole_days else {}),
     }
-    states = measure_states(
-        _STATE_FEATURES, calendar, time[kept], is_lit, snapshots=False, longest_on=longest
-    )
-    dark_at = state_ends(time[kept], is_lit, calendar, longest)[is_lit]
-    states["screen_on_minutes"] = calendar.duration(time[kept][is_lit], dark_at)
+    lit_minutes = calendar.duration(*merge_spans(*np.concatenate(lit, axis=1)))
+    is_lit = np.isin(state[kept], (ON, UNLOCKED))
     return {
-        name: np.where(has_rows & (logs_locks | (name in states)), values, np.nan)
-        for name, values in (columns | states).items()
+        **{name: np.where(has_rows & logs_locks, each, np.nan) for name, each in unlocks.items()},
+        **(_use_patterns(calendar, minutes, logs_locks & ~unknown) if calendar.whole_days else {}),
+        **measure_states(
+            _STATE_FEATURES, calendar, time[kept], is_lit, snapshots=False, longest_on=longest
+        ),
+        "screen_on_minutes": np.where(has_rows & ~unknown, lit_minutes, np.nan),
+        _LENGTH_UNKNOWN: Emptied(unknown),
     }
 
 
@@ -197,9 +240,9 @@ def lit_spells(events: pd.DataFrame, calendar: Calendar, settings: Settings) -> 
 def lit_until(
     events: pd.DataFrame, instants: Ints, calendar: Calendar
 ) -> tuple[Ints, Bools] | None:
-    """When the screen that is lit at each instant goes off, else the instant; and the days sensed.
+    """When the screen that is lit at each instant goes off, else the instant.
 
-    None if the stream has only snapshots.
+    Also the days for which that is known. None if the stream has only snapshots.
     """
     changes = levels(events["state"], SCREEN_STATES) < SEEN_OFF
     if not changes.any():
@@ -211,7 +254,16 @@ def lit_until(
     # An app may be logged just before the screen that shows it.
     begun = np.searchsorted(start, instants + SECOND, side="right")
     inside = (spells.start >= calendar.changes[0]) & (spells.start < calendar.changes[-1])
-    return np.maximum(np.append(0, off)[begun], instants), calendar.sensed(spells.start[inside])
+    # A lit spell that lost its end hides the time of the apps used in it.
+    spell = np.searchsorted(spells.start, instants + SECOND, side="right") - 1
+    ran_over = (
+        spells.holds & (spells.end == spells.start) & (np.diff(spells.start, append=NEVER) > 0)
+    )
+    lost = (spell >= 0) & ran_over[spell]
+    known = calendar.sensed(spells.start[inside]) & (
+        per_day(calendar, calendar.day(instants[lost])) == 0
+    )
+    return np.maximum(np.append(0, off)[begun], instants), known
 
 
 def compute(
@@ -219,13 +271,13 @@ def compute(
     calendar: Calendar,
     settings: Settings,
     battery: pd.DataFrame | None = None,
-) -> Columns:
+) -> Values:
     state = levels(events["state"], SCREEN_STATES)
     seen = state >= SEEN_OFF
-    columns = {}
+    columns: dict[str, Value] = {}
     if not seen.all():
         longest = settings.max_session_hours * HOUR
-        columns = _from_events(
+        columns |= _from_events(
             events[~seen] if seen.any() else events, state[~seen], calendar, longest, battery
         )
     if seen.any():
@@ -236,10 +288,20 @@ def compute(
     return columns
 
 
+def _in_sessions(events: pd.DataFrame) -> Ints:
+    time, state = events["time"].to_numpy(), levels(events["state"], SCREEN_STATES)
+    length = np.diff(time)
+    closed = (state[:-1] == UNLOCKED) & np.isin(state[1:], (OFF, LOCKED))
+    sure = np.flatnonzero(closed & (length > QUARTER) & (length <= _LONGEST_SURE_SESSION))
+    return throughout(time[sure], time[sure + 1], QUARTER)
+
+
 SENSOR = Sensor(
     FEATURES,
     compute,
     Settings,
     also_reads=("battery",),
+    running=_in_sessions,
+    shutdowns=lambda events: events["time"].to_numpy()[events["state"] == "shutdown"],
     lookback=lambda settings: settings.max_session_hours * HOUR,
 )

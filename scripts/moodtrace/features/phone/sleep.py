@@ -8,7 +8,7 @@ from pydantic import Field
 
 from moodtrace.arrays import Bools, Floats, Ints, merge_spans
 from moodtrace.features.measures import extreme, per_day
-from moodtrace.features.phone.light import DARK_LUX, HOLDS
+from moodtrace.features.phone.light import DARK_LUX, holds_until
 from moodtrace.features.phone.readings import held_until, in_family, spell_starts
 from moodtrace.features.sensor import Columns, Sensor
 from moodtrace.localtime import HOUR, MINUTE, QUARTER, Calendar, covered
@@ -18,9 +18,10 @@ from moodtrace.streams.phone import CHARGING, FULL, SPELL_KINDS
 _SHORTEST = HOUR
 # A longer spell is a phone that was left behind, or a gap in sensing.
 _LONGEST = 16 * HOUR
+_NEARLY_ALL = 0.95
 _DAY_MINUTES = 24 * 60
 _WORDS = {"dark": "in the dark", "locked": "unused", "charging": "plugged in"}
-_feature = in_family("SLEEP", whole_days=True)
+_feature = in_family("SLEEP", needs="night", relies_on="screen", whole_days=True)
 FEATURES = (
     _feature(
         "phone_sleep_minutes",
@@ -45,8 +46,11 @@ FEATURES = (
         "phone_sleep_start_minute",
         "minute of day",
         "When that spell starts; negative before midnight.",
+        pooling="circular",
     ),
-    _feature("phone_sleep_end_minute", "minute of day", "When that spell ends."),
+    _feature(
+        "phone_sleep_end_minute", "minute of day", "When that spell ends.", pooling="circular"
+    ),
 )
 Spells = tuple[Ints, Ints]
 
@@ -72,11 +76,10 @@ def _unused_spells(screen: pd.DataFrame) -> Spells:
     logs_unlocks = unlock.groupby(screen["device"]).cummax()
     in_use = (unlock | (state == "on") & ~logs_unlocks).to_numpy()
     telling = in_use | state.isin(("off", "locked", "shutdown")).to_numpy()
-    return _spells(time[telling], ~in_use[telling], _LONGEST + 1)
+    return _spells(time[telling], held_until(time[telling], _LONGEST + 1), ~in_use[telling])
 
 
-def _spells(time: Ints, in_state: Bools, holds: int) -> Spells:
-    until = held_until(time, holds)
+def _spells(time: Ints, until: Ints, in_state: Bools) -> Spells:
     first = spell_starts(time, until, in_state)
     start, end = time[first & in_state], until[np.roll(first, -1) & in_state]
     plausible = (end - start >= _SHORTEST) & (end - start <= _LONGEST)
@@ -107,8 +110,10 @@ class _Nights:
         inside = covered(start, end, self._quarters + QUARTER) - covered(start, end, self._quarters)
         return per_day(self.calendar, self._of_quarter, inside) / MINUTE
 
-    def have_any(self, instants: Ints) -> Bools:
-        return per_day(self.calendar, self.containing(instants)[1]) > 0
+    def within(self, start: Ints, end: Ints) -> Bools:
+        """Whether the spans hold nearly all of each night."""
+        length = per_day(self.calendar, self._of_quarter) * QUARTER / MINUTE
+        return np.asarray(self.minutes(start, end) >= np.maximum(_NEARLY_ALL * length, 1))
 
 
 def _longest(nights: _Nights, start: Ints, end: Ints) -> Columns:
@@ -144,17 +149,20 @@ def compute(
         sensed["locked"] = nights.minutes(*spells["locked"]) > 0
         if light is not None:
             time, dark = light["time"].to_numpy(), light["lux"].to_numpy() < settings.dark_lux
-            spells["dark"], sensed["dark"] = _spells(time, dark, HOLDS), nights.have_any(time)
+            until = holds_until(time)
+            spells["dark"], sensed["dark"] = _spells(time, until, dark), nights.within(time, until)
         if battery is not None:
             known = battery[battery["status"].between(CHARGING, FULL)]
             time, plugged = known["time"].to_numpy(), known["status"].isin((CHARGING, FULL))
             # A full battery logs nothing until it is unplugged.
-            spells["charging"] = _spells(time, plugged.to_numpy(), _LONGEST + 1)
-            sensed["charging"] = nights.have_any(time)
+            until = held_until(time, _LONGEST + 1)
+            spells["charging"] = _spells(time, until, plugged.to_numpy())
+            ends = np.where(until - time > _LONGEST, time, until)
+            sensed["charging"] = nights.within(time, ends)
     minutes = {kind: nights.minutes(*spells[kind]) for kind in _WORDS}
     greatest = np.max(list(minutes.values()), axis=0)
     columns = {
-        f"phone_sleep_{kind}_minutes": np.where(sensed[kind] | (values > 0), values, np.nan)
+        f"phone_sleep_{kind}_minutes": np.where(sensed[kind], values, np.nan)
         for kind, values in minutes.items()
     }
     columns |= {"phone_sleep_minutes": greatest} | _longest(nights, *spells["locked"])
@@ -162,4 +170,11 @@ def compute(
     return {name: np.where(greatest > 0, values, np.nan) for name, values in columns.items()}
 
 
-SENSOR = Sensor(FEATURES, compute, Settings, unusable, also_reads=("light", "battery"))
+SENSOR = Sensor(
+    FEATURES,
+    compute,
+    Settings,
+    unusable,
+    also_reads=("light", "battery"),
+    night=lambda settings: (settings.from_hour - 24, 24 - settings.from_hour + settings.to_hour),
+)

@@ -4,7 +4,7 @@ import numpy as np
 
 from moodtrace.arrays import Bools, Ints, run_starts
 from moodtrace.features.measures import ASARE_2021, day_part_sd, entropy, regularity
-from moodtrace.features.sensor import Columns, Feature
+from moodtrace.features.sensor import Feature, OverDays, Values
 from moodtrace.localtime import DAY, NEVER, Calendar
 
 
@@ -73,7 +73,7 @@ def measure_states(
     *,
     snapshots: bool,
     longest_on: float = DAY,
-) -> Columns:
+) -> Values:
     if snapshots:
         counts = amounts = [calendar.count(time[state]) for state in (is_on, ~is_on)]
     else:
@@ -88,9 +88,12 @@ def measure_states(
         *(measure for count in counts for measure in (count.sum(axis=1), day_part_sd(count))),
         nats,
         normalized,
-        regularity(np.sign(amounts[0] - amounts[1]) / 2, has_rows),
     ]
+    commonest = np.sign(amounts[0] - amounts[1]) / 2
     return {
-        feature.name: np.where(has_rows, value, np.nan)
-        for feature, value in zip(features, values, strict=True)
+        **{
+            feature.name: np.where(has_rows, value, np.nan)
+            for feature, value in zip(features[:-1], values, strict=True)
+        },
+        features[-1].name: OverDays(commonest, regularity, has_rows, has_rows),
     }

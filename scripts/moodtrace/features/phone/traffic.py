@@ -5,9 +5,8 @@ from collections.abc import Iterator
 import pandas as pd
 
 from moodtrace.arrays import Bools
-from moodtrace.features.measures import per_day
 from moodtrace.features.phone.readings import in_family
-from moodtrace.features.sensor import Columns, Sensor
+from moodtrace.features.sensor import ByHour, Sensor, Values
 from moodtrace.localtime import Calendar
 from moodtrace.options import Options
 
@@ -19,7 +18,7 @@ _WORDS = {
     "wifi": "received and sent over Wi-Fi",
 }
 FEATURES = tuple(
-    in_family("PHO-11")(f"traffic_{name}_mb", "MB", f"Millions of bytes {words}.")
+    in_family("PHO-11", filled=True)(f"traffic_{name}_mb", "MB", f"Millions of bytes {words}.")
     for name, words in _WORDS.items()
 )
 
@@ -29,12 +28,12 @@ def unusable(events: pd.DataFrame, settings: Options) -> Iterator[tuple[str, Boo
     yield "negative bytes", ((events["received"] < 0) | (events["sent"] < 0)).to_numpy()
 
 
-def compute(events: pd.DataFrame, calendar: Calendar, settings: Options) -> Columns:
-    day, both = calendar.day(events["time"].to_numpy()), events["received"] + events["sent"]
+def compute(events: pd.DataFrame, calendar: Calendar, settings: Options) -> Values:
+    time, both = events["time"].to_numpy(), events["received"] + events["sent"]
     amounts = {name: events[name] for name in ("received", "sent")}
     amounts |= {link: both * (events["kind"] == link) for link in ("mobile", "wifi")}
     return {
-        f"traffic_{name}_mb": per_day(calendar, day, amount.to_numpy()) / _MEGABYTE
+        f"traffic_{name}_mb": ByHour(calendar.count(time, amount.to_numpy()) / _MEGABYTE)
         for name, amount in amounts.items()
     }
 

@@ -14,7 +14,7 @@ from moodtrace.localtime import Calendar
 from moodtrace.options import Options
 from moodtrace.readers.buckets import fingerprint
 
-_acoustic, _cue = in_family("SPE-2"), in_family("SPE-3")
+_acoustic, _cue = (in_family(code, needs="nothing") for code in ("SPE-2", "SPE-3"))
 _VOICED = _acoustic(
     "voice_voiced_seconds",
     "seconds",

@@ -1,10 +1,14 @@
 """The weather where the participant is."""
 
+import numpy as np
 import pandas as pd
 
-from moodtrace.features.phone.readings import in_family, mean, total
-from moodtrace.features.sensor import Columns, Sensor
-from moodtrace.localtime import Calendar
+from moodtrace.arrays import merge_spans
+from moodtrace.features.holding import read_until
+from moodtrace.features.measures import per_day
+from moodtrace.features.phone.readings import in_family, mean
+from moodtrace.features.sensor import OBSERVED, Sensor, Values
+from moodtrace.localtime import DAY, HOUR, Calendar
 from moodtrace.options import Options
 
 # Each averaged column's feature and unit.
@@ -15,7 +19,7 @@ _AVERAGED = {
     "pressure": ("weather_mean_pressure_hpa", "hPa"),
     "wind": ("weather_mean_wind_mps", "m/s"),
 }
-_feature = in_family("CON-3")
+_feature = in_family("CON-3", needs="whole_day", spot=True)
 FEATURES = (
     *(
         _feature(name, unit, f"Mean {column} of the reports.")
@@ -29,12 +33,20 @@ FEATURES = (
 )
 
 
-def compute(events: pd.DataFrame, calendar: Calendar, settings: Options) -> Columns:
-    day = calendar.day(events["time"].to_numpy())
+def compute(events: pd.DataFrame, calendar: Calendar, settings: Options) -> Values:
+    time, rain = events["time"].to_numpy(), events["precipitation"].to_numpy()
+    day, measured = calendar.day(time), ~np.isnan(rain)
+    fell = per_day(calendar, day[measured], rain[measured])
+    # A report stands for the time on both sides of it: a day's only report is the day's weather.
+    reach = (read_until(time, 3 * HOUR, DAY) - time) // 2
     return {
-        name: mean(calendar, day, events[column].to_numpy())
-        for column, (name, _) in _AVERAGED.items()
-    } | {"weather_precipitation_mm": total(calendar, day, events["precipitation"].to_numpy())}
+        **{
+            name: mean(calendar, day, events[column].to_numpy())
+            for column, (name, _) in _AVERAGED.items()
+        },
+        "weather_precipitation_mm": np.where(per_day(calendar, day[measured]) > 0, fell, np.nan),
+        OBSERVED: calendar.minutes(*merge_spans(time - reach, time + 2 * reach)),
+    }
 
 
 SENSOR = Sensor(FEATURES, compute)

@@ -2,15 +2,18 @@
 
 from collections.abc import Iterator
 
+import numpy as np
 import pandas as pd
 
 from moodtrace.arrays import Bools
 from moodtrace.features.measures import ASARE_2022
-from moodtrace.features.sensor import Columns, Feature, Sensor
+from moodtrace.features.sensor import Emptied, Feature, Sensor, Values
 from moodtrace.features.wearable.summaries import as_supplied, filled
 from moodtrace.localtime import Calendar
 from moodtrace.options import Options
 
+# The device does not say when it was off, so it must have been on for nearly the whole day.
+_MOST_HOURS_OFF = 3
 _FITBIT = {
     "distance_km": ("km", "Distance on foot."),
     "kcal": ("kcal", "Energy spent, with the device's estimate for the time not worn."),
@@ -27,7 +30,14 @@ FEATURES = (
         whole_days=True,
         family="ACT-6",
     ),
-    Feature("activity_met", "MET", "Mean metabolic equivalent.", ASARE_2022, whole_days=True),
+    Feature(
+        "activity_met",
+        "MET",
+        "Mean metabolic equivalent.",
+        ASARE_2022,
+        needs="whole_day",
+        whole_days=True,
+    ),
     *(
         Feature(f"activity_{name}", unit, description, whole_days=True)
         for name, (unit, description) in _FITBIT.items()
@@ -39,8 +49,14 @@ def unusable(days: pd.DataFrame, settings: Options) -> Iterator[tuple[str, Bools
     yield "no steps, so not worn", (days["steps"] <= 0).to_numpy()
 
 
-def compute(days: pd.DataFrame, calendar: Calendar, settings: Options) -> Columns:
-    return as_supplied("activity", days, calendar, ["steps", "met", *filled(days, _FITBIT)])
+def compute(days: pd.DataFrame, calendar: Calendar, settings: Options) -> Values:
+    columns = as_supplied("activity", days, calendar, ["steps", "met", *filled(days, _FITBIT)])
+    (seconds,) = as_supplied("activity", days, calendar, ["non_wear_seconds"]).values()
+    off = seconds > _MOST_HOURS_OFF * 3600
+    return {
+        **{name: np.where(off, np.nan, values) for name, values in columns.items()},
+        f"not worn for over {_MOST_HOURS_OFF} hours": Emptied(off),
+    }
 
 
 SENSOR = Sensor(FEATURES, compute, unusable=unusable)

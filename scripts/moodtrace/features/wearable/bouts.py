@@ -2,31 +2,33 @@
 
 import numpy as np
 
-from moodtrace.arrays import Ints, ratio
+from moodtrace.arrays import Floats, Ints, ratio
+from moodtrace.features.feature import ByHour, Feature, Needs
 from moodtrace.features.measures import extreme, per_day
-from moodtrace.features.sensor import Columns, Feature
 from moodtrace.features.wearable.minutes import stretch_starts
 from moodtrace.localtime import Calendar
 
 
-def bout_features(stem: str, minutes: str) -> list[Feature]:
+def bout_features(stem: str, minutes: str, needs: Needs = "waking_day") -> list[Feature]:
     return [
-        Feature(f"{stem}_minutes", "minutes", f"Worn minutes {minutes}."),
-        Feature(f"{stem}_bout_count", "count", "Unbroken runs of those minutes that begin."),
-        Feature(f"{stem}_bout_mean_minutes", "minutes", "Mean length of a run within the day."),
-        Feature(f"{stem}_bout_max_minutes", "minutes", "Greatest length of a run within the day."),
+        Feature(f"{stem}_{name}", unit, description, needs=needs, filled=filled)
+        for name, unit, description, filled in (
+            ("minutes", "minutes", f"Minutes {minutes}.", True),
+            ("bout_count", "count", "Unbroken runs of those minutes that begin.", True),
+            ("bout_mean_minutes", "minutes", "Mean length of a run within the day.", False),
+            ("bout_max_minutes", "minutes", "Greatest length of a run within the day.", False),
+        )
     ]
 
 
-def bout_columns(kind: str, time: Ints, calendar: Calendar) -> Columns:
+def bout_columns(kind: str, time: Ints, calendar: Calendar) -> dict[str, Floats | ByHour]:
     day = calendar.day(time)
     # A night's rest ends too late for its whole length to count on the day that it begins.
     piece = stretch_starts(time, day)
     length = np.diff(np.flatnonzero(piece), append=len(time))
-    total = per_day(calendar, day)
     return {
-        f"{kind}_minutes": total,
-        f"{kind}_bout_count": per_day(calendar, day[stretch_starts(time)]),
-        f"{kind}_bout_mean_minutes": ratio(total, per_day(calendar, day[piece])),
+        f"{kind}_minutes": ByHour(calendar.count(time)),
+        f"{kind}_bout_count": ByHour(calendar.count(time[stretch_starts(time)])),
+        f"{kind}_bout_mean_minutes": ratio(per_day(calendar, day), per_day(calendar, day[piece])),
         f"{kind}_bout_max_minutes": extreme(calendar, day[piece], length, np.fmax),
     }

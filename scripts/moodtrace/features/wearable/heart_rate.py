@@ -6,19 +6,21 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from moodtrace.arrays import Bools
-from moodtrace.features.measures import per_day, summary
-from moodtrace.features.sensor import Columns, Feature, Sensor
-from moodtrace.features.wearable.minutes import Minutes, per_minute
+from moodtrace.arrays import Bools, Floats, Ints, run_starts
+from moodtrace.features.measures import summary
+from moodtrace.features.sensor import ByHour, Feature, Sensor, Values
+from moodtrace.features.wearable.minutes import per_minute
 from moodtrace.features.wearable.wear import (
     HIGHEST_BPM,
     LOWEST_BPM,
     WornSettings,
+    only_on,
     possible_bpm,
+    pulse_until,
     where_worn,
     worn_feature,
 )
-from moodtrace.localtime import Calendar
+from moodtrace.localtime import HOUR, MINUTE, SECOND, Calendar
 from moodtrace.streams.wearable import HEART_ZONES
 
 _WORDS = {"mean": "Mean", "median": "Median", "sd": "SD", "min": "Least", "max": "Greatest"}
@@ -29,6 +31,8 @@ FEATURES = (
             "beats a minute",
             f"{word} of the minutes' mean heart rates.",
             pooling="pooled_sd" if name == "sd" else "mean",
+            needs="whole_day",
+            filled=name == "mean",
         )
         for name, word in _WORDS.items()
     ),
@@ -38,18 +42,26 @@ FEATURES = (
             f"heart_rate_{zone}_minutes",
             "minutes",
             f"Time in the zone that the file calls {zone.replace('_', ' ')}.",
+            needs="whole_day" if zone == "out_of_range" else "waking_day",
+            filled=True,
         )
         for zone in HEART_ZONES
     ),
 )
 
 
-def _minutes(readings: pd.DataFrame, values: pd.Series | Bools) -> Minutes:
-    time, seconds = readings["time"].to_numpy(), np.full(len(readings), np.nan)
-    return per_minute(time, np.asarray(values, float), seconds, adds_up=False)
+def _minutes(readings: pd.DataFrame, values: pd.Series | Bools) -> tuple[Ints, Floats]:
+    """Each minute's mean reading, which holds until the next if the watch only spot-checks."""
+    minute = (readings["time"].to_numpy() + SECOND // 2) // MINUTE * MINUTE
+    first = run_starts(minute)
+    which = np.cumsum(first) - 1
+    means = np.bincount(which, np.asarray(values, float)) / np.bincount(which)
+    start = minute[first]
+    time, value, _ = per_minute(start, pulse_until(start), means, adds_up=False)
+    return time, value
 
 
-def _zone_columns(readings: pd.DataFrame, calendar: Calendar) -> Columns:
+def _zone_columns(readings: pd.DataFrame, calendar: Calendar) -> dict[str, Floats | ByHour]:
     if "zone" not in readings:
         return {}
     which, words = pd.factorize(readings["zone"], use_na_sentinel=False)
@@ -57,26 +69,26 @@ def _zone_columns(readings: pd.DataFrame, calendar: Calendar) -> Columns:
     inside = {zone: (letters == zone.replace("_", ""))[which] for zone in HEART_ZONES}
     if not np.any([*inside.values()]):
         return {}
-    shares = {zone: _minutes(readings, rows) for zone, rows in inside.items()}
-    totals = {
-        f"{zone}_minutes": per_day(calendar, calendar.day(share.time), share.value)
-        for zone, share in shares.items()
-    }
-    any_zone = np.sum([*totals.values()], axis=0) > 0
-    return {name: np.where(any_zone, total, np.nan) for name, total in totals.items()}
+    totals = {zone: calendar.count(*_minutes(readings, rows)) for zone, rows in inside.items()}
+    any_zone = np.sum([*totals.values()], axis=(0, 2)) > 0
+    return {f"{zone}_minutes": only_on(any_zone, ByHour(each)) for zone, each in totals.items()}
 
 
 def unusable(readings: pd.DataFrame, settings: WornSettings) -> Iterator[tuple[str, Bools]]:
     yield f"heart rate outside {LOWEST_BPM} to {HIGHEST_BPM}", ~possible_bpm(readings)
 
 
-def compute(readings: pd.DataFrame, calendar: Calendar, settings: WornSettings) -> Columns:
-    time, bpm, _ = _minutes(readings, readings["bpm"])
+def compute(readings: pd.DataFrame, calendar: Calendar, settings: WornSettings) -> Values:
+    time, bpm = _minutes(readings, readings["bpm"])
     day = calendar.day(time)
     median = pd.Series(bpm).groupby(day).median().reindex(range(len(calendar))).to_numpy()
     rates = summary(calendar, day, bpm) | {"median": median}
-    columns = {f"{name}_bpm": rates[name] for name in _WORDS} | _zone_columns(readings, calendar)
+    columns = {
+        **{f"{name}_bpm": rates[name] for name in _WORDS},
+        "mean_bpm": ByHour(calendar.count(time, bpm), calendar.count(time)),
+        **_zone_columns(readings, calendar),
+    }
     return where_worn("heart_rate", columns, time, calendar, settings)
 
 
-SENSOR = Sensor(FEATURES, compute, WornSettings, unusable)
+SENSOR = Sensor(FEATURES, compute, WornSettings, unusable, lookback=lambda settings: 3 * HOUR)

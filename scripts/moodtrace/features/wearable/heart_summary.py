@@ -12,12 +12,19 @@ from moodtrace.options import Options
 from moodtrace.streams.wearable import HEART_ZONES
 
 FEATURES = (
-    Feature("heart_summary_resting_bpm", "beats a minute", "Resting heart rate.", whole_days=True),
+    Feature(
+        "heart_summary_resting_bpm",
+        "beats a minute",
+        "Resting heart rate.",
+        needs="nothing",
+        whole_days=True,
+    ),
     *(
         Feature(
             f"heart_summary_{zone}_kcal",
             "kcal",
             f"Energy spent in the zone {zone.replace('_', ' ')}.",
+            needs="whole_day" if zone == "out_of_range" else "waking_day",
             whole_days=True,
         )
         for zone in HEART_ZONES

@@ -6,12 +6,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from moodtrace.arrays import Array, Bools, Floats, Ints, run_starts
-from moodtrace.localtime import HOUR, MINUTE, SECOND, Calendar
-
-# What is known of a row may depend on rows this much later; a day is final 6 hours after its end.
-LOOK_AHEAD = 5 * HOUR
-_LONG_ROWS = MINUTE * np.array([5, 10, 15, 30, 60])
+from moodtrace.arrays import Array, Bools, Floats, Ints, ranges, run_starts
+from moodtrace.features.wearable.placing import Placed, place
+from moodtrace.localtime import HOUR, MINUTE, SECOND
 
 
 class Minutes(NamedTuple):
@@ -29,56 +26,24 @@ def numbers(rows: pd.DataFrame, name: str) -> Floats:
     return rows[name].to_numpy(float) if name in rows else np.full(len(rows), np.nan)
 
 
-def spread(start: Ints, count: Ints) -> tuple[Ints, Ints]:
-    """`count` minutes from each start: the row that each belongs to, and its instant."""
-    row = np.arange(len(start)).repeat(count)
-    return row, start[row] + MINUTE * (np.arange(len(row)) - (np.cumsum(count) - count)[row])
+def per_minute(start: Ints, end: Ints, value: Floats, *, adds_up: bool) -> Minutes:
+    """An amount is shared out over the minutes that its row covers; a level is averaged."""
+    row, minute = ranges(start // MINUTE, (end - 1) // MINUTE + 1)
+    inside = np.minimum(end[row], (minute + 1) * MINUTE) - np.maximum(start[row], minute * MINUTE)
+    minutes, which = np.unique(minute, return_inverse=True)
+    length = (end - start)[row]
+    weight = inside / length if adds_up else inside / np.bincount(which, inside)[which]
+    total = np.bincount(which, value[row] * weight).astype(float)
+    return Minutes(minutes * MINUTE, total, np.bincount(which, length > MINUTE) == 0)
 
 
-def _row_minutes(time: Ints, seconds: Floats) -> Ints:
-    """Where a row does not say, its length is the least step nearby, if that is a usual one."""
-    steps = np.diff(time, prepend=-np.inf)
-    steps = pd.Series(np.where(steps > 0, steps, np.nan), time.astype("datetime64[ms]"))
-    least = steps.rolling(pd.Timedelta(2 * LOOK_AHEAD, "ms"), center=True).min().to_numpy()
-    least = np.where(np.isin(least, _LONG_ROWS), least, MINUTE)
-    # Long rows start on the clock's marks; stray minutes seldom do.
-    least[time % np.gcd(least.astype(np.int64), 15 * MINUTE) != 0] = MINUTE
-    length = np.where(np.isnan(seconds), least, seconds * SECOND)
-    return np.maximum(np.round(length / MINUTE), 1).astype(np.int64)
-
-
-def per_minute(time: Ints, value: Floats, seconds: Floats, *, adds_up: bool) -> Minutes:
-    """An amount is added up and shared out; a level is averaged and repeated."""
-    time = (time + SECOND // 2) // SECOND * SECOND
-    count = _row_minutes(time, seconds)
-    row, instants = spread(time // MINUTE * MINUTE, count)
-    minutes, which = np.unique(instants, return_inverse=True)
-    total = np.bincount(which, (value / count if adds_up else value)[row]).astype(float)
-    exact = np.bincount(which, count[row] > 1) == 0
-    return Minutes(minutes, total if adds_up else total / np.bincount(which), exact)
-
-
-def _rank(time: Ints, value: Floats, seconds: Floats) -> Ints:
-    """Among rows that start together: the shortest first, then the greatest."""
-    order = np.lexsort((-value, seconds, time))
-    rank = np.empty(len(time), np.int64)
-    rank[order] = np.arange(len(time)) - np.searchsorted(time, time)
-    return rank
-
-
-def _superseded(time: Ints, value: Floats, seconds: Floats) -> Bools:
-    rank = _rank(time, value, seconds)
-    following = np.searchsorted(time, time, side="right").clip(max=len(time) - 1)
-    has_finer = (seconds[following] < seconds) & (time[following] < time + seconds * SECOND)
-    # A second row may belong to the hour that the autumn's clock change repeats.
-    an_hour_on = time.take(np.searchsorted(time, time + HOUR), mode="clip")
-    superseded: Bools = has_finer | (rank > (an_hour_on != time + HOUR))
-    return superseded
+def _placed(rows: pd.DataFrame, value: Floats, has: Bools) -> Placed:
+    time, device = (rows[name].to_numpy()[has] for name in ("time", "device"))
+    return place(time, value[has], numbers(rows, "seconds")[has], device)
 
 
 def unusable_rows(rows: pd.DataFrame, *names: str) -> Iterator[tuple[str, Bools]]:
-    time, seconds = rows["time"].to_numpy(), numbers(rows, "seconds")
-    values = np.array([numbers(rows, name) for name in names])
+    seconds, values = numbers(rows, "seconds"), np.array([numbers(rows, name) for name in names])
     yield "no value", np.asarray(np.isnan(values).all(axis=0))
     negative = np.asarray((values < 0).any(axis=0))
     yield "negative value", negative
@@ -86,25 +51,15 @@ def unusable_rows(rows: pd.DataFrame, *names: str) -> Iterator[tuple[str, Bools]
     needed = np.zeros(len(rows), dtype=bool)
     for value in values:
         has = ~(np.isnan(value) | negative | odd)
-        needed[has] |= ~_superseded(time[has], value[has], seconds[has])
+        needed[has] |= _placed(rows, value, has).counts
     yield "another row covers that time", ~needed
 
 
-def read_minutes(rows: pd.DataFrame, name: str, calendar: Calendar, *, adds_up: bool) -> Minutes:
-    value = numbers(rows, name)
-    has = ~np.isnan(value)
-    time, value, seconds = rows["time"].to_numpy()[has], value[has], numbers(rows, "seconds")[has]
-    if not len(time):
-        return Minutes(time, value, has[has])
-    rank = _rank(time, value, seconds)
-    keep, second = rank == 0, rank == 1
-    if second.any():
-        # Readers put both passes of a repeated hour on the first.
-        twice = time[second]
-        keep[second] = calendar.minute_of_day(twice) == calendar.minute_of_day(twice + HOUR)
-    time = (time + HOUR * second)[keep]
-    order = np.argsort(time, kind="stable")
-    return per_minute(time[order], value[keep][order], seconds[keep][order], adds_up=adds_up)
+def read_minutes(rows: pd.DataFrame, name: str, *, adds_up: bool) -> Minutes:
+    value, seconds = numbers(rows, name), numbers(rows, "seconds")
+    has = (value >= 0) & ~((seconds <= 0) | (seconds > HOUR / SECOND))
+    start, end, counts = _placed(rows, value, has)
+    return per_minute(start[counts], end[counts], value[has][counts], adds_up=adds_up)
 
 
 def stretch_starts(time: Ints, *keys: Array) -> Bools:

@@ -5,7 +5,7 @@ from typing import Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from moodtrace.arrays import Array, Floats, ratio
+from moodtrace.arrays import Array, Bools, Floats, ratio
 from moodtrace.features.measures import trailing_sum
 from moodtrace.features.sensor import Columns, Feature
 from moodtrace.features.wearable.minutes import Minutes
@@ -47,7 +47,13 @@ def on_scale(minute: Array, from_hour: int) -> Floats:
 def rhythm_features(stream: str, unit: str) -> list[Feature]:
     rate, clock = f"{unit} a minute", "minutes after midnight"
     return [
-        Feature(f"{stream}_{name}", of_unit, description, whole_days=True)
+        Feature(
+            f"{stream}_{name}",
+            of_unit,
+            description,
+            pooling="circular" if of_unit == clock else "mean",
+            whole_days=True,
+        )
         for name, of_unit, description in (
             (
                 "interdaily_stability",
@@ -88,7 +94,10 @@ def _stability_and_variability(hourly: Floats, days: int) -> tuple[Floats, Float
         return trailing_sum(values[:, 1:].sum(axis=1), days) + trailing_sum(values[:, 0], days - 1)
 
     mean_change = ratio(within_window(np.nan_to_num(change)), within_window(~np.isnan(change)))
-    return ratio(between_hours, scatter).clip(0, 1), ratio(mean_change * count, scatter)
+    # The fewer the days, the more of their noise passes for rhythm; so put it as for all of them.
+    noise = ratio(scatter - between_hours, count - 24, 0)
+    excess = 23 * noise * np.maximum(1 - count / (24 * days), 0)
+    return ratio(between_hours - excess, scatter).clip(0, 1), ratio(mean_change * count, scatter)
 
 
 def _extreme_hours(profile: Floats, hours: int, sign: int, from_hour: int) -> tuple[Floats, Floats]:
@@ -115,10 +124,13 @@ def _cosinor(sums: Floats, minutes: Floats) -> Columns:
     }
 
 
-def rhythm_columns(worn: Minutes, calendar: Calendar, settings: RhythmSettings) -> Columns:
+def rhythm_columns(
+    worn: Minutes, usable: Bools, calendar: Calendar, settings: RhythmSettings
+) -> Columns:
+    """From the worn minutes of the `usable` days."""
     if not calendar.whole_days:
         return {}
-    days = settings.rhythm_days
+    days, worn = settings.rhythm_days, worn.take(usable[calendar.day(worn.time)])
     cell = _BINS * calendar.day(worn.time) + calendar.minute_of_day(worn.time) // _BIN_MINUTES
     sums, minutes = (
         np.bincount(cell, weights, _BINS * len(calendar)).reshape(len(calendar), 24, -1)

@@ -8,60 +8,69 @@ from pydantic import Field
 
 from moodtrace.arrays import Bools, Floats, Ints
 from moodtrace.features.measures import extreme, per_day, summary
-from moodtrace.features.sensor import Columns, Feature, Sensor
+from moodtrace.features.sensor import ACTIVITY, ByHour, Feature, Sensor, Values
 from moodtrace.features.wearable.bouts import bout_columns, bout_features
-from moodtrace.features.wearable.minutes import (
-    LOOK_AHEAD,
-    Minutes,
-    read_minutes,
-    spread,
-    unusable_rows,
-)
+from moodtrace.features.wearable.minutes import unusable_rows
+from moodtrace.features.wearable.movement import energy_minutes, step_minutes
 from moodtrace.features.wearable.rhythm import RhythmSettings, rhythm_columns, rhythm_features
 from moodtrace.features.wearable.wear import (
+    Pulse,
     WatchSettings,
     lookback,
-    near_a_pulse,
-    pulse_times,
+    only_on,
+    watch_worn,
     where_worn,
-    worn,
+    worn_enough,
     worn_feature,
 )
-from moodtrace.localtime import MINUTE, Calendar
+from moodtrace.localtime import Calendar
 
 _PEAK_MINUTES = 30
 _RATE, _CLOCK = "steps a minute", "minutes after midnight"
 FEATURES = (
-    Feature("steps_count", "count", "Steps.", family="ACT-6"),
+    Feature("steps_count", "count", "Steps.", filled=True, family="ACT-6"),
     worn_feature("steps"),
-    Feature("steps_mean_cadence", _RATE, "Mean over the worn minutes.", family="ACT-6"),
-    Feature("steps_sd_cadence", _RATE, "SD over the worn minutes.", pooling="pooled_sd"),
+    Feature(
+        "steps_mean_cadence",
+        _RATE,
+        "Mean over the day's minutes.",
+        needs="whole_day",
+        filled=True,
+        family="ACT-6",
+    ),
+    Feature(
+        "steps_sd_cadence",
+        _RATE,
+        "SD over the day's minutes.",
+        needs="whole_day",
+        pooling="pooled_sd",
+    ),
     Feature("steps_max_cadence", _RATE, "Steps in the busiest minute."),
     Feature("steps_peak30_cadence", _RATE, "Mean of the 30 busiest minutes, in a row or not."),
-    Feature("steps_first_minute", _CLOCK, "The first minute with a step.", whole_days=True),
-    Feature("steps_last_minute", _CLOCK, "The last minute with a step.", whole_days=True),
+    Feature(
+        "steps_first_minute",
+        _CLOCK,
+        "The first minute with a step.",
+        needs="start_of_day",
+        whole_days=True,
+    ),
+    Feature(
+        "steps_last_minute",
+        _CLOCK,
+        "The last minute with a step.",
+        needs="end_of_day",
+        whole_days=True,
+    ),
     *bout_features("steps_active", "with `active_steps` steps or more"),
-    *bout_features("steps_sedentary", "with fewer than `active_steps` steps, sleep included"),
+    *bout_features(
+        "steps_sedentary", "with fewer than `active_steps` steps, sleep included", "whole_day"
+    ),
     *rhythm_features("steps", "steps"),
 )
 
 
 class Settings(RhythmSettings, WatchSettings):
     active_steps: float = Field(10, gt=0, description="The steps that make a minute active.")
-
-
-def _with_quiet_minutes(minutes: Minutes, pulses: Ints) -> Minutes:
-    """Fitbit's account export leaves out minutes with no steps; a pulse shows them as worn."""
-    gap = np.diff(minutes.time, append=minutes.time[-1:])
-    left_out = np.where((gap <= LOOK_AHEAD) & minutes.exact, gap // MINUTE - 1, 0).clip(min=0)
-    quiet = spread(minutes.time + MINUTE, left_out)[1]
-    quiet = quiet[near_a_pulse(quiet, pulses)]
-    at = np.searchsorted(minutes.time, quiet)
-    return Minutes(
-        np.insert(minutes.time, at, quiet),
-        np.insert(minutes.value, at, 0),
-        np.insert(minutes.exact, at, True),
-    )
 
 
 def _peak_cadence(calendar: Calendar, day: Ints, steps: Floats) -> Floats:
@@ -80,16 +89,15 @@ def compute(
     calendar: Calendar,
     settings: Settings,
     heart_rate: pd.DataFrame | None = None,
-) -> Columns:
-    pulses = pulse_times(heart_rate)
-    minutes = _with_quiet_minutes(read_minutes(rows, "steps", calendar, adds_up=True), pulses)
-    minutes = minutes.take(
-        worn(minutes.time, minutes.value > 0, pulses, calendar, settings.max_still_minutes)
-    )
+    energy: pd.DataFrame | None = None,
+) -> Values:
+    minutes = step_minutes(rows, pulse := Pulse(heart_rate))
+    movement = [minutes] if energy is None else [minutes, energy_minutes(energy)[1]]
+    minutes = minutes.take(watch_worn(movement, minutes.time, pulse, calendar, settings))
     time, steps, exact = minutes
     day, active = calendar.day(time), steps >= settings.active_steps
     cadence, clock = summary(calendar, day, steps), calendar.minute_of_day(time)
-    by_minute = {
+    by_minute: dict[str, Floats | ByHour] = {
         "sd_cadence": cadence["sd"],
         "max_cadence": cadence["max"],
         "peak30_cadence": _peak_cadence(calendar, day, steps),
@@ -99,16 +107,16 @@ def compute(
         **bout_columns("sedentary", time[~active], calendar),
     }
     # A longer row does not say how its steps fell on its minutes.
-    coarse = per_day(calendar, day[~exact]) > 0
+    fine, by_hour = per_day(calendar, day[~exact]) == 0, calendar.count(time, steps).round(6)
     columns = {
-        "count": per_day(calendar, day, steps).round(6),
-        "mean_cadence": cadence["mean"],
-        **{name: np.where(coarse, np.nan, values) for name, values in by_minute.items()},
-        **rhythm_columns(minutes, calendar, settings),
+        "count": ByHour(by_hour),
+        "mean_cadence": ByHour(by_hour, calendar.count(time)),
+        **{name: only_on(fine, values) for name, values in by_minute.items()},
+        **rhythm_columns(minutes, worn_enough(time, calendar, settings), calendar, settings),
     }
-    return where_worn("steps", columns, time, calendar, settings)
+    return {ACTIVITY: by_hour, **where_worn("steps", columns, time, calendar, settings)}
 
 
 SENSOR = Sensor(
-    FEATURES, compute, Settings, unusable, also_reads=("heart_rate",), lookback=lookback
+    FEATURES, compute, Settings, unusable, also_reads=("heart_rate", "energy"), lookback=lookback
 )

@@ -1,29 +1,39 @@
 """When a device was worn. Most write zeros, or a resting value, while they lie on a table."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import pandas as pd
 from pydantic import Field
 
-from moodtrace.arrays import Bools, Floats, Ints
-from moodtrace.features.measures import per_day
-from moodtrace.features.sensor import Columns, Feature
-from moodtrace.features.wearable.minutes import LOOK_AHEAD, stretch_starts
-from moodtrace.localtime import DAY, MINUTE, Calendar
+from moodtrace.arrays import Bools, Floats, Ints, merge_spans
+from moodtrace.features.feature import OBSERVED, ByHour, Feature, Values
+from moodtrace.features.holding import read_until
+from moodtrace.features.observed.stillness import still_for, unusually_still, without_blips
+from moodtrace.features.wearable.minutes import Minutes
+from moodtrace.localtime import HOUR, MINUTE, Calendar
 from moodtrace.options import Options
 
 LOWEST_BPM, HIGHEST_BPM = 25, 240
+LONGEST_REST_MINUTES = 720
 _NEAR_A_PULSE = 5 * MINUTE
+# A bump to the table can count this many steps; and this many, however often it comes.
+_SMALL_STEPS, _TINY_STEPS = 30, 10
 
 
 class WornSettings(Options):
     min_hours: float = Field(
-        10, ge=0, le=24, description="Hours worn that a day needs; a part of a day, that share."
+        10,
+        ge=0,
+        le=24,
+        description="Hours worn that a day needs at the least; a part of a day, that share. With "
+        "0, every day is given as it was recorded.",
     )
 
 
 class WatchSettings(WornSettings):
     max_still_minutes: int = Field(
-        720,
+        LONGEST_REST_MINUTES,
         gt=0,
         description="With no heart rate to tell, this long without movement is time not worn.",
     )
@@ -33,33 +43,51 @@ def possible_bpm(readings: pd.DataFrame) -> Bools:
     return np.asarray(readings["bpm"].between(LOWEST_BPM, HIGHEST_BPM))
 
 
-def pulse_times(heart_rate: pd.DataFrame | None) -> Ints:
-    if heart_rate is None:
-        return np.empty(0, np.int64)
-    return np.asarray(heart_rate["time"][possible_bpm(heart_rate)])
+def pulse_until(minutes: Ints) -> Ints:
+    """When the heart rate of each of these minutes stops holding, for a watch that spot-checks."""
+    return read_until(minutes, MINUTE, 2.5 * HOUR, MINUTE)
 
 
-def any_within(instants: Ints, start: Ints, end: Ints) -> Bools:
-    return np.searchsorted(instants, end, side="right") > np.searchsorted(instants, start)
+class Pulse:
+    """When a heart rate shows that the watch was on."""
+
+    def __init__(self, heart_rate: pd.DataFrame | None) -> None:
+        self._minutes = np.empty(0, np.int64)
+        if heart_rate is not None:
+            time = heart_rate["time"].to_numpy()[possible_bpm(heart_rate)]
+            self._minutes = pd.unique(time // MINUTE * MINUTE)
+        until = np.maximum(pulse_until(self._minutes), self._minutes + _NEAR_A_PULSE + MINUTE)
+        self._start, self._end = merge_spans(self._minutes - _NEAR_A_PULSE, until)
+
+    def near(self, time: Ints) -> Bools:
+        return np.searchsorted(self._start, time, "right") > np.searchsorted(
+            self._end, time, "right"
+        )
+
+    def read_lately(self, time: Ints, minutes: int) -> Bools:
+        since = np.searchsorted(self._minutes, time - minutes * MINUTE)
+        return np.searchsorted(self._minutes, time, "right") > since
 
 
-def near_a_pulse(time: Ints, pulses: Ints) -> Bools:
-    return any_within(pulses, time - _NEAR_A_PULSE, time + _NEAR_A_PULSE)
+def watch_worn(
+    movement: list[Minutes], at: Ints, pulse: Pulse, calendar: Calendar, settings: WatchSettings
+) -> Bools:
+    """Whether the watch was worn `at` some minutes, from all its streams that show `movement`."""
+    time, which = np.unique(np.concatenate([each.time for each in movement]), return_inverse=True)
+    steps = np.zeros(len(time))
+    np.maximum.at(steps, which, np.concatenate([each.value for each in movement]))
+    moving = without_blips(time, steps, _SMALL_STEPS, _TINY_STEPS)
+    at_rest = ~pulse.read_lately(time, settings.max_still_minutes)
+    if at_rest.any():
+        at_rest &= ~still_for(time, moving, settings.max_still_minutes)
+        at_rest &= ~unusually_still(time, moving, calendar) | (settings.min_hours == 0)
+    worn = (moving if settings.min_hours else steps > 0) | pulse.near(time) | at_rest
+    return np.asarray(worn[np.searchsorted(time, at)])
 
 
-def _still_minutes(time: Ints, moving: Bools, calendar: Calendar) -> Floats:
-    """The length of each minute's stretch, as far as it is known when the day becomes final."""
-    first = stretch_starts(time, moving)
-    stretch = np.cumsum(first) - 1
-    start, end = time[first][stretch], time[np.roll(first, -1)][stretch] + MINUTE
-    known_until = time + DAY - MINUTE * calendar.minute_of_day(time) + LOOK_AHEAD
-    return np.asarray((np.minimum(end, known_until) - start) / MINUTE)
-
-
-def worn(time: Ints, moving: Bools, pulses: Ints, calendar: Calendar, longest: int) -> Bools:
-    measures_pulse = any_within(pulses, time - longest * MINUTE, time)
-    at_rest = ~measures_pulse & (_still_minutes(time, moving, calendar) < longest)
-    return moving | near_a_pulse(time, pulses) | at_rest
+def as_steps(time: Ints, moving: Bools) -> Minutes:
+    """Movement of unknown size, which may be a bump only if it comes alone."""
+    return Minutes(time, moving * (_SMALL_STEPS / 2), moving)
 
 
 def lookback(settings: WatchSettings) -> float:
@@ -67,15 +95,35 @@ def lookback(settings: WatchSettings) -> float:
 
 
 def worn_feature(stream: str) -> Feature:
-    return Feature(f"{stream}_worn_minutes", "minutes", "Time for which the device was worn.")
+    return Feature(
+        f"{stream}_worn_minutes", "minutes", "Time for which the device was worn.", coverage=True
+    )
+
+
+def worn_enough(time: Ints, calendar: Calendar, settings: WornSettings) -> Bools:
+    minutes = np.bincount(calendar.day(time), minlength=len(calendar))
+    return np.asarray(
+        (minutes > 0) & (minutes >= 60 * settings.min_hours * calendar.length_in_days())
+    )
+
+
+def only_on(days: Bools, values: Floats | ByHour) -> Floats | ByHour:
+    if isinstance(values, ByHour):
+        return values._replace(amounts=np.where(days[:, None], values.amounts, np.nan))
+    return np.where(days, values, np.nan)
 
 
 def where_worn(
-    stream: str, columns: Columns, time: Ints, calendar: Calendar, settings: WornSettings
-) -> Columns:
+    stream: str,
+    columns: Mapping[str, Floats | ByHour],
+    time: Ints,
+    calendar: Calendar,
+    settings: WornSettings,
+) -> Values:
     """The columns under the stream's name, missing on days with too few of these worn minutes."""
-    minutes = per_day(calendar, calendar.day(time))
-    enough = (minutes > 0) & (minutes >= 60 * settings.min_hours * calendar.length_in_days())
-    return {f"{stream}_worn_minutes": minutes} | {
-        f"{stream}_{name}": np.where(enough, values, np.nan) for name, values in columns.items()
+    minutes, enough = calendar.count(time), worn_enough(time, calendar, settings)
+    return {
+        OBSERVED: minutes,
+        f"{stream}_worn_minutes": minutes.sum(axis=1),
+        **{f"{stream}_{name}": only_on(enough, values) for name, values in columns.items()},
     }

@@ -30,7 +30,11 @@ _COLUMNS = {
         "bedtime_end": ["Bedtime End"],
         "type": ["type"],
     },
-    "activity": {"steps": ["Steps"], "met": ["Average MET", "average_met_minutes"]},
+    "activity": {
+        "steps": ["Steps"],
+        "met": ["Average MET", "average_met_minutes"],
+        "non_wear_seconds": ["Non-wear Time", "non_wear_time"],
+    },
 }
 _ACCOUNT_FILES = {"sleep": "sleepmodel.csv", "activity": "dailyactivity.csv"}
 _JSON_LISTS = {"sleep": ("data", "sleep"), "activity": ("data", "daily_activity", "activity")}

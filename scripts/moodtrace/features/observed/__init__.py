@@ -1,0 +1,1 @@
+"""When each device was watching, and what that leaves of each feature."""
