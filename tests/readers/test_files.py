@@ -192,10 +192,11 @@ def test_limits(tmp_path):
     with pytest.raises(InputError, match="limit of 16 GB"):
         rows_of(tmp_path / "big", {}, "screen")
     (tmp_path / "big/P01/screen.csv").unlink()
+    bomb = gzip.compress(CLEAN.encode()) + gzip.compress((b" " * 1023 + b"\n") * (1 << 14)) * 100
     with pytest.raises(InputError, match="200 times its size"):
         fixes(
             tmp_path / "bomb",
-            gzip.compress((b"0" * 1023 + b"\n") * (1 << 14)) * 100,
+            bomb,
             "locations.csv.gz",
         )
     with pytest.raises(InputError, match="million characters"):

@@ -45,7 +45,7 @@ def _source_without(source: Source, outcomes: list[str]) -> Source:
     def narrowed(entry: TableSettings) -> TableSettings:
         if not (titles and (entry.per_person or entry.daily)):
             return entry
-        return entry.model_copy(update={"ignore": [*(entry.ignore or source.ignore), *titles]})
+        return entry.model_copy(update={"ignore": [*entry.ignore, *titles]})
 
     return source.model_copy(update={"tables": list(map(narrowed, source.tables))})
 

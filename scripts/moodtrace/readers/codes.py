@@ -180,9 +180,8 @@ def doubt(cells: Cells, name: str, numbers: Floats, table: Table) -> str | None:
         return None
     title, listed = cells.titles[name], ", ".join(f"{code:g}" for code in sorted(codes))
     row = cells.rows[np.argmax(np.isin(numbers, list(codes)))]
-    place = "`participants`" if table.kind == "participants" else "its entry of `tables`"
     key = title if re.fullmatch(r"\w+", title) else f'"{title}"'
     return (
         f"{cells.path}, row {row}, column '{title}': does {listed} mean no value? If so, add "
-        f"`missing: {{{key}: [{listed}]}}` to {place}; if it is real, `missing: {{{key}: none}}`."
+        f"`missing: {{{key}: [{listed}]}}` to the source; if it is real, `missing: {{{key}: none}}`."
     )

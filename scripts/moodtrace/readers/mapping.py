@@ -195,12 +195,17 @@ class Format:
 
 
 def spelled(table: Table, *layers: Writing) -> Table:
-    """The table with the spelling that the user set, the last layer winning."""
+    """The table with the spelling that the user set, the last layer winning. Lists add up."""
     given = {
         name: getattr(layer, name)
         for layer in layers
         for name in Spelling.model_fields.keys() & layer.model_fields_set
     }
+    missing: dict[str, list[str]] = {}
+    for layer in (table, *layers):
+        missing |= {name: missing.get(name, []) + codes for name, codes in layer.missing.items()}
+    ignore = [title for layer in (table, *layers) for title in layer.ignore]
+    given |= {"missing": missing, "ignore": ignore}
     if table.kind not in ("stream", "daily") or table.name == "timezone":
         given.pop("first_days", None)
     return table.model_copy(update=given)
