@@ -95,3 +95,20 @@ def test_layouts_of_one_simulated_person_agree(tmp_path):
     assert features[0]["sleep_total_minutes"].count() > 20
     for other in features[1:]:
         pd.testing.assert_frame_equal(other, features[0])
+
+
+@pytest.mark.parametrize(
+    ("name", "titles", "unit"),
+    [
+        ("trends.csv", ["date", "Steps", "Non-wear Time", "Rest Time"], 1),
+        ("trends.csv", ["date", "Steps", "Non-wear Time", "Rest Time"], 60),
+        ("v1.json", ["summary_date", "steps", "non_wear", "rest"], 1),
+        ("v2.json", ["day", "steps", "non_wear_time", "resting_time"], 60),
+    ],
+)
+@pytest.mark.parametrize("minutes_off", [20, 600])
+def test_time_not_worn_in_minutes_or_seconds(tmp_path, name, titles, unit, minutes_off):
+    table = pd.DataFrame([[DAY, 9000, minutes_off * unit, 480 * unit]], columns=titles)
+    content = table if name.endswith(".csv") else table.to_json(orient="records")
+    daily = Read(tmp_path, {f"P01/{name}": content}, format="oura").daily
+    assert daily["activity_steps"].dropna().tolist() == ([9000] if minutes_off == 20 else [])

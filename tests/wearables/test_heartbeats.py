@@ -146,3 +146,25 @@ def test_stamps_that_are_not_the_beats_own_give_the_same_rmssd(rhythm, stamps):
     if stamps == "some lost":
         rows = rows[rng.random(len(rows)) > 0.03]
     assert found_rmssd(rows) == pytest.approx(rmssd_of(RHYTHMS[rhythm]), rel=0.07)
+
+
+def test_long_packets_need_the_beats_numbers(tmp_path):
+    intervals = RHYTHMS["at rest"]
+    rows = beats(intervals.astype(int)).eval("time = time // 5000 * 5000 + 5000")
+    numbered = rows.assign(beat_number=rows.groupby("time").cumcount()).sample(
+        frac=1, random_state=0
+    )
+    found = Read(tmp_path, {"P1/beats.csv": rows, "P2/beats.csv": numbered}).daily
+    np.testing.assert_allclose(found["beats_rmssd_ms"], [np.nan, rmssd_of(intervals)], rtol=0.01)
+    np.testing.assert_allclose(found["beats_heart_rate_bpm"], 60000 / intervals.mean(), rtol=0.01)
+
+
+def test_continuous_wear_without_its_night_gives_no_value():
+    day, night = [800, 820] * 35_500, [1000, 1100] * 13_700
+    rows = [
+        beats(night, ms("2024-03-05")),
+        *(beats(day, ms(f"2024-03-0{n} 08:00")) for n in (5, 6)),
+    ]
+    found = daily("beats", pd.concat(rows))["beats_rmssd_ms"]
+    whole_day = np.sqrt(np.average([20**2, 100**2], weights=[len(day), len(night)]))
+    np.testing.assert_allclose(found, [whole_day, np.nan], rtol=1e-3)

@@ -164,3 +164,13 @@ def test_a_night_with_no_stages_has_no_zero_for_them():
     found = daily("sleep_stages", rows("2024-03-05", stage=["asleep"] * 400, seconds=60)).iloc[0]
     assert found["asleep_minutes"] == 400
     assert found[["light_minutes", "deep_minutes", "rem_minutes"]].isna().all()
+
+
+def test_a_watch_that_is_off_by_day_does_not_show_that_there_was_no_nap(tmp_path):
+    pulse = rows("2024-03-03", bpm=60 + np.arange(6 * 1440) % 7)
+    off = pulse["time"].between(ms("2024-03-06 08:00"), ms("2024-03-06 22:00"))
+    sleeps = nights([-1] * 4).rename(columns={"time": "end"})
+    files = {"P1/sleep_log.csv": sleeps, "P1/heart_rate.csv": pulse[~off]}
+    found = Read(tmp_path, files).daily.loc["P1"].loc["2024-03-04":"2024-03-07"]
+    np.testing.assert_array_equal(found["sleep_log_nap_count"], [0, 0, np.nan, 0])
+    assert found["sleep_log_wake_minute"].tolist() == [420] * 4

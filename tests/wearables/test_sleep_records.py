@@ -174,7 +174,7 @@ def test_two_exports_of_fitabases_days_give_the_fuller(tmp_path):
     assert day[["sleep_total_minutes", "sleep_in_bed_minutes"]].tolist() == [420, 450]
 
 
-@pytest.mark.parametrize("hours", [("", "")])
+@pytest.mark.parametrize("hours", [("", ""), ("T03:00:00Z", "T05:00:00Z")])
 def test_rows_with_no_times_that_differ_and_empty_nights_are_counted(tmp_path, hours):
     dates = [f"2024-03-05{hours[0]}", f"2024-03-05{hours[1]}", "2024-03-06", "2024-03-07"]
     table = pd.DataFrame({"date": dates, "total_seconds": [9000, 15000, 0, 24000]})

@@ -51,6 +51,7 @@ WEARABLE_STREAMS = {
         (Column("resting_bpm", "number"), *_figures(*(f"{zone}_kcal" for zone in HEART_ZONES))),
         dated=True,
     ),
-    "beats": _by_itself((Column("interval_ms", "number"),)),
+    # Rows with one stamp are sorted by their columns, so the number comes first.
+    "beats": _by_itself((*_figures("beat_number"), Column("interval_ms", "number"))),
     "pulse": _by_itself((Column("red", "number"),)),
 }

@@ -33,7 +33,8 @@ def measured(rows):
     found = dict(sensor.compute(rows, calendar, sensor.settings()))
     at, observed = calendar.day(np.array([START]))[0], found.pop(OBSERVED).sum()
     del found["accelerometer_sensed_minutes"]
-    return {name: as_measured(each)[at] for name, each in found.items()} | {OBSERVED: observed}
+    names = [name for name in found if name.startswith("accelerometer_")]
+    return {name: as_measured(found[name])[at] for name in names} | {OBSERVED: observed}
 
 
 @pytest.mark.parametrize(("on", "period"), [(10, 20), (10, 70), (60, 300), (10, 300)])
@@ -50,6 +51,11 @@ def test_rare_bursts_give_a_mean_but_no_extremes(day):
     found = measured(day[(day["time"] - START) % 1_800_000 < 10_000])
     assert found["accelerometer_mean_magnitude"] == pytest.approx(G, rel=0.01)
     assert np.isnan([found[f"accelerometer_{name}_magnitude"] for name in ("min", "max")]).all()
+
+
+def test_a_lost_burst_does_not_break_a_cycle(day):
+    minute = (day["time"] - START) // 60_000
+    assert measured(day[minute.isin([0, 10, 20, 40, 50, 60])])[OBSERVED] == 61
 
 
 def test_a_silence_that_is_no_cycle_is_not_filled(day):

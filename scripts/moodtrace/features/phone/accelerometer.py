@@ -13,7 +13,7 @@ from moodtrace.arrays import Array, Bools, Floats, Ints, ranges, ratio, run_star
 from moodtrace.features.measures import per_day, summary
 from moodtrace.features.phone.epochs import GRAVITY, runs, summarise
 from moodtrace.features.phone.readings import SURVEY, in_family, median, spread_features
-from moodtrace.features.sensor import OBSERVED, ByHour, Columns, Sensor, Values
+from moodtrace.features.sensor import OBSERVED, ByHour, Columns, Emptied, Sensor, Values
 from moodtrace.localtime import MINUTE, Calendar
 from moodtrace.options import Options
 
@@ -102,6 +102,9 @@ def _with_cycles_filled(time: Ints, rows: Ints, exerted: Floats) -> tuple[Ints, 
     shorter = np.minimum(period[1:], period[:-1])
     alike = np.maximum(period[1:], period[:-1]) <= 1.25 * shorter + 1
     recurs = np.append(alike, False) | np.append(False, alike)
+    # A burst or two of a cycle may be lost.
+    usual = np.where(recurs, period, 0)
+    recurs |= period <= 3 * np.maximum(np.append(usual[1:], 0), np.append(0, usual[:-1])) + 1
     cycles = (period <= _LONGEST_CYCLE_MINUTES) & (recurs | (period - length <= _SHORT_GAP_MINUTES))
     # By rows, as a burst may barely reach into a minute.
     share = np.add.reduceat(rows * exerted, first) / np.add.reduceat(rows, first)
@@ -152,7 +155,8 @@ def compute(events: pd.DataFrame, calendar: Calendar, settings: Settings) -> Val
     with_rows = per_day(calendar, calendar.day(time[run_starts(time // MINUTE)]))
     sparse = np.sum(found[OBSERVED], axis=1) > _LONGEST_CYCLE_FOR_RANGE * with_rows
     names = (f"accelerometer_{name}" for name in _OF_RANGE)
-    return found | {name: np.where(sparse, np.nan, found[name]) for name in names}
+    found |= {name: np.where(sparse, np.nan, found[name]) for name in names}
+    return found | {"the bursts are too far apart to show extremes": Emptied(sparse)}
 
 
 def unusable(events: pd.DataFrame, settings: Settings) -> Iterator[tuple[str, Bools]]:

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from moodtrace.arrays import Bools, Floats, Ints, ratio
 from moodtrace.features.measures import per_day
-from moodtrace.features.sensor import OBSERVED, Columns, Feature, Sensor
+from moodtrace.features.sensor import OBSERVED, Emptied, Feature, Sensor, Values
 from moodtrace.features.wearable.beat_order import successions
 from moodtrace.features.wearable.beat_quality import abnormal_intervals, sum_around
 from moodtrace.features.wearable.minutes import numbers
@@ -58,7 +58,7 @@ def heart_features(stream: str, *, spot_only: bool = False) -> tuple[Feature, ..
 
 def heart_columns(
     stream: str, beats: pd.DataFrame, calendar: Calendar, settings: Settings
-) -> Columns:
+) -> Values:
     """`beats` has what `prepare` adds, and only the normal intervals."""
     day, interval = calendar.day(beats["time"].to_numpy()), beats["interval_ms"].to_numpy(float)
     next_row = (np.diff(beats["position"].to_numpy()) == 1) & (day[1:] == day[:-1])
@@ -71,8 +71,8 @@ def heart_columns(
     def by_day(values: Floats | Bools) -> Floats:
         return per_day(calendar, day[1:], values)
 
-    enough = by_day(follows) >= settings.min_beats
-    enough &= by_day(unbroken & (known > 0)) >= _LEAST_ORDERED * by_day(unbroken)
+    unordered = by_day(unbroken & (known > 0)) < _LEAST_ORDERED * by_day(unbroken)
+    enough = (by_day(follows) >= settings.min_beats) & ~unordered
     count = per_day(calendar, day)
     return {
         f"{stream}_heart_rate_bpm": ratio(
@@ -81,6 +81,7 @@ def heart_columns(
         f"{stream}_rmssd_ms": np.sqrt(
             ratio(by_day(weight * np.diff(interval) ** 2), by_day(weight) * enough)
         ),
+        "beats share their stamps and have no beat_number": Emptied(unordered),
     }
 
 
@@ -102,9 +103,9 @@ def _worn(time: Ints, calendar: Calendar) -> Floats:
     return calendar.minutes(time[first], time[np.roll(first, -1)])
 
 
-def compute(beats: pd.DataFrame, calendar: Calendar, settings: Settings) -> Columns:
+def compute(beats: pd.DataFrame, calendar: Calendar, settings: Settings) -> Values:
     worn = _worn(beats["time"].to_numpy(), calendar)
-    return heart_columns("beats", beats, calendar, settings) | {OBSERVED: worn}
+    return {**heart_columns("beats", beats, calendar, settings), OBSERVED: worn}
 
 
 SENSOR = Sensor(heart_features("beats"), compute, Settings, unusable, prepare=prepare)

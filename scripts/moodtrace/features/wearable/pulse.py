@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from moodtrace.arrays import Bools, Floats, Ints
-from moodtrace.features.sensor import Columns, Sensor
+from moodtrace.features.sensor import Sensor, Values
 from moodtrace.features.wearable.beat_quality import abnormal_intervals
 from moodtrace.features.wearable.beats import Settings, heart_columns, heart_features, prepare
 from moodtrace.features.wearable.pulse_wave import find_intervals
@@ -51,7 +51,7 @@ def unusable(frames: pd.DataFrame, settings: Settings) -> Iterator[tuple[str, Bo
     yield "no clear pulse", ~_intervals(frames, settings)[2].repeat(np.diff(edges))
 
 
-def compute(frames: pd.DataFrame, calendar: Calendar, settings: Settings) -> Columns:
+def compute(frames: pd.DataFrame, calendar: Calendar, settings: Settings) -> Values:
     ends, interval, _ = _intervals(frames, settings)
     beats = prepare(pd.DataFrame({"time": ends, "interval_ms": interval}))
     return heart_columns("pulse", beats, calendar, settings)

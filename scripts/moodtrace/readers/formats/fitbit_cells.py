@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from moodtrace.localtime import DAY
 from moodtrace.readers.cells import Cells
-from moodtrace.readers.numbers import is_among, parse_numbers
+from moodtrace.readers.numbers import parse_numbers
 from moodtrace.readers.table import Table
 from moodtrace.readers.times import is_possible
 
@@ -25,15 +25,14 @@ def with_row_seconds(cells: Cells, seconds: int) -> Cells:
 
 
 def scaled(cells: Cells, table: Table, factor: float, *names: str) -> Cells:
-    """A cell that holds no number, or a code for none, stays for the usual checks to find."""
+    """A cell that holds no number stays for the usual checks to find."""
     for name in cells.columns.keys() & names:
         text, numbers = cells.columns[name], parse_numbers(cells, name, table.decimal)[0]
         # With no decimal mark, which the file may write either way.
         millionths = pa.array(np.nan_to_num(numbers * factor).clip(-1e9, 1e9) * 1e6)
         digits = pc.round(millionths).cast(pa.int64()).cast(pa.string())
         written = pc.binary_join_element_wise(digits, "e-6", "").cast(pa.large_string())
-        as_it_was = np.isnan(numbers) | is_among(text, table.missing)
-        cells = with_column(cells, name, pc.if_else(as_it_was, text, written))
+        cells = with_column(cells, name, pc.if_else(np.isnan(numbers), text, written))
     return cells
 
 

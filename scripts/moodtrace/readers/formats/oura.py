@@ -14,8 +14,9 @@ from moodtrace.errors import InputError
 from moodtrace.readers.cells import Cells, from_records, text_array
 from moodtrace.readers.delimited import CUT_SHORT, find_header
 from moodtrace.readers.files import parse_json, read_plain, read_text
+from moodtrace.readers.formats.fitbit_cells import scaled
 from moodtrace.readers.mapping import Format, Scales, stream_table
-from moodtrace.readers.numbers import is_blank, map_distinct
+from moodtrace.readers.numbers import is_blank, map_distinct, parse_numbers
 from moodtrace.readers.table import Table, plain
 
 _COLUMNS = {
@@ -33,7 +34,8 @@ _COLUMNS = {
     "activity": {
         "steps": ["Steps"],
         "met": ["Average MET", "average_met_minutes"],
-        "non_wear_seconds": ["Non-wear Time", "non_wear_time"],
+        "non_wear_seconds": ["non_wear_time", "non_wear"],
+        "resting": ["Rest Time", "Inactive Time"],
     },
 }
 _ACCOUNT_FILES = {"sleep": "sleepmodel.csv", "activity": "dailyactivity.csv"}
@@ -141,6 +143,18 @@ def _sleep_records(cells: Cells) -> Cells:
     )
 
 
+def _activity_days(cells: Cells, table: Table) -> Cells:
+    """Older files give the time not worn in minutes, and the trends under the same title."""
+    title = cells.titles.get("non_wear_seconds")
+    if title is None or title == "non_wear_time":
+        return cells
+    times = cells.columns.keys() & {"non_wear_seconds", "resting"}
+    if any((parse_numbers(cells, name, table.decimal)[0] > 24 * 60).any() for name in times):
+        return cells
+    newer = "resting" not in times and "totalsleepduration" in map(plain, cells.header)
+    return cells if newer else scaled(cells, table, 60, "non_wear_seconds")
+
+
 def export(path: Path, table: Table) -> Cells:
     name = path.name.lower()
     if ".json" in name:
@@ -151,7 +165,7 @@ def export(path: Path, table: Table) -> Cells:
         cells = _account_cells(path, read_text(path, table.encoding), table)
     else:
         cells = read_plain(path, table)
-    return _sleep_records(cells) if table.name == "sleep" else cells
+    return _sleep_records(cells) if table.name == "sleep" else _activity_days(cells, table)
 
 
 def _tables(source: Source, scales: Scales) -> list[Table]:
