@@ -233,6 +233,7 @@ def rapids(outside_data, tmp_path_factory):
     cases = outside_data("rapids_cases")
     folder = tmp_path_factory.mktemp("rapids")
     config = {"features": {name: {"min_hours": 0} for name in ("steps", "heart_rate", "energy")}}
+    config["observed"] = {"judge": False}
     # RAPIDS takes every row as worn, so its heart rates are read apart.
     parts = [
         Read(

@@ -77,7 +77,9 @@ def shaking(start, hertz, amplitude, rate=50, degrees=0):
 
 
 def accelerometer(*minutes, **settings):
-    days = load_sensor("accelerometer").daily(pd.concat(minutes), Clock(HELSINKI), **settings)
+    days = load_sensor("accelerometer").daily(
+        pd.concat(minutes), Clock(HELSINKI), judge=False, **settings
+    )
     return days.iloc[0].rename(lambda name: name.removeprefix("accelerometer_"))
 
 
@@ -134,7 +136,9 @@ def test_ios_acceleration_in_g_reads_as_androids(tmp_path):
         f"{name}/accelerometer.csv": rows.reset_index()
         for name, rows in {"android": android, "ios": ios, "changed": changed}.items()
     }
-    daily = Read(tmp_path, files).daily.filter(like="accelerometer_")
+    daily = Read(tmp_path, files, {"observed": {"judge": False}}).daily.filter(
+        like="accelerometer_"
+    )
     assert daily["accelerometer_exertion_minutes"].tolist() == [1, 1, 1]
     assert daily["accelerometer_mean_magnitude"].tolist() == pytest.approx([G] * 3)
     assert np.ptp(daily.to_numpy(), axis=0) == pytest.approx(0, abs=1e-4)
@@ -143,7 +147,9 @@ def test_ios_acceleration_in_g_reads_as_androids(tmp_path):
 def test_two_phones_at_rest_are_not_exertion(tmp_path):
     old = pd.concat([shaking("08:00", 0, 0), shaking("09:00", 0, 0)]).assign(device_id="old")
     new = shaking("09:00", 0, 0, degrees=90).assign(device_id="new")
-    study = Read(tmp_path, {"P01/accelerometer.csv": pd.concat([new, old])})
+    study = Read(
+        tmp_path, {"P01/accelerometer.csv": pd.concat([new, old])}, {"observed": {"judge": False}}
+    )
     day = study.daily.loc["P01", DAY]
     assert (day["accelerometer_exertion_minutes"], day["accelerometer_upright_share"]) == (0, 0.5)
     assert reasons(study, "accelerometer") == {"kept": 6000, "a newer phone was reporting": 3000}
