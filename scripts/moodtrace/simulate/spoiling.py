@@ -84,7 +84,7 @@ def _counted_twice(person: Person, rows: Columns, hit: Bools) -> Columns:
 
 _FAULTS: dict[str, dict[str, _Fault]] = {
     "location": {"outliers": _teleported},
-    "accelerometer": {"outliers": _zeroed(0.001, 300, "x", "y", "z")},
+    "accelerometer": {"outliers": _zeroed(0.0003, 300, "x", "y", "z")},
     "heart_rate": {"outliers": _zeroed(0.005, 10, "bpm")},
     "beats": {"split_records": _by_the_packet},
     "actigraphy": {"split_records": _in_half_minutes("counts")},
