@@ -19,7 +19,7 @@ from moodtrace.options import Options
 
 _EXERTION = 0.15 * GRAVITY**2
 _FLAT_DEGREES, _UPRIGHT_DEGREES = 20, 70
-_MAGNITUDE = spread_features(
+_MEAN, *_MAGNITUDE = spread_features(
     "accelerometer_{}_magnitude", "m/s2", "the rows' magnitudes, gravity included", SURVEY, "ACT-3"
 )
 _LONGEST_CYCLE_MINUTES, _SHORT_GAP_MINUTES = 45, 2
@@ -29,6 +29,7 @@ _OF_RANGE = ("min_magnitude", "max_magnitude", "centroid_sd_hz")
 _size, _rhythm = in_family("ACT-3"), in_family("ACT-4")
 _tilt = in_family("ACT-5", needs="whole_day", filled=True)
 FEATURES = (
+    replace(_MEAN, needs="whole_day", spot=True, filled=True),
     *(replace(each, needs="whole_day", spot=each.pooling == "mean") for each in _MAGNITUDE),
     _size(
         "accelerometer_sensed_minutes",
@@ -48,6 +49,7 @@ FEATURES = (
         "Hz",
         "Mean centroid of the magnitude's power from 0.3 to 5 Hz, over 10-second epochs with no "
         "gap over half a second and an SD of at least 0.3 m/s2.",
+        filled=True,
     ),
     _rhythm(
         "accelerometer_centroid_sd_hz",
@@ -87,7 +89,7 @@ def _magnitude(calendar: Calendar, day: Ints, rows: Ints, magnitudes: Floats) ->
     for at, pieces in parts.items():
         values = np.concatenate(pieces, dtype=float)
         sd = values.std(ddof=1) if len(values) > 1 else np.nan
-        found[:, at] = values.mean(), np.median(values), sd, values.min(), values.max()
+        found[:, at] = np.median(values), sd, values.min(), values.max()
     return {feature.name: values for feature, values in zip(_MAGNITUDE, found, strict=True)}
 
 
@@ -136,16 +138,22 @@ def _minutes(calendar: Calendar, epochs: dict[str, Array]) -> Values:
 
 def compute(events: pd.DataFrame, calendar: Calendar, settings: Settings) -> Values:
     magnitudes, epochs = summarise(events, settings.unit)
-    time, moving_day = epochs["time"], calendar.day(epochs["moving_time"])
+    time, moving = epochs["time"], epochs["moving_time"]
+    moving_day = calendar.day(moving)
     centroid = summary(calendar, moving_day, epochs["centroid"])
     x, y, z = epochs["sums"]
     # Android and iOS give z opposite signs.
     tilt = np.degrees(np.arctan2(np.hypot(x, y), np.abs(z)))
     count = calendar.count(time)
     found: dict[str, Any] = {
+        _MEAN.name: ByHour(
+            calendar.count(time, epochs["magnitudes"]), calendar.count(time, epochs["rows"])
+        ),
         **_magnitude(calendar, calendar.day(time), epochs["rows"], magnitudes),
         **_minutes(calendar, epochs),
-        "accelerometer_centroid_hz": centroid["mean"],
+        "accelerometer_centroid_hz": ByHour(
+            calendar.count(moving, epochs["centroid"]), calendar.count(moving)
+        ),
         "accelerometer_centroid_sd_hz": centroid["sd"],
         "accelerometer_dominant_hz": median(calendar, moving_day, epochs["strongest"]),
         "accelerometer_tilt_degrees": ByHour(calendar.count(time, tilt), count),

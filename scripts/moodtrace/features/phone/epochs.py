@@ -88,6 +88,7 @@ def summarise(events: pd.DataFrame, unit: str) -> tuple[Floats, dict[str, Array]
                 "time": time[starts],
                 "rows": sizes,
                 "sums": np.add.reduceat(axes * scale, starts, axis=1),
+                "magnitudes": np.add.reduceat(magnitude, starts),
                 "squares": np.add.reduceat(magnitude**2, starts),
                 **_spectra(time, magnitude),
             }
