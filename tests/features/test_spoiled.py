@@ -46,6 +46,8 @@ SPOILING = {
 }
 # These leave no day as it was, so they may take a feature away altogether.
 LASTING = ("every_night_off", "off_every_day", "duty_cycle", "on_change")
+# These take no days away, so a few of the people show a bias as well as all would.
+GARBLING = ("duty_cycle", "on_change", "split_records", "repeats", "outliers")
 SILENCES = "dead_app dead_streams some_nights_off every_night_off"
 HEARTBEATS = ["beats", "pulse"]
 EVENTS = "screen calls messages apps conversation network keyboard notifications headphones"
@@ -95,8 +97,11 @@ def at_prompts(stream, settings, folder, days):
     return pd.concat(found).reindex(days)
 
 
-def measure(folder, device, spoil, config=None):
-    simulation, data = Simulation(**PEOPLE | DEVICES[device][1], spoil=spoil), folder / "data"
+def measure(folder, device, kind=None, config=None):
+    given = PEOPLE | DEVICES[device][1]
+    if kind in GARBLING and device != "oura":
+        given["people"] = min(given["people"], 3)
+    simulation, data = Simulation(**given, spoil=SPOILING.get(kind, {})), folder / "data"
     write_study(simulation, [SEED], data)
     write(data, {"app_categories.csv": APP_KINDS})
     truth = pd.read_csv(data / "truth.csv", index_col=[0, 1], keep_default_na=False)
@@ -118,7 +123,7 @@ def measure(folder, device, spoil, config=None):
 
 @pytest.fixture(scope="module")
 def unspoiled(tmp_path_factory):
-    return cache(lambda device: measure(tmp_path_factory.mktemp(device), device, {}))
+    return cache(lambda device: measure(tmp_path_factory.mktemp(device), device))
 
 
 def mean(feature, values):
@@ -136,11 +141,12 @@ def biases(feature, true, found):
 
     The two are judged apart, so that the chance of which days were lost hides neither.
     """
+    everyone, true = true, true.iloc[: len(found)]
     remain = found.notna() & true.notna()
     if not remain.any() or found.equals(true):
         return
-    level = mean(feature, true)
-    sd = difference(feature, true, level).std()
+    level = mean(feature, everyone)
+    sd = difference(feature, everyone, level).std()
     # A tenth of a clock time means nothing.
     allowed = max(0.2 * sd, 0 if feature.pooling == "circular" else 0.1 * abs(level))
     got, right = mean(feature, found), mean(feature, true[remain])
@@ -171,7 +177,8 @@ def losses(stream, kind, true, found):
     """An empty cell is never wrong, so these keep the product from emptying what it could know."""
     kept = []
     for feature in true.features[stream]:
-        had, has = true.values[feature.name].notna(), found.values[feature.name].notna()
+        has = found.values[feature.name].notna()
+        had = true.values[feature.name].iloc[: len(has)].notna()
         if had.any() and not has.any() and kind not in LASTING:
             yield f"{feature.name}: no day remains"
         if has[had].all():
@@ -199,7 +206,7 @@ def test_every_feature_has_simulated_values_that_vary(unspoiled):
     [(device, kind) for device, (kinds, _) in DEVICES.items() for kind in kinds.split()],
 )
 def test_spoiling_leaves_each_feature_true_or_missing(unspoiled, tmp_path, device, kind):
-    true, found, problems = unspoiled(device), measure(tmp_path, device, SPOILING[kind]), []
+    true, found, problems = unspoiled(device), measure(tmp_path, device, kind), []
     for stream, features in true.features.items():
         for each in features:
             problems += biases(each, true.values[each.name], found.values[each.name])
@@ -209,7 +216,7 @@ def test_spoiling_leaves_each_feature_true_or_missing(unspoiled, tmp_path, devic
 
 @pytest.mark.parametrize("device", DEVICES)
 def test_unspoiled_data_keep_their_days_and_values(unspoiled, tmp_path, device):
-    true = measure(tmp_path, device, {}, {"observed": {"judge": False}})
+    true = measure(tmp_path, device, config={"observed": {"judge": False}})
     found = unspoiled(device).values
     lost = (true.values.notna() & found.isna()).mean()
     problems = [f"{name}: loses {share:.1%} of days" for name, share in lost[lost >= 0.02].items()]
