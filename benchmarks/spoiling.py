@@ -109,6 +109,7 @@ def study(seed: int, options: argparse.Namespace) -> dict[str, object]:
         "planted found": sign * behaviour.get(planted, 0) > 0,
         "any coverage significant": len(significant) > len(behaviour),
         "features tested": len(tested),
+        "share with p under 0.05, before Holm": (tested["p"] <= 0.05).mean(),
         "people a feature": (tested["n_positive"] + tested["n_negative"]).mean(),
         "significant": list(behaviour.index),
         "d": tested["d"],
@@ -126,7 +127,7 @@ def main() -> None:
     found = pd.DataFrame(study(options.seed + n, options) for n in range(options.studies))
     significant, effects = found.pop("significant"), pd.concat(list(found.pop("d")), axis=1)
     by_devices = found.groupby("devices").mean()
-    print(by_devices.T.assign(all=found.mean(numeric_only=True)).round(2).to_string())
+    print(by_devices.T.assign(all=found.mean(numeric_only=True)).round(3).to_string())
     counted = "planted found" if options.effect else "any behaviour significant"
     share = found[counted].mean()
     error = np.sqrt((share * (1 - share) if options.effect else 0.05 * 0.95) / options.studies)
@@ -134,8 +135,9 @@ def main() -> None:
     if not options.effect:
         print("Significant:", Counter(significant.explode().dropna()).most_common())
         # A bias too small for one study to show still shows in the mean over studies.
-        means = effects.T.agg(["mean", "sem"]).T.sort_values("mean", key=abs, ascending=False)
-        print(f"The greatest mean d:\n{means.head(10).round(2).to_string()}")
+        means = effects.T.agg(["mean", "sem", "count"]).T.eval("t = mean / sem")
+        surest = means.sort_values("t", key=abs, ascending=False).head(20)
+        print(f"The mean d that lie furthest from 0:\n{surest.round(2).to_string()}")
     print(f"{time.process_time():.0f} CPU seconds.")
 
 
