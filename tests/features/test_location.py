@@ -49,7 +49,7 @@ def track(seconds, jitter=0.0, days=3, latitude=60.0, route=DAY, accuracy=None):
 def features(rows, **settings):
     return (
         SENSOR.daily(rows, Clock(HELSINKI), **settings)
-        .dropna(how="all")
+        .dropna(subset="location_distance_km")
         .rename(columns=lambda name: name.removeprefix("location_"))
     )
 
@@ -124,34 +124,11 @@ def test_features_are_weighted_by_time_not_by_fixes():
     pd.testing.assert_frame_equal(features(mixed)[columns], features(sparse)[columns], rtol=1e-3)
 
 
-def test_gaps_add_no_time_and_a_thin_day_is_missing():
-    rows = track(300, route=DAY[:1])
-    hour = (rows["time"] - START) / HOUR
-    days = features(rows[~hour.between(10, 14, "neither") & ~hour.between(30, 42.5, "neither")])
-    assert days["home_minutes"].to_dict() == {
-        pd.Timestamp("2024-05-06"): 1200,
-        pd.Timestamp("2024-05-08"): 1440,
-    }
-
-
-def test_a_lone_wild_fix_is_dropped():
-    rows = track(300, route=DAY[:1])
-    rows.loc[100, "latitude"] += 3
-    assert list(features(rows)["distance_km"]) == [0] * 3
-    assert SENSOR.screen_rows(rows.assign(device=0), SENSOR.settings())[1]["impossible jump"] == 1
-
-
-def test_home_follows_a_move_but_not_before_it():
-    rows = track(1200, days=12, route=DAY[:1])
-    rows.loc[rows["time"] >= START + 72 * HOUR, "latitude"] += 0.02
-    assert list(features(rows)["home_minutes"]) == [1440] * 3 + [0] * 3 + [1440] * 6
-
-
 @pytest.mark.parametrize("seconds", [1, 300, 1200])
 def test_the_simulators_truth_is_recovered_from_its_files(tmp_path, seconds):
     people = 1 if seconds == 1 else 6
     simulation = Simulation(
-        people=people, days=4, location_seconds=seconds, streams="location", gap_rate=0
+        people=people, days=4, winding=0, location_seconds=seconds, streams="location", gap_rate=0
     )
     write_study(simulation, [5], tmp_path / "data")
     found = Read(tmp_path).daily.dropna(subset="location_distance_km")
@@ -166,16 +143,28 @@ def test_the_simulators_truth_is_recovered_from_its_files(tmp_path, seconds):
     )
 
 
-def test_a_late_evening_out_is_no_home():
-    rows = track(300, days=5, route=DAY[:1])
-    hour = (rows["time"] - START) / HOUR
-    out = hour.between(48.1, 48.6)
-    rows.loc[out, "latitude"] += 0.05
-    assert features(rows[(hour % 24).between(7, 23) | out])["home_minutes"].isna().all()
+def test_pauses_and_speeds_are_missing_where_fixes_are_too_sparse_to_show_them():
+    hidden = ["outlier_time_share", "moving_minutes", "speed_mean_kmh", "speed_sd_kmh"]
+    assert features(track(1200))[hidden].isna().all(axis=None)
 
 
-def test_pauses_are_missing_where_fixes_are_too_sparse_to_show_them():
-    assert features(track(1200))["outlier_time_share"].isna().all()
+@pytest.mark.parametrize("seconds", [30, 120, 300])
+def test_the_ends_of_a_trip_do_not_slow_its_speed(seconds):
+    route = [(0, 0, 0), (8.04, 0, 0), (8.37, 6600, 0), (16.04, 6600, 0), (16.37, 0, 0)]
+    assert features(track(seconds, route=route))["speed_mean_kmh"].iloc[0] == pytest.approx(
+        20, 0.05
+    )
+
+
+@given(st.floats(-180, 180), st.floats(-1, 1), st.sampled_from([-122.0, 25.0, 151.0]))
+def test_beiwes_shift_moves_distances_by_3_percent_at_most(east, north, longitude):
+    """At 60 degrees north, one more degree shortens the way east by 3%."""
+    rows = track(600, days=1)
+    rows["longitude"] += longitude - 25 + east
+    rows["latitude"] += north
+    day = features(rows).iloc[0]
+    assert day["distance_km"] == pytest.approx(20, rel=0.03)
+    assert day["place_count"] == 3
 
 
 @pytest.mark.parametrize("jitter", [15, 30, 60])

@@ -7,20 +7,18 @@ import pandas as pd
 
 from moodtrace.arrays import Bools, Floats, Ints, run_starts
 from moodtrace.features.location.declarations import Settings
-from moodtrace.features.location.track import (
-    accuracies,
-    lengths,
-    positions,
-)
-from moodtrace.localtime import MINUTE, SECOND
+from moodtrace.features.location.jumps import impossible_fixes
+from moodtrace.features.location.track import accuracies, positions
+from moodtrace.localtime import MINUTE
 
-_JUMP_M_PER_S = 80
+# To hide where people are, Beiwe adds up to 180 degrees either way and does not wrap the sum.
+_LONGITUDE_LIMIT = 360
 
 
 def _superseded(time: Ints, device: Ints, accuracy: Floats, max_gap: float) -> tuple[Bools, Bools]:
     """Fixes of an old phone while a newer one reports, and all but the best fix of an instant."""
     old = np.zeros(len(time), dtype=bool)
-    for newer in np.unique(device)[1:]:
+    for newer in np.flatnonzero(np.bincount(device))[1:]:
         latest = np.maximum.accumulate(np.where(device == newer, time, 0))
         old |= (device < newer) & (time - latest <= max_gap)
     repeated = ~run_starts(time)
@@ -29,20 +27,11 @@ def _superseded(time: Ints, device: Ints, accuracy: Floats, max_gap: float) -> t
     return old, repeated
 
 
-def _jumps(time: Ints, position: Floats, max_gap: float) -> Bools:
-    """Lone fixes far from both neighbours, which lie together, at a speed of nothing on land."""
-    step, interval = lengths(np.diff(position, axis=0)), np.diff(time)
-    fast = (step > np.maximum(500, _JUMP_M_PER_S * interval / SECOND)) & (interval <= max_gap)
-    jump = np.zeros(len(time), dtype=bool)
-    jump[1:-1] = fast[:-1] & fast[1:] & (lengths(position[2:] - position[:-2]) < step[1:] / 2)
-    return jump
-
-
 def unusable(fixes: pd.DataFrame, settings: Settings) -> Iterator[tuple[str, Bools]]:
     north, east = fixes["latitude"].to_numpy(), fixes["longitude"].to_numpy()
     stated = fixes["accuracy"].to_numpy(float) if "accuracy" in fixes else np.zeros(len(fixes))
     faults = {
-        "position out of range": ~((np.abs(north) <= 90) & (np.abs(east) <= 180)),
+        "position out of range": ~((np.abs(north) <= 90) & (np.abs(east) <= _LONGITUDE_LIMIT)),
         "position is (0, 0)": (north == 0) & (east == 0),
         "marked invalid by a negative accuracy": stated < 0,
         "too inaccurate": stated > settings.max_accuracy_m,
@@ -56,7 +45,7 @@ def unusable(fixes: pd.DataFrame, settings: Settings) -> Iterator[tuple[str, Boo
         time[usable], device[usable], accuracies(fixes)[usable], max_gap
     )
     usable &= ~old & ~repeated
-    jump[usable] = _jumps(time[usable], positions(fixes)[usable], max_gap)
+    jump[usable] = impossible_fixes(time[usable], positions(fixes)[usable], max_gap)
     yield "a newer phone was reporting", old
     yield "another fix at the same instant", repeated
     yield "impossible jump", jump

@@ -1,5 +1,7 @@
 """The features of location, and their settings."""
 
+from dataclasses import replace
+
 from pydantic import Field
 
 from moodtrace.features.location.places import Places
@@ -19,7 +21,7 @@ FEATURES = (
     Feature(
         "location_distance_km",
         "km",
-        "Distance travelled, without jitter or gaps.",
+        "Distance travelled, without jitter, and with the way through short gaps imputed.",
         _SAEB,
         family="LOC-1",
     ),
@@ -29,6 +31,7 @@ FEATURES = (
         "Natural log of the time-weighted variance of position, taken as at least 100 m².",
         _SAEB,
         family="LOC-6",
+        needs="whole_day",
     ),
     Feature(
         "location_variance_km2",
@@ -36,6 +39,7 @@ FEATURES = (
         "Time-weighted variance of position.",
         ASARE_2022,
         family="LOC-6",
+        needs="whole_day",
     ),
     Feature(
         "location_radius_of_gyration_km",
@@ -43,6 +47,7 @@ FEATURES = (
         "Root mean square distance from the day's centre.",
         ASARE_2022,
         family="LOC-7",
+        needs="whole_day",
     ),
     Feature("location_place_count", "count", "Places with a stay.", _SAEB, family="LOC-3"),
     Feature(
@@ -51,6 +56,7 @@ FEATURES = (
         "Entropy of the shares of time at places.",
         _SAEB,
         family="LOC-2",
+        needs="whole_day",
     ),
     Feature(
         "location_normalized_entropy",
@@ -58,13 +64,16 @@ FEATURES = (
         "location_entropy over ln of the places; 0 for one.",
         _SAEB,
         family="LOC-2",
+        needs="whole_day",
     ),
     Feature(
         "location_home_minutes",
         "minutes",
-        "Time at the place of most recent nights.",
+        "Time at the place where the person has lately been living.",
         _SAEB,
         family="LOC-2",
+        needs="whole_day",
+        filled=True,
     ),
     Feature(
         "location_transition_count",
@@ -73,7 +82,12 @@ FEATURES = (
         ASARE_2022,
         family="LOC-3",
     ),
-    *summary_features("location_stay", "the time at each of the day's places", "LOC-2"),
+    *(
+        replace(each, needs="whole_day")
+        for each in summary_features(
+            "location_stay", "the time at each of the day's places", "LOC-2"
+        )
+    ),
     *(
         Feature(
             f"location_{rank}_place_minutes",
@@ -81,6 +95,7 @@ FEATURES = (
             f"Time at the place with the {rank} most time that day.",
             "Farhan et al. 2016",
             family="LOC-2",
+            needs="whole_day",
         )
         for rank in ("second", "third")
     ),
@@ -97,6 +112,7 @@ FEATURES = (
         "Share of the time at rest that is in pauses of 4 minutes or more, too short for a stay.",
         ASARE_2022,
         family="LOC-2",
+        needs="whole_day",
     ),
     Feature(
         "location_moving_to_static_ratio",
@@ -104,6 +120,7 @@ FEATURES = (
         "Time on the move over time at rest.",
         ASARE_2022,
         family="LOC-4",
+        needs="whole_day",
     ),
     Feature(
         "location_speed_mean_kmh",
@@ -128,6 +145,7 @@ FEATURES = (
         _SAEB,
         whole_days=True,
         family="LOC-5",
+        needs="whole_day",
     ),
     Feature(
         "location_routine_index",
@@ -136,20 +154,29 @@ FEATURES = (
         "our definition",
         whole_days=True,
         family="LOC-5",
+        needs="whole_day",
     ),
-    Feature("location_accuracy_m", "m", "Mean stated accuracy of the fixes kept.", _JACOBSON),
+    Feature(
+        "location_accuracy_m",
+        "m",
+        "Mean stated accuracy of the fixes kept.",
+        _JACOBSON,
+        coverage=True,
+    ),
     Feature(
         "location_reported_speed_kmh",
         "km/h",
-        "Mean of the speeds that the phone reported with its fixes, at rest too.",
+        "Time-weighted mean of the speeds that the phone reported, at rest too.",
         _JACOBSON,
         family="LOC-8",
+        needs="whole_day",
     ),
     Feature(
         "location_gps_share",
         "0 to 1",
         "Share of the fixes with a named provider that came from GPS.",
         _JACOBSON,
+        coverage=True,
     ),
     *(
         Feature(
@@ -158,6 +185,7 @@ FEATURES = (
             "Of the last fix before a prompt. Models may use it; no result holds it.",
             _JACOBSON,
             private=True,
+            needs="nothing",
         )
         for axis in ("latitude", "longitude")
     ),
@@ -171,6 +199,7 @@ def _kind_features(kind: str) -> tuple[Feature, ...]:
             "minutes",
             f"Time at the table's places of the kind '{kind}', without passing through.",
             family="LOC-2",
+            needs="whole_day",
         ),
         Feature(
             f"location_at_{kind}_now",
@@ -178,6 +207,7 @@ def _kind_features(kind: str) -> tuple[Feature, ...]:
             f"The last fix before a prompt is at a place of the kind '{kind}'.",
             _JACOBSON,
             prompts_only=True,
+            needs="nothing",
         ),
     )
 
@@ -188,14 +218,18 @@ PLACES = SideTable("places", "places.csv", _kind_features)
 class Settings(Options):
     min_hours: float = Field(12, ge=0, le=24, description="A day with less sensed time is missing.")
     max_gap_minutes: float = Field(
-        30, gt=0, description="Fixes further apart add no time or distance."
+        30, gt=0, description="Fixes up to this far apart are always joined."
+    )
+    max_bridged_hours: float = Field(
+        72,
+        ge=0,
+        description="A longer gap is never taken for a stay or a journey. With 0, only "
+        "max_gap_minutes joins fixes.",
     )
     max_accuracy_m: float = Field(200, gt=0, description="Less accurate fixes are dropped.")
     place_radius_m: float = Field(100, gt=0, description="The reach of a stay and of a place.")
     min_stay_minutes: float = Field(10, gt=0, description="The least time that makes a stay.")
-    home_days: int = Field(
-        28, ge=1, description="Home has the most time from 00:00 to 06:00 over these last days."
-    )
+    home_days: int = Field(28, ge=1, description="Home is found from these last days.")
     places: Places = Field(
         [],
         description="The path of a table with the columns kind, latitude, longitude and, if you "

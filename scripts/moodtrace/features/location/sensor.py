@@ -5,17 +5,22 @@ import pandas as pd
 
 from moodtrace.features.location.cleaning import unusable
 from moodtrace.features.location.declarations import FEATURES, PLACES, Settings
+from moodtrace.features.location.homes import find_homes
+from moodtrace.features.location.jumps import teleports
 from moodtrace.features.location.measures import (
-    find_homes,
     fix_features,
     floored_log,
+    home_minutes,
     kind_minutes,
-    last_fix_features,
+    minutes_held,
     motion_features,
     place_features,
     position_variance,
+    prompt_features,
     rhythm_features,
+    travel_basis,
 )
+from moodtrace.features.location.silences import bridge_silences
 from moodtrace.features.location.stays import (
     NO_PLACE,
     Stays,
@@ -27,56 +32,84 @@ from moodtrace.features.location.track import (
     build_track,
     split_track,
 )
+from moodtrace.features.location.travel import impute_travel
 from moodtrace.features.measures import (
+    RHYTHM_DAYS,
     per_day,
 )
 from moodtrace.features.periods import Spells
 from moodtrace.features.sensor import (
-    Columns,
+    OBSERVED,
+    ByHour,
+    Emptied,
     Sensor,
+    Value,
+    Values,
 )
 from moodtrace.features.spans import Spans
-from moodtrace.localtime import HOUR, MINUTE, Calendar, Clock
+from moodtrace.localtime import HOUR, MINUTE, NEVER, Calendar, Clock
 
 
-def _follow(fixes: pd.DataFrame, calendar: Calendar, settings: Settings) -> tuple[Track, Stays]:
-    track = build_track(fixes, calendar, settings.max_gap_minutes * MINUTE)
-    return track, find_stays(track, settings.place_radius_m, settings.min_stay_minutes * MINUTE)
+def _follow(
+    fixes: pd.DataFrame, calendar: Calendar, settings: Settings, longest_gap: float = NEVER
+) -> tuple[Track, Stays]:
+    max_gap, radius = settings.max_gap_minutes * MINUTE, settings.place_radius_m
+    longest_gap = min(longest_gap, settings.max_bridged_hours * HOUR)
+    track, legs = build_track(fixes, max_gap, radius)
+    track, legs = bridge_silences(track, legs, calendar, longest_gap, radius)
+    track = split_track(impute_travel(track, legs, max_gap, radius), calendar)[0]
+    return track, find_stays(track, radius, settings.min_stay_minutes * MINUTE)
 
 
 def home_spells(fixes: pd.DataFrame, calendar: Calendar, settings: Settings) -> Spells:
     track, stays = _follow(fixes, calendar, settings)
-    home = find_homes(track, stays, calendar, settings)[track.day]
+    home = find_homes(track, stays, calendar, settings.home_days)[track.day]
     known = (home != NO_PLACE) & (track.held > 0)
     return Spells(track.time[known], (track.time + track.held)[known], (stays.place == home)[known])
 
 
-def compute(fixes: pd.DataFrame, calendar: Calendar, settings: Settings) -> Columns:
-    # Stays are found in whole days, so that the parts of a day add up to it.
-    track, stays = _follow(fixes, calendar.whole, settings)
-    steps, home = find_steps(track, stays), find_homes(track, stays, calendar.whole, settings)
+def compute(fixes: pd.DataFrame, calendar: Calendar, settings: Settings) -> Values:
+    # Stays are found in whole days, so that the parts of a day add up to it. The span before a
+    # prompt has no earlier days to go by.
+    whole, at_prompts = calendar.whole, isinstance(calendar, Spans)
+    track, stays = _follow(fixes, whole, settings, 0 if at_prompts else NEVER)
+    steps, home = find_steps(track, stays), find_homes(track, stays, whole, settings.home_days)
+    max_gap = settings.max_gap_minutes * MINUTE
+    basis = travel_basis(track, stays, whole, max_gap, 1 if at_prompts else RHYTHM_DAYS)
+    torn = per_day(calendar, calendar.day(teleports(track))) > 0
     if not calendar.whole_days:
         track, points = split_track(track, calendar)
-        stays, home = stays.take(points), home[calendar.days - calendar.whole.days[0]]
+        stays, basis, home = stays.take(points), basis[points], home[calendar.days - whole.days[0]]
+    observed = minutes_held(track, calendar, track.held > 0)
     least = np.maximum(np.round(settings.min_hours * HOUR * calendar.length_in_days()), 1)
-    sensed_enough = per_day(calendar, track.day, track.held) >= least
+    usable = (per_day(calendar, track.day, track.held) >= least) & ~torn
     variance = position_variance(track.day, len(calendar), stays.position, track.held)
     columns = {
         "location_log_variance": floored_log(variance),
         "location_variance_km2": variance / 1e6,
         "location_radius_of_gyration_km": np.sqrt(variance) / 1000,
         **place_features(track, stays, calendar, home),
-        **motion_features(track, stays, steps, calendar),
+        **motion_features(track, stays, steps, basis, calendar),
         **(kind_minutes(fixes, track, stays, calendar, settings) if settings.places else {}),
-        **(rhythm_features(track, stays, calendar, sensed_enough) if calendar.whole_days else {}),
-        **(of_fixes := fix_features(fixes, calendar)),
     }
-    columns = {name: np.where(sensed_enough, values, np.nan) for name, values in columns.items()}
+    values: dict[str, Value] = {
+        **{name: np.where(usable, column, np.nan) for name, column in columns.items()},
+        **(rhythm_features(track, stays, calendar, usable) if calendar.whole_days else {}),
+        **fix_features(fixes, calendar),
+        OBSERVED: observed,
+        "the fixes jump further than anyone can travel": Emptied(torn),
+    }
     if isinstance(calendar, Spans):
-        # One fix is enough for these; and a span holds too few nights to tell where home is.
-        columns |= of_fixes | last_fix_features(fixes, calendar, settings)
-        del columns["location_home_minutes"], columns["location_max_home_distance_km"]
-    return columns
+        # A span holds too few nights to tell where home is.
+        del values["location_max_home_distance_km"]
+        return values | prompt_features(fixes, calendar, settings)
+    at_home = home_minutes(track, stays, calendar, np.where(usable, home, NO_PLACE))
+    return values | {"location_home_minutes": ByHour(at_home)}
+
+
+def _lookback(settings: Settings) -> float:
+    # It takes about two hours of fixes to recognise a duty cycle.
+    return max(settings.max_gap_minutes + settings.min_stay_minutes, 120) * MINUTE
 
 
 SENSOR = Sensor(
@@ -85,7 +118,7 @@ SENSOR = Sensor(
     Settings,
     unusable,
     side_table=PLACES,
-    lookback=lambda settings: (settings.max_gap_minutes + settings.min_stay_minutes) * MINUTE,
+    lookback=_lookback,
 )
 
 

@@ -6,12 +6,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from moodtrace.arrays import Bools, Floats, Ints, run_starts
-from moodtrace.features.location.track import Track, arc, lengths, weighted_means
+from moodtrace.arrays import Bools, Floats, Ints, ratio, run_starts
+from moodtrace.features.location.track import ERRORS, Track, arc, lengths, weighted_means
+from moodtrace.localtime import MINUTE
 
 NO_PLACE = -1
-# A fix further off than this many times its accuracy has moved.
-_ERRORS = 3
+_PAUSE = 4 * MINUTE
 _ONES = np.ones(3)
 # Most points lie deep in a stay, and join it this many at a time.
 _BLOCK = 8
@@ -30,6 +30,12 @@ class Stays:
     error: Floats
     place: Ints
 
+    @property
+    def resting(self) -> Bools:
+        """In a stay, or in a pause too short for one."""
+        resting: Bools = (self.place != NO_PLACE) | (self.duration >= _PAUSE)
+        return resting
+
     def take(self, points: Ints) -> "Stays":
         return Stays(*(values[points] for values in vars(self).values()))
 
@@ -39,6 +45,7 @@ class Steps:
     arrival: Ints
     metres: Floats
     duration: Ints
+    """Without the rests in it."""
 
 
 def _blocks(points: Floats) -> Floats:
@@ -55,12 +62,12 @@ def _blocks(points: Floats) -> Floats:
 
 def _runs(track: Track, radius: float) -> Bools:
     """A run goes on while points stay near its centre, and forgives a single stray."""
-    joined = np.append(False, track.held[:-1] > 0) & ~run_starts(track.day)
+    joined = np.append(False, track.held[:-1] > 0) & ~run_starts(track.day) & ~track.travels
     # Position and squared reach. A negative reach ends the run, as the padding does.
     points = np.full(((len(joined) // _BLOCK + 2) * _BLOCK, 4), -1.0)
     points[: len(joined), :3] = track.position
     points[: len(joined), 3] = np.where(
-        joined, np.maximum(radius, _ERRORS * track.accuracy) ** 2, -1
+        joined, np.maximum(radius, ERRORS * track.accuracy) ** 2, -1
     )
     starts = []
     cx, cy, cz, count = 0.0, 0.0, 0.0, 1.0
@@ -110,13 +117,14 @@ def _grow_places(centres: Floats, reaches: Floats, weights: Ints) -> list[int]:
 def find_stays(track: Track, radius: float, min_stay: float) -> Stays:
     first = _runs(track, radius)
     run = np.cumsum(first) - 1
-    duration = track.time[np.roll(first, -1)] - track.time[first]
+    last = np.flatnonzero(np.roll(first, -1))
+    duration = track.time[last] + track.held[last] * track.rests[last] - track.time[first]
     precision = track.accuracy**-2.0
     centre = weighted_means(track.position, precision * np.maximum(track.held, 1), first)
     error = np.bincount(run, precision) ** -0.5
     is_stay = duration >= min_stay
     place = np.full(len(duration), NO_PLACE)
-    reach = np.maximum(radius, (_ERRORS + 1) * error)
+    reach = np.maximum(radius, (ERRORS + 1) * error)
     place[is_stay] = _grow_places(centre[is_stay], reach[is_stay], duration[is_stay])
     staying = is_stay[run]
     return Stays(
@@ -128,8 +136,16 @@ def find_stays(track: Track, radius: float, min_stay: float) -> Stays:
     )
 
 
+def _trimmed(duration: Ints, metres: Floats, leaves: Bools, arrives: Bools) -> Ints:
+    """A step out of a stay or into one holds some of the stay, so it gets its neighbour's speed."""
+    speed = ratio(metres, duration, 0)
+    beside = np.where(leaves, np.roll(speed, -1), np.roll(speed, 1))
+    faster = (leaves != arrives) & (beside > speed)
+    return np.where(faster, ratio(metres, beside, 0).round().astype(np.int64), duration)
+
+
 def find_steps(track: Track, stays: Stays) -> Steps:
-    """Moves too long to be error. A stay is one point; nothing is assumed about a gap."""
+    """Moves too long to be error. A stay is one point; a gap that is still open adds none."""
     arrive = np.flatnonzero(stays.first | (stays.place == NO_PLACE))
     leave = np.append(arrive[1:], len(track.time)) - 1
     after_gap = np.append(True, track.held[leave[:-1]] == 0)
@@ -145,11 +161,17 @@ def find_steps(track: Track, stays: Stays) -> Steps:
     for index, (position, error, place, is_new) in enumerate(points):
         chord = math.dist(position, anchor)
         same_place = place == anchor_place != NO_PLACE
-        if not is_new and not same_place and chord > _ERRORS * math.hypot(error, anchor_error):
+        if not is_new and not same_place and chord > ERRORS * math.hypot(error, anchor_error):
             steps.append((left, index, chord))
         elif not is_new and place == NO_PLACE:
             continue
         anchor, anchor_error, anchor_place, left = position, error, place, index
     source, target, chords = np.array(steps).reshape(-1, 3).T
     source, target = leave[source.astype(int)], arrive[target.astype(int)]
-    return Steps(track.time[target], arc(chords), track.time[target] - track.time[source])
+    metres = arc(chords) + track.detour[target] - track.detour[source]
+    at_rest = track.rests | (stays.resting & ~np.roll(stays.first, -1))
+    on_the_move = np.append(0, np.cumsum(track.held * ~at_rest))
+    duration = on_the_move[target] - on_the_move[source]
+    leaves = (stays.place[source] != NO_PLACE) | (source != np.roll(target, 1))
+    arrives = (stays.place[target] != NO_PLACE) | (target != np.roll(source, -1))
+    return Steps(track.time[target], metres, _trimmed(duration, metres, leaves, arrives))
