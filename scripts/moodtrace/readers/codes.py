@@ -15,8 +15,8 @@ from moodtrace.readers.numbers import DECLARED_MISSING, distinct, is_among, is_b
 from moodtrace.readers.table import DAY_COUNTS, Table, plain_value
 from moodtrace.readers.titles import is_named
 
-NO_CODES = ["none"]
-"""As a column's `missing`, this says that all its numbers are real."""
+ALL_REAL = "none"
+"""Among a column's `missing`, this says that its other numbers are real."""
 # Under a list for all columns, a code such as 9 is still a real id, wave or hour; the reader of
 # answers decides whether it is a real total.
 _NEVER_MISSING = ("participant", "subject", "device", "wave", "exclude", "total", *DAY_COUNTS)
@@ -52,7 +52,7 @@ def _blanked(cells: Cells, name: str, table: Table) -> pa.Array:
     codes = missing_codes(cells, name, table, own_only=is_time or name in _NEVER_MISSING)
     if any(column.name == name and column.levels for column in table.schema_columns):
         codes = [code for code in codes if code not in table.values]
-    if not codes or name.startswith(FILTER) or codes == NO_CODES:
+    if not codes or name.startswith(FILTER) or codes == [ALL_REAL]:
         return text
     listed = set(map(plain_value, codes))
     codes += [
@@ -118,9 +118,10 @@ def unwanted_rows(cells: Cells, table: Table, title: str) -> Bools:
 
 
 def _is_odd_digit(code: float, others: Floats, counts: Ints) -> bool:
-    """A negative one among amounts, or 9 on a short scale of answers."""
+    """A negative one among amounts, or one well past a short scale of answers."""
     if code > 0:
-        return bool(code == 9 and np.isin(others, range(6)).all() and counts.sum() >= 20)
+        is_scale = counts.sum() >= 20 and np.isin(others, range(6)).all()
+        return bool(is_scale and code - others[-1] >= 3)
     return bool(counts.sum() >= 10 and others[0] >= 0 and (code < -1 or len(others) > 3))
 
 
@@ -162,12 +163,13 @@ def suspicious_codes(numbers: Floats, *, by_hand: bool = True) -> list[float]:
             odd = _stands_apart(code, *others) or _is_a_spike(code, counts[at], *others)
         if odd:
             found.append(code)
-    return found
+    # Where 9 is "does not know", 7 is "refused".
+    return sorted({*found, *(code for code in (7.0, 8.0) if 9 in found and code in values)})
 
 
 def doubt(cells: Cells, name: str, numbers: Floats, table: Table) -> str | None:
     """A question about codes in a column of numbers, unless `missing` has answered it."""
-    if missing_codes(cells, name, table, own_only=True) or table.missing == {ALL_COLUMNS: NO_CODES}:
+    if ALL_REAL in missing_codes(cells, name, table):
         return None
     labelled = (
         float(code)
@@ -183,5 +185,6 @@ def doubt(cells: Cells, name: str, numbers: Floats, table: Table) -> str | None:
     key = title if re.fullmatch(r"\w+", title) else f'"{title}"'
     return (
         f"{cells.path}, row {row}, column '{title}': does {listed} mean no value? If so, add "
-        f"`missing: {{{key}: [{listed}]}}` to the source; if it is real, `missing: {{{key}: none}}`."
+        f"`missing: {{{key}: [{listed}]}}` to the source; if it is real, "
+        f"`missing: {{{key}: {ALL_REAL}}}`."
     )
