@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from moodtrace.localtime import as_dates
-from moodtrace.undated import DAY_ZERO, FIRST_MONDAY, NO_DAY, weekdays, with_shown_dates
+from moodtrace.undated import DAY_ZERO, FIRST_MONDAY, NO_DAY, from_shown, weekdays, with_shown_dates
 
 
 @settings(derandomize=True, max_examples=50)
@@ -26,3 +26,5 @@ def test_results_show_what_is_known_of_a_day():
     assert shown["date"].tolist() == ["2024-03-04", "", "", "day 3", "week 2 Wed"]
     assert shown["time"][[0, 3]].tolist() == ["2024-03-04 00:00:00+00:00", "day 3 00:00:00"]
     assert with_shown_dates(table[:1]).equals(table[:1])
+    for name in table:
+        assert from_shown(shown[name])[[0, 3, 4]].tolist() == table["time"][[0, 3, 4]].tolist()

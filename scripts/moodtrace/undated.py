@@ -59,3 +59,14 @@ def with_shown_dates(table: pd.DataFrame) -> pd.DataFrame:
                 text = clock.where(invented, table[name].astype("str"))
             table = table.assign(**{name: text})
     return table
+
+
+def from_shown(text: pd.Series) -> pd.Series:
+    """The dates or instants of a column that was read back from a result."""
+    parts = text.astype("str").str.extract(r"^(?:day (-?\d+)|week (-?\d+) (\w{3}))( .+)?$")
+    weekday = parts[2].map({name: at for at, name in enumerate(_NAMES)})
+    days = (DAY_ZERO + parts[0].astype(float)).fillna(
+        FIRST_MONDAY + 7 * (parts[1].astype(float) - 1) + weekday.astype(float)
+    )
+    iso = pd.to_datetime(days, unit="D").dt.strftime("%Y-%m-%d") + parts[3].fillna("")
+    return pd.to_datetime(iso.fillna(text), format="ISO8601", utc=True)

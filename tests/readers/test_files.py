@@ -13,7 +13,7 @@ import pytest
 
 from moodtrace.errors import InputError
 from moodtrace.readers.opening import MOST_BYTES
-from readers.samples import DAY, SCREEN, at, lines, rows_of, screen
+from readers.samples import DAY, PHQ9, SCREEN, at, lines, rows_of, screen
 from support import Read, write
 
 HEADER = "timestamp,double_latitude,double_longitude,accuracy"
@@ -209,3 +209,25 @@ def test_parquet_times_with_a_zone(tmp_path):
     table = pd.read_csv(io.StringIO(CLEAN))
     table["timestamp"] = [datetime.fromtimestamp(time / 1000, UTC) for time in TIMES]
     assert fixes(tmp_path, table.to_parquet(), "locations.parquet") == FIXES
+
+
+def test_limits_of_memory(tmp_path, monkeypatch):
+    monkeypatch.setattr("moodtrace.readers.opening.MOST_ROWS_A_PERSON", 7)
+    monkeypatch.setattr("moodtrace.readers.opening.MOST_CELLS", 5)
+    monkeypatch.setattr("moodtrace.readers.files.MOST_WHOLE_BYTES", 50)
+    files = {"P01/screen.csv": SCREEN, "P01/screen.tsv": SCREEN, "P01/phq9.csv": PHQ9}
+    with pytest.raises(InputError, match="rows of screen for one person"):
+        rows_of(tmp_path, files, "screen")
+    with pytest.raises(InputError, match="a file that is read whole"):
+        rows_of(tmp_path, {}, "phq9", "survey")
+    with pytest.raises(InputError, match="cells for a table"):
+        fixes(tmp_path / "wide", pd.read_csv(io.StringIO(CLEAN)).to_parquet(), "locations.parquet")
+
+
+def test_an_endless_line_is_refused_before_it_is_read(tmp_path):
+    write(tmp_path, {"P01/screen.csv": SCREEN, "P01/phq9.csv": PHQ9})
+    for name, kind in (("screen", "stream"), ("phq9", "survey")):
+        with (tmp_path / f"P01/{name}.csv").open("ab") as sparse:
+            sparse.truncate(MOST_BYTES)
+        with pytest.raises(InputError, match="a line is over the limit"):
+            rows_of(tmp_path, {}, name, kind)

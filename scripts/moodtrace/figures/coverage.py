@@ -8,6 +8,8 @@ from matplotlib.image import AxesImage
 from matplotlib.ticker import MaxNLocator
 
 from moodtrace.figures.drawing import COLOURS, DASHES, Context, Drawing, legend, panels, shortened
+from moodtrace.localtime import as_days
+from moodtrace.undated import NO_DAY
 
 _MOST_PEOPLE_NAMED = 100
 _DAY_LABEL = "Day since the person's first data"
@@ -15,7 +17,9 @@ _DAY_LABEL = "Day since the person's first data"
 
 def _with_study_day(table: pd.DataFrame) -> pd.DataFrame:
     table = table if "cohort" in table else table.assign(cohort="")
-    first = table.groupby(["cohort", "participant"])["date"].transform("min")
+    # A row that sums up a person has no date, and is drawn on their first day.
+    has_no_day = as_days(table["date"].to_numpy()) == NO_DAY
+    first = table.groupby(["cohort", "participant", has_no_day])["date"].transform("min")
     table = table.assign(day=(table["date"] - first).dt.days + 1)
     # A stray timestamp must not squeeze the study into a corner.
     return table[table["day"] <= 2 * table["day"].quantile(0.98)]

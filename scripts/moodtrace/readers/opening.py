@@ -10,11 +10,16 @@ from pathlib import Path
 import pyarrow as pa
 
 from moodtrace.errors import InputError
+from moodtrace.readers.table import Table
+from moodtrace.streams import STREAMS
 
+# With these, a job stays within 8 GB of memory; docs/files.md has the measurements.
 MOST_BYTES = 16 << 30
-MOST_WHOLE_BYTES = 1 << 30
-MOST_WORKBOOK_BYTES = 1 << 30
-MOST_CELLS = 100_000_000
+MOST_WHOLE_BYTES = 512 << 20
+MOST_WORKBOOK_BYTES = 200 << 20
+MOST_CELLS = 200_000_000
+MOST_ROWS_A_PERSON = 35_000_000
+MOST_HIGH_RATE_ROWS_A_PERSON = 150_000_000
 
 
 @contextmanager
@@ -40,4 +45,14 @@ def check_cells(path: Path, cells: int) -> None:
         raise InputError(
             f"{path}: over the limit of {MOST_CELLS // 10**6} million cells for a table that is "
             "read whole. Split it."
+        )
+
+
+def check_rows(path: Path | str, participant: str, rows: int, table: Table) -> None:
+    """A job holds all of one person's rows at once."""
+    is_high_rate = table.kind == "stream" and STREAMS[table.name].high_rate
+    if rows > (most := MOST_HIGH_RATE_ROWS_A_PERSON if is_high_rate else MOST_ROWS_A_PERSON):
+        raise InputError(
+            f"{path}: '{participant}' is over the limit of {most // 10**6} million rows of "
+            f"{table.name} for one person. Export fewer days, or at a lower rate."
         )

@@ -20,6 +20,7 @@ from moodtrace.readers.day_counts import parse_day_counts
 from moodtrace.readers.faults import Faults
 from moodtrace.readers.files import read_cells
 from moodtrace.readers.numbers import distinct, is_blank, map_distinct, parse_numbers
+from moodtrace.readers.opening import check_rows
 from moodtrace.readers.people import Roster
 from moodtrace.readers.requirements import require_columns, require_owner
 from moodtrace.readers.rows import INSTANT, Rows, Tally
@@ -202,6 +203,7 @@ def _parse_blocks(
         for rows in _parse_block(cells, raw, table, roster, own_tally, faults):
             rows.tally = tally
             shelf.add(rows)
+            check_rows(raw.path, rows.participant, shelf.count(rows.participant), table)
     assert faults is not None
     faults.judge()
     tally.counts.update(own_tally.counts)

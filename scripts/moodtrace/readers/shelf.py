@@ -28,6 +28,9 @@ class Shelf:
     def participants(self) -> list[str]:
         return sorted(self._counts)
 
+    def count(self, participant: str) -> int:
+        return self._counts.get(participant, 0)
+
     def add(self, rows: Rows) -> None:
         if self._held_bytes > MOST_BYTES_HELD:
             self._store()

@@ -18,6 +18,7 @@ from moodtrace.readers.calls import resolve_calls
 from moodtrace.readers.cells import FEATURE
 from moodtrace.readers.day_counts import place_undated
 from moodtrace.readers.first_days import keep_first_days
+from moodtrace.readers.opening import check_rows
 from moodtrace.readers.parsing import RawFile, parse_file
 from moodtrace.readers.people import Person, Roster
 from moodtrace.readers.repeats import separate_passes
@@ -46,8 +47,11 @@ class FileSet:
                 self._own_files[raw.participant].append(raw)
 
     def _parse(self, raw: RawFile) -> None:
+        table = self.tables[raw.table]
         try:
-            for rows in parse_file(raw, self.tables[raw.table], self.roster, self.tally):
+            for rows in parse_file(raw, table, self.roster, self.tally):
+                count = self._shelf.count(rows.participant) + len(rows)
+                check_rows(raw.path, rows.participant, count, table)
                 self._shelf.add(rows)
         except InputError as error:
             self.problems.append(str(error))

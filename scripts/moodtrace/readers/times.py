@@ -2,12 +2,13 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import NoReturn
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from moodtrace.arrays import Bools, Floats, Ints
@@ -35,6 +36,10 @@ _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)(.*)")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?![\d.])(.*)")
 _DAY_MONTH_NAME = re.compile(r"(\d\d?)\.?[- ]?([a-z]{3,})\.?[-, ]*(\d{4}|\d\d)(?!\d)(.*)", re.I)
 _MONTH_NAME_DAY = re.compile(r"([a-z]{3,})\.? (\d\d?)(?:st|nd|rd|th)?,? (\d{4})(.*)", re.I)
+_STAMP = (
+    r"^(?P<date>.{4,}?\d\d)[T ,]+(?P<minute>\d\d?[:.]\d\d)"
+    r"(?:[:.](?P<seconds>\d\d(?:[.,]\d+)?))?(?P<rest>[^\d:.,].*|)$"
+)
 _TIME_OF_DAY = re.compile(
     r"[T ,]*(\d\d?)[:.](\d\d)(?:[:.](\d\d(?:[.,]\d+)?))? ?([ap]m)? ?(Z|UTC|GMT)? ?([+-][\d:]+)?",
     re.I,
@@ -207,25 +212,49 @@ def parse_clock_times(cells: Cells, name: str) -> tuple[Floats, Bools]:
     return time[which], unreadable[which]
 
 
+def _split_stamps(text: pa.Array) -> tuple[pa.Array, pa.Array, Floats]:
+    """Dates, minutes with any zone, and seconds. Apart, few are different and need parsing."""
+    parts = pc.extract_regex(text, _STAMP)
+    date, minute, seconds, rest = (pc.struct_field(parts, at).fill_null("") for at in range(4))
+    clock = pc.binary_join_element_wise(minute, rest, pa.scalar("", text.type))
+    seconds = pc.replace_substring(pc.if_else(pc.equal(seconds, ""), "0", seconds), ",", ".")
+    return pc.if_else(parts.is_valid(), date, text), clock, seconds.cast(pa.float64()).to_numpy()
+
+
+def _from_texts(cells: Cells, name: str, order: str | None) -> tuple[Floats, Floats, Bools]:
+    """The times, their offsets, and which have the year last."""
+    dates, clocks, seconds = _split_stamps(cells.columns[name])
+    words, which = distinct(dates)
+    order = _date_order(cells, name, words, which, order)
+    wall, offset = np.array([_from_text(word, order) for word in words])[which].T
+    year_last = np.array([bool(_YEAR_LAST.fullmatch(word)) for word in words])[which]
+    words, which = distinct(clocks)
+    on_day_zero = [_from_text(f"1970-01-01 {word}".strip(), None) for word in words]
+    time, own_offset = np.array(on_day_zero)[which].T
+    time += np.where(seconds < 60, np.round(seconds * SECOND), np.nan)
+    offset[np.isnan(offset)] = own_offset[np.isnan(offset)]
+    return wall + time, offset, year_last
+
+
 def parse_times(cells: Cells, name: str, order: str | None) -> Times:
     if cells.starts_file:
         _refuse_rounded(cells, name)
-    numbers, is_text = parse_numbers(cells, name, "comma" if cells.separator == ";" else "point")
+    column = replace(cells, columns={name: cells.columns[name]}, broken={})
+    is_text = pc.match_substring(cells.columns[name], ":").to_numpy(False)
+    numbers, others = np.full(len(cells), np.nan), ~is_text
+    numbers[others], is_text[others] = parse_numbers(
+        column if others.all() else column.take(others),
+        name,
+        "comma" if cells.separator == ";" else "point",
+    )
     wall, is_unix = _from_numbers(numbers)
     if not cells.is_whole and not is_unix.all():
         raise NeedsWholeFile
     offset = np.where(is_unix, 0.0, np.nan)
-    unreadable = np.zeros(len(cells), dtype=bool)
     if is_text.any():
-        texts = cells.take(is_text)
-        words, which = distinct(texts.columns[name])
-        order = _date_order(texts, name, words, which, order)
-        wall[is_text], offset[is_text] = np.array([_from_text(w, order) for w in words])[which].T
-        is_unix[is_text] = False
-        unreadable = is_text & np.isnan(wall)
         year_last = np.zeros(len(cells), dtype=bool)
-        year_last[is_text] = np.array([order and _YEAR_LAST.fullmatch(w) for w in words], bool)[
-            which
-        ]
+        found = _from_texts(column.take(is_text), name, order)
+        wall[is_text], offset[is_text], year_last[is_text] = found
+        is_unix[is_text] = False
         _refuse_half_converted(cells, name, wall, year_last, is_unix)
-    return Times(wall, offset, is_unix, unreadable)
+    return Times(wall, offset, is_unix, is_text & np.isnan(wall))
