@@ -143,7 +143,8 @@ def biases(feature, true, found):
     """
     everyone, true = true, true.iloc[: len(found)]
     remain = found.notna() & true.notna()
-    if not remain.any() or found.equals(true):
+    # A handful of days left from many has no mean to speak of: the feature is missing.
+    if remain.sum() <= min(9, true.count() // 2) or found.equals(true):
         return
     level = mean(feature, everyone)
     sd = difference(feature, everyone, level).std()
