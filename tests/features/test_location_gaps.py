@@ -6,9 +6,20 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from journeys import AT_HOME, COMMUTE, by_day, hours, journey, observed_hours, on_the_move, without
-from moodtrace.localtime import HOUR
-from support import fixes
+from journeys import (
+    AT_HOME,
+    COMMUTE,
+    MONDAY,
+    by_day,
+    hours,
+    journey,
+    observed_hours,
+    on_the_move,
+    without,
+)
+from moodtrace.features import load_sensor
+from moodtrace.localtime import HOUR, Clock
+from support import HELSINKI, fixes
 
 NIGHT_SHIFT = [(6, 5000), (6.5, 0), (21.5, 0), (22, 5000)]
 
@@ -155,3 +166,16 @@ def test_a_winding_route_keeps_its_length_with_gps_on_for_2_minutes_in_12(seed, 
     assert found["distance_km"] == pytest.approx(moving.sum() * metres_a_second / 100, rel=0.15)
     dense = by_day(rows, 4).sum()
     assert found["moving_minutes"] == pytest.approx(dense["moving_minutes"], rel=0.1)
+
+
+@pytest.mark.parametrize(("silent_at_rest", "expected"), [(True, [1, 0]), (False, [np.nan] * 2)])
+def test_before_a_prompt_only_a_silent_phone_is_still_at_its_last_fix(silent_at_rest, expected):
+    rows = journey([COMMUTE] * 3, 60).assign(device=0, speed=3.0)
+    rows = on_the_move(rows) if silent_at_rest else without(rows, (57, 64), (66, 72))
+    sensor, prompts = load_sensor("location"), MONDAY + HOUR * np.array([48 + 14, 48 + 22])
+    chosen = sensor.settings(places=[("work", rows["latitude"].max(), 25)])
+    for known in (rows, rows[rows["time"] <= prompts[-1]]):
+        found = sensor.before(known, Clock(HELSINKI), chosen, prompts, HOUR)
+        np.testing.assert_array_equal(found["location_at_work_now"], expected)
+        for name in ("location_distance_km", "location_reported_speed_kmh"):
+            np.testing.assert_array_equal(found[name], 0 * np.array(expected))

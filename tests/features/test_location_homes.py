@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+
 from journeys import AT_HOME, COMMUTE, by_day, hours, journey
 
 NEW = -8000

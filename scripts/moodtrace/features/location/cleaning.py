@@ -27,17 +27,22 @@ def _superseded(time: Ints, device: Ints, accuracy: Floats, max_gap: float) -> t
     return old, repeated
 
 
-def unusable(fixes: pd.DataFrame, settings: Settings) -> Iterator[tuple[str, Bools]]:
+def faults(fixes: pd.DataFrame, settings: Settings) -> dict[str, Bools]:
+    """Those that a fix shows by itself."""
     north, east = fixes["latitude"].to_numpy(), fixes["longitude"].to_numpy()
     stated = fixes["accuracy"].to_numpy(float) if "accuracy" in fixes else np.zeros(len(fixes))
-    faults = {
+    return {
         "position out of range": ~((np.abs(north) <= 90) & (np.abs(east) <= _LONGITUDE_LIMIT)),
         "position is (0, 0)": (north == 0) & (east == 0),
         "marked invalid by a negative accuracy": stated < 0,
         "too inaccurate": stated > settings.max_accuracy_m,
     }
-    yield from faults.items()
-    usable = ~np.any(list(faults.values()), axis=0)
+
+
+def unusable(fixes: pd.DataFrame, settings: Settings) -> Iterator[tuple[str, Bools]]:
+    faulty = faults(fixes, settings)
+    yield from faulty.items()
+    usable = ~np.any(list(faulty.values()), axis=0)
     time, max_gap = fixes["time"].to_numpy(), settings.max_gap_minutes * MINUTE
     old, repeated, jump = np.zeros((3, len(fixes)), dtype=bool)
     device = fixes["device"].to_numpy()

@@ -20,6 +20,7 @@ from moodtrace.features.location.measures import (
     rhythm_features,
     travel_basis,
 )
+from moodtrace.features.location.prompts import LocationSensor
 from moodtrace.features.location.silences import bridge_silences
 from moodtrace.features.location.stays import (
     NO_PLACE,
@@ -42,7 +43,6 @@ from moodtrace.features.sensor import (
     OBSERVED,
     ByHour,
     Emptied,
-    Sensor,
     Value,
     Values,
 )
@@ -112,7 +112,7 @@ def _lookback(settings: Settings) -> float:
     return max(settings.max_gap_minutes + settings.min_stay_minutes, 120) * MINUTE
 
 
-SENSOR = Sensor(
+SENSOR = LocationSensor(
     FEATURES,
     compute,
     Settings,

@@ -34,7 +34,7 @@ def _on_the_move(track: Track, legs: Legs) -> Bools:
     return moving
 
 
-def _silent_at_rest(track: Track, legs: Legs, until: Ints) -> Bools:
+def silent_at_rest(track: Track, legs: Legs, until: Ints) -> Bools:
     """Whether, in the week up to each instant, the phone reported on the move and little else."""
     ended = track.time + legs.interval
     first, end = np.searchsorted(ended, [until - 7 * DAY, until], side="right")
@@ -118,7 +118,7 @@ def _stays(
     own_day = np.searchsorted(midnights, track.time[points], side="right") - 1
     first_day = np.where(closed, np.searchsorted(midnights, ends - DAY) - 1, 0).clip(own_day)
     horizons = midnights[np.append(own_day, first_day) + 1] + DAY
-    silent_then, silent = np.split(_silent_at_rest(track, legs, horizons), 2)
+    silent_then, silent = np.split(silent_at_rest(track, legs, horizons), 2)
     for gap, point in enumerate(points.tolist()):
         start, end, midnight = int(track.time[point]), int(ends[gap]), midnights[own_day[gap] + 1]
         if (
