@@ -63,18 +63,29 @@ def test_init_on_public_samples(moodtrace, outside_data, archive, folder, name):
     assert kept_rows(moodtrace, outside_data(archive) / folder, name) > 0
 
 
-def test_init_says_what_is_left_to_settle(moodtrace):
+def test_init_asks_for_the_zone_and_keeps_an_analysis_with_nobody_in_a_comment(moodtrace):
     write("data", AWARE)
-    assert "There is no time zone for 'P01'" in moodtrace("init", "data")
-    assert load_study([CONFIG]).analyses["main"].outcome.survey == "phq9"
+    assert "line 7: In which time zone" in moodtrace("init", "data")
+    assert "#     outcome: {survey: phq9, cutoff: 10}" in CONFIG.read_text()
+    assert "analyses" not in read_yaml(CONFIG)
     assert "exists already" in moodtrace("init", fails=True)
+
+
+def test_init_looks_into_folders_and_asks_which_of_several_is_meant(moodtrace):
+    calls = "pid,date,f_call:count:allday\na,2024-03-04,1\n"
+    write("data", {"year1/FeatureData/call.csv": calls})
+    moodtrace("init", "data", "--output", "one.yaml")
+    assert read_yaml(Path("one.yaml"))["data"] == {"format": "globem", "path": "data/year1"}
+    write("data", {"year2/FeatureData/call.csv": calls})
+    moodtrace("init", "data")
+    assert "data/year1 (globem); data/year2 (globem)" in moodtrace("check", fails=True)
 
 
 @pytest.mark.parametrize(
     ("files", "advice"),
     [
         ({"notes.txt": "x"}, "format: table"),
-        ({"year1/FeatureData/call.csv": "pid,date\na,2024-03-04\n"}, "Try the folder data/year1"),
+        ({"features.csv": "f1,f2\n0.5,1.5\n2.5,1.1\n"}, "features.csv (no ids were found)"),
         ({f"P01/survey_answers/abc/{formats.HOUR}": formats.QUESTIONS}, "form: abc"),
     ],
 )

@@ -82,9 +82,9 @@ def main() -> None:
             _run(sys.argv[2:])
         options = _parser().parse_args()
         if options.command == "init":
-            from moodtrace.plan.starter import write_starter
+            from moodtrace.starter.command import write_starter
 
-            print(write_starter(options.path, options.timezone, options.output))
+            print(write_starter(options.path, options.timezone, options.output, options.cores))
         else:
             from moodtrace.preview.check import check_study
 

@@ -70,6 +70,7 @@ class SampleSummary:
             names = class_names(outcome)
         elif outcome.positive:
             names = [" or ".join(outcome.negative) or "the others", " or ".join(outcome.positive)]
+            names = [f"{outcome.column} {name}" if name.isdecimal() else name for name in names]
         else:
             names = [f"under {outcome.cutoffs[0]:g}", f"{outcome.cutoffs[0]:g} and over"]
         return {name: self.rows[self.rows["label"] == label] for label, name in enumerate(names)}

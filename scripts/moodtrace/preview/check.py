@@ -44,7 +44,7 @@ def _of_files(inventory: Inventory, findings: Findings, everyone: set[str]) -> I
 def _left_out(findings: Findings) -> Iterator[str]:
     yield from findings.warnings
     for table, titles in sorted(findings.unread.items()):
-        yield f"Columns of {table} that are not read: {some_of(titles, 3 * MOST_LISTED)}"
+        yield f"Columns of {table} that are not read: {some_of(titles, 2 * MOST_LISTED)}"
     if places := findings.tally.places:
         yield "Rows that are dropped, among those looked at:"
         yield from (f"  {place}" for place in places[:_MOST_PLACES])
@@ -61,10 +61,10 @@ class Preview:
     problems: list[str] = field(default_factory=list)
     has_days: bool = False
 
-    def look_at_files(self) -> None:
+    def look_at_files(self, *, will_read: bool) -> None:
         for name, cohort in self.plan.cohorts.items():
             if cohort.inventory:
-                self.findings[name] = check_files(cohort.inventory)
+                self.findings[name] = check_files(cohort.inventory, will_read=will_read)
                 self.problems += self.findings[name].problems
 
     def read_days(self, cores: int) -> None:
@@ -80,10 +80,12 @@ class Preview:
             yield "synthetic; a run writes its files"
             return
         findings, enrolment = self.findings[cohort.name], inventory.enrolment()
-        everyone = set(enrolment["attributes"]).union(*findings.people.values())
+        streams = summaries(cohort) if self.has_days else []
+        everyone = set(enrolment["attributes"]).union(
+            *findings.people.values(), *(each.people for each in streams)
+        )
         yield f"{counted(len(everyone), 'participant')}, and {enrolment['excluded']} excluded"
         if self.has_days:
-            streams = summaries(cohort)
             newest = newest_day(streams)
             for stream in streams:
                 yield from stream.lines(everyone, newest, inventory.roster)
@@ -124,7 +126,7 @@ class Preview:
 def check_study(configfiles: Sequence[Path], *, quick: bool = False, cores: int = 1) -> None:
     with scratch_folder() as root:
         preview = Preview(Plan(load_answered(configfiles), root))
-        preview.look_at_files()
+        preview.look_at_files(will_read=not quick)
         if not quick:
             preview.read_days(cores)
         for line in preview.lines():

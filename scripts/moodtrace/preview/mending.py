@@ -5,7 +5,7 @@ import re
 # The user or the format meant these rows to go, or they hold nothing that is not kept.
 _MEANT = re.compile(
     "duplicate|participant is excluded|left out by the value of|not an event that|comment, units"
-    "|answered again that day|not the night's main sleep|after the first .*days"
+    "|no answers|answered again that day|not the night's main sleep|after the first .*days"
 )
 _BY_DATE = re.compile("before the start date|after the end date")
 _FOR_ROWS = {

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from moodtrace.features.observed.judged import NO_ROWS
 from moodtrace.localtime import as_days
 from moodtrace.plan.cohorts import CohortPlan
 from moodtrace.preview.mending import for_rows, is_by_date, is_meant
@@ -39,6 +40,8 @@ class StreamSummary:
     days: pd.DataFrame | None
     """A row for each answer, or each person's day with data; None until days are joined."""
     settings: tuple[str, ...]
+    shares_rows: bool
+    """With other forms, as in REDCap, so that a row with no time is another form's."""
 
     @classmethod
     def read(cls, cohort: CohortPlan, key: Key, coverage: pd.DataFrame | None) -> "StreamSummary":
@@ -48,13 +51,21 @@ class StreamSummary:
             days = read_parts(cohort, key)[["participant", "date"]].assign(has_features=True)
         elif coverage is not None:
             own = coverage[coverage["stream"] == key[1]]
-            days = own[own["has_features"] | (own["hours"] != 0)]
+            has_rows = own["hours"].fillna(own["reason"].ne(NO_ROWS).astype(float)) > 0
+            days = own[own["has_features"] | has_rows]
         settings = tuple(cohort.settings.get(key[1], ()) if key[0] == "stream" else ())
-        return cls(key, rows.sort_values(ascending=False, kind="stable"), days, settings)
+        tables = cohort.inventory.tables[key] if cohort.inventory else []
+        shares_rows = any("redcap" in (table.loader or "") for table in tables)
+        rows = rows.sort_values(ascending=False, kind="stable")
+        return cls(key, rows, days, settings, shares_rows)
 
     @property
     def name(self) -> str:
         return self.key[1]
+
+    @property
+    def people(self) -> set[str]:
+        return set() if self.days is None else set(self.days["participant"])
 
     @property
     def kept(self) -> int:
@@ -74,6 +85,10 @@ class StreamSummary:
         last_days, today = as_days(last.to_numpy()), (newest - pd.Timestamp(0)).days
         due = [min(roster.person(str(name)).end or today, today) for name in last.index]
         silent = last[(due - last_days >= usual_gap + _DAYS_OF_GRACE) & ~is_invented(last_days)]
+        # Where most people have finished, only a record that ended early is news.
+        if 2 * len(silent) > len(last):
+            length = (last - by_person.min()).dt.days
+            silent = silent[length[silent.index] <= length.median() - usual_gap - _DAYS_OF_GRACE]
         latest = silent.sort_values(ascending=False, kind="stable")[:MOST_LISTED]
         more = f" and {len(silent) - len(latest)} more" if len(silent) > len(latest) else ""
         by_date = latest.index.groupby(latest)
@@ -84,7 +99,7 @@ class StreamSummary:
 
     def lines(self, everyone: set[str], newest: pd.Timestamp, roster: Roster) -> Iterator[str]:
         assert self.days is not None
-        days, total, people = self.days, self.rows.sum(), set(self.days["participant"])
+        days, total, people = self.days, self.rows.sum(), self.people
         facts = [counted(len(people), "person")]
         if len(days) and (first := day(days["date"].min())):
             facts.append(f"{first} to {day(days['date'].max())}")
@@ -103,6 +118,7 @@ class StreamSummary:
     def _lost_rows(self) -> str:
         reasons = self.dropped.index
         lost = self.dropped[[not (is_meant(each) or is_by_date(each)) for each in reasons]]
+        lost = lost.drop("no time", errors="ignore") if self.shares_rows else lost
         by_date = self.dropped[[is_by_date(each) for each in reasons]]
         if not self.kept:
             lost = self.dropped
@@ -122,13 +138,15 @@ class StreamSummary:
             return ""
         if (usable := self.days["has_features"].sum()) >= _LEAST_SHARE_OF_DAYS * len(self.days):
             return ""
-        reasons = self.days.loc[~self.days["has_features"]].get("reason", pd.Series()).mode()
+        reasons = self.days.loc[~self.days["has_features"], "reason"].mode()
         why = f", mostly for this reason: {reasons.iloc[0]}" if len(reasons) else ""
-        least = [each for each in self.settings if each.startswith("min_")]
-        lower = f", or lower `features: {{{self.name}: {{{least[0]}: ...}}}}`" if least else ""
+        least = [
+            f"features.{self.name}.{each}" for each in self.settings if each.startswith("min_")
+        ]
         return (
             f"{self.name}: {usable:,} of its {counted(len(self.days), 'day')} give features{why}. "
-            f"See whether `columns` under `tables` names the right times and values{lower}."
+            "See whether `columns` under `tables` names the right times and values. If so, and you "
+            f"accept days that were partly observed, lower `{(*least, 'observed.min_share')[0]}`."
         )
 
     def problem(self) -> str:

@@ -8,7 +8,7 @@ from itertools import combinations
 
 from moodtrace.errors import InputError
 from moodtrace.progress import progress
-from moodtrace.readers.buckets import ZONES
+from moodtrace.readers.buckets import ZONES, fingerprint
 from moodtrace.readers.inventory import Inventory, Key
 from moodtrace.readers.parsing import RawFile, parse_file
 from moodtrace.readers.people import loose_id
@@ -17,6 +17,7 @@ from moodtrace.readers.sieve import UNKNOWN_PERSON
 from moodtrace.readers.streams import no_zone_message
 
 MOST_LISTED = 10
+_LARGE_BYTES = 16 << 20
 
 
 @dataclass
@@ -47,15 +48,19 @@ def some_of(names: Iterable[str], most: int = MOST_LISTED) -> str:
     return ", ".join(listed[:most]) + more
 
 
-def _parse(inventory: Inventory, key: Key, raw: RawFile, tally: Tally) -> Iterable[Rows]:
+def _parse(
+    inventory: Inventory, key: Key, raw: RawFile, tally: Tally, will_read: bool
+) -> Iterable[Rows]:
     """Both ends of a person's sensor file will do if they are sound; all else is parsed whole."""
     table = inventory.tables[key][raw.table]
-    if table.kind == "stream" and key != ZONES and raw.participant is not None:
+    is_left_for_later = will_read and fingerprint(raw.path)[0] > _LARGE_BYTES
+    if table.kind == "stream" and key != ZONES and (raw.participant or is_left_for_later):
         # Only the whole file can tell the order of its dates, or how common a fault is.
         with suppress(InputError):
             trial = Tally()
             rows = list(parse_file(raw, table, inventory.roster, trial, sample=True))
             if rows and not trial.places:
+                tally.unread |= trial.unread
                 return rows
     return parse_file(raw, table, inventory.roster, tally)
 
@@ -85,10 +90,10 @@ def _warnings(inventory: Inventory, tally: Tally) -> Iterator[str]:
         yield f"Not read, as their columns fit no table: {some_of(inventory.unread)}"
 
 
-def check_file(inventory: Inventory, key: Key, raw: RawFile) -> Checked:
+def check_file(inventory: Inventory, key: Key, raw: RawFile, *, will_read: bool = False) -> Checked:
     checked = Checked()
     try:
-        for rows in _parse(inventory, key, raw, checked.tally):
+        for rows in _parse(inventory, key, raw, checked.tally, will_read):
             checked.people.add(rows.participant)
             if (rows["form"] != DATE).any():
                 checked.timed.add(rows.participant)
@@ -106,8 +111,13 @@ def check_files(
     inventory: Inventory,
     files: Iterable[tuple[Key, RawFile]] | None = None,
     done: Mapping[tuple[Key, RawFile], Checked] | None = None,
+    *,
+    will_read: bool = False,
 ) -> Findings:
-    """Of these files or, by default, of all. Those that are `done` are not opened again."""
+    """Of these files or, by default, of all. Those that are `done` are not opened again.
+
+    For a caller that `will_read` them next, the start of a large file of many people will do.
+    """
     if files is None:
         files = [(key, raw) for key, found in inventory.files.items() for raw in found]
     findings, roster = Findings(), inventory.roster
@@ -116,15 +126,24 @@ def check_files(
     # Where the zones' own files are among those checked, their rows say who has a zone.
     zones_checked = any(key == ZONES for key, _ in files)
     timed: set[str] = set()
+    unread: dict[str, tuple[str, set[str]]] = {}
     for key, raw in progress(files, "checking files"):
-        checked = (done or {}).get((key, raw)) or check_file(inventory, key, raw)
+        checked = (done or {}).get((key, raw)) or check_file(
+            inventory, key, raw, will_read=will_read
+        )
         if checked.people:
             findings.people.setdefault(key, set()).update(checked.people)
         if checked.problem:
             findings.problems.append(checked.problem)
+        # One file may feed several tables.
+        titles = {title for _, title in checked.tally.unread}
+        name, earlier = unread.get(raw.path, (key[1], titles))
+        unread[raw.path] = name, earlier & titles
         timed |= checked.timed
         findings.tally.counts.update(checked.tally.counts)
         findings.tally.places += checked.tally.places
+    for name, titles in (each for each in unread.values() if each[1]):
+        findings.unread.setdefault(name, set()).update(titles)
     for key, tables in inventory.tables.items():
         if tables and (source := (key[0], tables[0].name)) in findings.people:
             findings.people[key] = findings.people[source]

@@ -1,0 +1,1 @@
+"""`moodtrace init`: reading a folder as a person would, and writing a config for it."""

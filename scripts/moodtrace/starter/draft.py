@@ -1,0 +1,117 @@
+"""A folder's sources: the formats that fit, and entries for the tables that they leave."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from moodtrace.errors import InputError
+from moodtrace.readers.check import some_of
+from moodtrace.readers.patterns import Finder
+from moodtrace.readers.recognise import WHOLE_STUDIES, Known, beiwe_surveys, recognise
+from moodtrace.starter.document import Settings, bare, guess, question
+from moodtrace.starter.entries import Reading
+from moodtrace.starter.families import families_of, table_files
+from moodtrace.starter.identities import identities
+from moodtrace.starter.outcomes import Rank, of_surveys
+from moodtrace.starter.sample import sample_of
+from moodtrace.starter.sorting import Draft, Sorting
+
+_MOST_FAMILIES = 200
+
+
+def _with_distinct_names(entries: list[Settings]) -> None:
+    seen: list[str] = []
+    for entry in entries:
+        for kind in entry.keys() & {"daily", "per_person"}:
+            if (name := bare(entry[kind])) in seen and name != "rapids":
+                entry[kind] = f"{name}_{seen.count(name) + 1}"
+            seen.append(name)
+
+
+def _sources(sorting: Sorting, source: Settings) -> Iterator[Settings]:
+    """A form's export needs its own format, and is that source's one file where it can be."""
+    for form in ("table", "redcap", "qualtrics"):
+        own = [
+            (reading, entry)
+            for reading, entry in sorting.entries
+            if (reading.sample.form if "survey" in entry else "table") == form
+        ]
+        if own:
+            start = source if form == "table" else {"format": form, "path": source["path"]}
+            if (
+                form != "table"
+                and len({f for each, _ in own for f in each.sample.family.files}) == 1
+            ):
+                start["path"] = str(Path(source["path"], own[0][0].sample.family.files[0]))
+                for _, entry in own:
+                    del entry["files"]
+            yield start | {"tables": [entry for _, entry in own]}
+
+
+def _add_tables(draft: Draft, path: Path, known: list[Known], finder: Finder) -> None:
+    folder = path if path.is_dir() else path.parent
+    claimed = {os.path.normpath(file) for each in known for file in each.files}
+    files = table_files(path, finder) if path.is_dir() else [path.name]
+    files = [file for file in files if os.path.normpath(folder / file) not in claimed]
+    families = sorted(families_of(folder, files), key=lambda each: -len(each.files))
+    samples = list(filter(None, map(sample_of, families[:_MOST_FAMILIES])))
+    people = frozenset().union(*(each.people for each in known if each.streams))
+    readings = list(map(Reading, samples, identities(samples, people, finder)))
+    sorting = Sorting(draft, readings, people)
+    sorting.find_sensing({name for each in known for name in each.streams})
+    sorting.find_surveys({name for each in known for name in each.surveys})
+    if not any(each.has_people for each in known):
+        sorting.find_people()
+    source: Settings = {"format": "table", "path": str(folder)}
+    sorting.groups(source)
+    if all(each.rank == Rank.UNCLEAR for each in draft.outcomes):
+        sorting.find_unknown_survey()
+    sorting.participants(source)
+    _with_distinct_names([entry for _, entry in sorting.entries])
+    draft.sources += _sources(sorting, source)
+    if draft.sources and all(each["format"] != "table" for each in draft.sources):
+        _share_people(source, draft.sources[0])
+    if unused := sorting.unused():
+        draft.notes.append(f"Not used: {some_of(unused)}.")
+
+
+def _share_people(source: Settings, other: Settings) -> None:
+    """A source needs files of its own, so the people go to one that has some."""
+    top = other["path"] if os.path.isdir(other["path"]) else os.path.dirname(other["path"])
+    given = source.get("participants", [])
+    for entry in given if isinstance(given, list) else [given]:
+        file = os.path.relpath(os.path.join(source["path"], bare(entry["file"])), top or ".")
+        entry["file"] = guess(file, "it describes the people")
+    other |= {key: source[key] for key in ("participants", "groups") if key in source}
+
+
+def draft_for(path: Path) -> Draft:
+    if not path.exists():
+        raise InputError(f"{path}: there is no such folder or file.")
+    finder = Finder()
+    known = recognise(path, finder)
+    draft = Draft([each.source for each in known], has_sensing=any(each.streams for each in known))
+    formats = [each.source["format"] for each in known]
+    if len(set(formats)) < len(formats):
+        places = "; ".join(
+            f"{each.source['path']} ({each.source['format']})" for each in known[:10]
+        )
+        first = next(each for each in known if formats.count(each.source["format"]) > 1)
+        asked = question(
+            f"Which folder is the study? For several, use `cohorts`. There are: {places}."
+        )
+        draft.sources = [first.source | {"path": asked}]
+        draft.outcomes = of_surveys(first.surveys)
+    elif WHOLE_STUDIES.intersection(formats):
+        draft.outcomes = of_surveys(name for each in known for name in each.surveys)
+    else:
+        _add_tables(draft, path, known, finder)
+    if advice := beiwe_surveys(Path(known[0].source["path"]) if known else path):
+        draft.notes.append(advice)
+    if not draft.sources:
+        raise InputError(
+            f"{path}: no measurements or answers were recognised. "
+            + " ".join([*draft.notes, "Describe the files with `format: table` (docs/formats.md)."])
+        )
+    draft.outcomes.sort(key=lambda each: each.rank)
+    return draft

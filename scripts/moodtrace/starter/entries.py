@@ -1,0 +1,115 @@
+"""What all entries of `tables` share: their files, ids and times."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from moodtrace.readers.cells import match_columns
+from moodtrace.readers.codes import suspicious_codes
+from moodtrace.readers.table import Table, plain
+from moodtrace.starter.document import Settings, as_typed, guess, one_or_all, question
+from moodtrace.starter.identities import Identity
+from moodtrace.starter.sample import Sample
+from moodtrace.starter.timeline import Timeline, find_timeline
+from moodtrace.starter.vocabulary import CONTROL, is_a
+
+_MOST_WORDS_FOR_NONE = 3
+
+
+@dataclass
+class Reading:
+    """A family of files, once it is known whose they are."""
+
+    sample: Sample
+    identity: Identity
+
+    @cached_property
+    def people(self) -> "pd.Series[str]":
+        """Of each row."""
+        return self.identity.of_rows(self.sample)
+
+    @cached_property
+    def timeline(self) -> Timeline | None:
+        titles = [title for title in self.sample.titles if title != self.identity.column]
+        return find_timeline(self.sample, self.people, titles)
+
+    @property
+    def name(self) -> str:
+        sheet = self.sample.family.sheet
+        return self.identity.patterns[0] + (f" (sheet {sheet})" if sheet else "")
+
+    @cached_property
+    def has_repeats(self) -> bool:
+        """Most people have several rows."""
+        return bool(self.people[self.people != ""].value_counts().median() > 1)
+
+    @cached_property
+    def values(self) -> list[str]:
+        """The titles of the columns that say neither who nor when, and are not empty."""
+        taken = {self.identity.column, *(self.timeline.columns.values() if self.timeline else ())}
+        titles = (title for title in self.sample.titles if title not in taken)
+        return [title for title in titles if len(self.sample.filled(title))]
+
+    def is_constant(self, title: str) -> bool:
+        """Within each person."""
+        cells = self.sample.text[title].reset_index(drop=True)
+        return bool(cells[cells != ""].groupby(self.people).nunique().max() <= 1)
+
+    def missing(self, titles: list[str], *, by_hand: bool) -> Settings:
+        codes: dict[str, list[float | str]] = {}
+        for title in filter(self.sample.is_number, titles):
+            numbers, text = self.sample.numbers(title), self.sample.text[title]
+            words = sorted(set(text[np.isnan(numbers)]) - {""})
+            odd = [*map(as_typed, suspicious_codes(numbers, by_hand=by_hand))]
+            # "7h" or "<5" is a value, though not one that can be read.
+            words = [word for word in words if not any(map(str.isdigit, word))]
+            if found := [*odd, *words[:_MOST_WORDS_FOR_NONE]]:
+                codes[title] = found
+        return {"missing": guess(codes, "these stand apart from the values")} if codes else {}
+
+    def _files(self) -> object:
+        identity, files = self.identity, one_or_all(self.identity.patterns)
+        if sum(map(len, identity.groups.values())) > len(identity.people):
+            if any(is_a(CONTROL, name) for name in identity.groups):
+                return question(
+                    f"The folders {' and '.join(identity.groups)} use the same ids. Rename the "
+                    f"files of one, so that each person has an id of their own, and write {files}."
+                )
+            files = files.replace("{group}", "*")
+        if not identity.owners:
+            return files
+        first, *_, last = [min(identity.people), *sorted(identity.people)]
+        return guess(files, f"{len(identity.people)} ids, from {first} to {last}")
+
+    def entry(
+        self, what: Settings, table: Table, columns: dict[str, str], **more: object
+    ) -> Settings:
+        """It names only the columns that the `table` would not find by itself."""
+        header, timeline = self.sample.family.header, self.timeline
+        is_timed = timeline and "per_person" not in what and "dated" not in more
+        when = dict(timeline.columns) if timeline and is_timed else {}
+        if table.kind == "daily" and when.keys() == {"time"}:
+            when = {"date": when["time"]}
+        who = {"participant": self.identity.column} if self.identity.column else {}
+        usual = {name: header[at[0]].strip() for name, at in match_columns(header, table).items()}
+        # Of a date and a time, a stream takes the time by itself.
+        rivals = {"date", "time"} & usual.keys() - when.keys()
+        if rivals and not (table.kind == "stream" and "time" in when):
+            usual = {name: title for name, title in usual.items() if name not in when}
+        if not {"date", "time"} >= when.keys():
+            usual.pop("time", None)
+        own = {
+            name: title
+            for name, title in (who | when | columns).items()
+            if usual.get(name) != title
+        }
+        entry = what | {"files": self._files()} | ({"columns": own} if own else {}) | more
+        if timeline and is_timed:
+            entry |= timeline.settings
+            if timeline.is_zoneless and table.kind != "daily" and self.sample.form != "qualtrics":
+                is_utc = any(mark in plain(when["time"]) for mark in ("utc", "gmt"))
+                local = guess("local", "the times are on each person's own clock")
+                entry.setdefault("times_in", guess("UTC", "as the title says") if is_utc else local)
+        return entry | self.sample.settings

@@ -1,0 +1,150 @@
+"""Some rows of a family of files, read by the readers that a run uses."""
+
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import webencodings
+
+from moodtrace.arrays import Floats
+from moodtrace.errors import InputError
+from moodtrace.readers.cells import Cells, text_array
+from moodtrace.readers.delimited import split_cells
+from moodtrace.readers.files import WORKBOOKS, read_chunks, read_header, read_plain
+from moodtrace.readers.numbers import is_blank, map_distinct, parse_numbers
+from moodtrace.readers.table import Table, plain
+from moodtrace.readers.typed_files import TYPED_FILES, typed_blocks
+from moodtrace.starter.document import Settings, guess
+from moodtrace.starter.families import ANY_TABLE, Family
+
+_MOST_FILES = 40
+_BYTES = 4 << 20
+_LEAST_BYTES_A_FILE = 1 << 18
+_BYTES_A_ROW = 32
+_MOSTLY = 0.8
+
+
+def _first_rows(path: Path, table: Table, size: int) -> Cells:
+    if path.suffix.lower() in TYPED_FILES:
+        return next(typed_blocks(path, table, size // _BYTES_A_ROW))
+    if path.suffix.lower() in WORKBOOKS:
+        return read_plain(path, table)
+    head = next(read_chunks(path, size), b"")
+    text = webencodings.decode(head, table.encoding)[0]
+    if len(head) == size:
+        text = text[: max(text.rfind("\n"), text.rfind("\r")) + 1]
+    return split_cells(path, text, table)
+
+
+@dataclass
+class Sample:
+    family: Family
+    text: pd.DataFrame
+    """Tidied cells by title, with "" for none; indexed by the file."""
+    separator: str = ","
+    labels: dict[str, dict[str, str]] = field(default_factory=dict)
+    questions: dict[str, str] = field(default_factory=dict)
+    """By title, the wording that a form's export has in a second header."""
+    settings: Settings = field(default_factory=dict)
+    """What any entry for these files needs."""
+    _numbers: dict[str, Floats] = field(default_factory=dict)
+
+    @property
+    def titles(self) -> list[str]:
+        return list(self.text.columns)
+
+    @cached_property
+    def form(self) -> str:
+        """The format of the tool that exported it."""
+        titles = set(map(plain, self.titles))
+        if "responseid" in titles and {"enddate", "recordeddate"} & titles:
+            return "qualtrics"
+        return "redcap" if any(title.startswith("redcap") for title in titles) else "table"
+
+    def cells(self, title: str) -> Cells:
+        column = {title: pa.array(self.text[title].to_numpy(object), pa.large_string())}
+        path, rows = self.family.folder / self.family.files[0], np.arange(len(self.text))
+        return Cells(path, [title], column, {title: title}, rows, separator=self.separator)
+
+    def filled(self, title: str) -> "pd.Series[str]":
+        return self.text[title][self.text[title] != ""]
+
+    def words(self, title: str) -> "pd.Series[str]":
+        """With the file's own labels in place of codes."""
+        return self.filled(title).replace(self.labels.get(title, {}))
+
+    def numbers(self, title: str) -> Floats:
+        if title not in self._numbers:
+            try:
+                self._numbers[title] = parse_numbers(self.cells(title), title, None)[0]
+            except InputError:
+                self._numbers[title] = parse_numbers(self.cells(title), title, "point")[0]
+        return self._numbers[title]
+
+    def is_number(self, title: str) -> bool:
+        return bool(np.isfinite(self.numbers(title)).sum() > _MOSTLY * len(self.filled(title)))
+
+
+def _as_frame(cells: Cells, file: str, titles: dict[str, str]) -> pd.DataFrame:
+    whole = cells.take(~np.any([np.zeros(len(cells), bool), *cells.broken.values()][:2], axis=0))
+    columns = {
+        title: map_distinct(
+            whole.columns.get(key, text_array([""] * len(whole))),
+            lambda word: "" if is_blank(word) and word.lower() != "none" else word,
+        )
+        for key, title in titles.items()
+    }
+    return pd.DataFrame(columns, index=[file] * len(whole), dtype=object)
+
+
+def _without_form_headers(sample: Sample) -> Sample:
+    if sample.form != "qualtrics":
+        return sample
+    when = next(title for title in sample.titles if plain(title) in ("enddate", "recordeddate"))
+    is_answer = sample.text[when].str.match(r"\d").to_numpy(bool)
+    wording = {} if is_answer[0] else sample.text.iloc[0].to_dict()
+    return Sample(sample.family, sample.text[is_answer], sample.separator, {}, wording)
+
+
+def sample_of(family: Family, encoding: str = "utf-8") -> Sample | None:
+    """None if no rows can be read."""
+    uses = Counter(map(plain, family.header))
+    named = [title.strip() for title in family.header if title.strip() and uses[plain(title)] == 1]
+    titles = {f"column {at}": title for at, title in enumerate(named)}
+    columns = {key: [title] for key, title in titles.items()}
+    table = Table(kind="other", name="any", files=[], columns=columns, sheet=family.sheet)
+    table = table.model_copy(update={"encoding": encoding})
+    files = family.files[:: -(-len(family.files) // _MOST_FILES)]
+    size, read = max(_BYTES // len(files), _LEAST_BYTES_A_FILE), {}
+    for file in files:
+        with suppress(InputError, StopIteration):
+            if len(cells := _first_rows(family.folder / file, table, size)):
+                read[file] = cells
+        if sum(map(len, read.values())) > _BYTES // _BYTES_A_ROW and len(read) > 2:
+            break
+    if not read or not titles:
+        return None
+    text = pd.concat(_as_frame(cells, file, titles) for file, cells in read.items())
+    first = next(iter(read.values()))
+    words = (word for title in text for word in (title, *text[title].unique()))
+    if encoding == "utf-8" and any("\ufffd" in str(word) for word in words):
+        return _as_windows_text(family)
+    labels = {titles[key]: each for key, each in first.labels.items()}
+    sample = _without_form_headers(Sample(family, text, first.separator, labels))
+    if family.sheet:
+        sample.settings["sheet"] = family.sheet
+    return sample if len(sample.text) else None
+
+
+def _as_windows_text(family: Family) -> Sample | None:
+    encoding = "windows-1252"
+    table = ANY_TABLE.model_copy(update={"encoding": encoding, "sheet": family.sheet})
+    header = read_header(family.folder / family.files[0], table)
+    if sample := sample_of(replace(family, header=header), encoding):
+        sample.settings["encoding"] = guess(encoding, "the text is not UTF-8")
+    return sample

@@ -1,0 +1,197 @@
+"""Entries for what devices measured: streams, daily tables, and a row of features a person."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from moodtrace.localtime import DAY, HOUR, MINUTE, SECOND
+from moodtrace.readers.cells import match_columns, snake_case
+from moodtrace.readers.mapping import STREAM_COLUMNS, daily_table, stream_table
+from moodtrace.readers.requirements import lacking_columns
+from moodtrace.readers.table import plain, plain_value
+from moodtrace.readers.titles import words_of
+from moodtrace.readers.wearable_names import WEARABLE_FILE_NAMES
+from moodtrace.starter.document import Settings, bare, guess, question
+from moodtrace.starter.entries import Reading
+from moodtrace.starter.vocabulary import (
+    ANY_VALUE,
+    BOOKKEEPING,
+    DAYS_WORN,
+    ID,
+    SENSED,
+    STREAMS_BY_TITLE,
+    describes_the_person,
+    is_a,
+    is_self_report,
+)
+from moodtrace.streams import STREAMS
+
+_LEAST_ROWS_A_DAY = 3
+_WEARABLES_BY_PATH = {"steps": "step", "heart_rate": r"heart|\bhr\b|pulse", "actigraphy": "acti"}
+_SCREEN_WORDS = {
+    **dict.fromkeys(("unlock", "screenunlocked", "userpresent"), "unlocked"),
+    **dict.fromkeys(("lock", "screenlocked"), "locked"),
+    "screenon": "on",
+    "screenoff": "off",
+}
+_RAPIDS = {
+    "where": {"local_segment_label": "daily"},
+    "features": ["phone_*", "fitbit_*", "empatica_*"],
+}
+_NIGHT_HOURS = 5
+
+
+def _every(milliseconds: float) -> str:
+    for name, length in (("days", DAY), ("h", HOUR), ("min", MINUTE), ("s", SECOND)):
+        if milliseconds >= length:
+            return f"a row every {milliseconds / length:.3g} {name}"
+    return "several rows a second" if milliseconds > 0 else "one row"
+
+
+def _is_quiet_by_day(reading: Reading, title: str) -> bool:
+    """Then the times are hardly those of the wearer's clock."""
+    assert reading.timeline
+    hours = pd.Series(reading.sample.numbers(title)).groupby(reading.timeline.wall % DAY // HOUR)
+    if len(by_hour := hours.mean().dropna().to_numpy()) < 24:
+        return False
+    spells = sum(np.roll(by_hour, -later) for later in range(_NIGHT_HOURS))
+    return bool(8 <= np.argmin(spells) <= 18 and 2 * np.min(spells) < np.median(spells))
+
+
+def _wearable_columns(reading: Reading) -> Iterator[tuple[str, str, str]]:
+    numbers = [title for title in reading.values if reading.sample.is_number(title)]
+    words = " ".join(words_of(reading.sample.family.files[0]))
+    for (stream, column), pattern in STREAMS_BY_TITLE.items():
+        titles = [title for title in numbers if is_a(pattern, title)]
+        named = [name for name, mark in _WEARABLES_BY_PATH.items() if re.search(mark, words)]
+        if named:
+            titles = [title for title in titles if not is_a(ANY_VALUE, title)]
+        if named[:1] == [stream]:
+            titles += [title for title in numbers if is_a(ANY_VALUE, title)]
+        if titles:
+            yield stream, column, titles[0]
+
+
+def _screen(reading: Reading) -> Iterator[Settings]:
+    levels = STREAMS["screen"].columns[0].levels
+    for title in reading.values:
+        words = set(reading.sample.filled(title))
+        meant = {word: _SCREEN_WORDS.get(plain(word), plain(word)) for word in sorted(words)[:9]}
+        if "unlocked" in meant.values() and set(meant.values()) <= set(levels):
+            values = {word: level for word, level in meant.items() if plain(word) != level}
+            what = {"stream": guess("screen", f"from the words under {title}")}
+            more = {"values": values} if values else {}
+            yield reading.entry(what, stream_table("screen"), {"state": title}, **more)
+            return
+
+
+def _phone_streams(reading: Reading) -> Iterator[Settings]:
+    """Those whose columns have the usual names, and hold the usual codes."""
+    header = reading.sample.family.header
+    for name in STREAM_COLUMNS:
+        table = stream_table(name)
+        found = {key: header[at[0]].strip() for key, at in match_columns(header, table).items()}
+        if name in ("timezone", *WEARABLE_FILE_NAMES) or lacking_columns({*found, "time"}, table):
+            continue
+        own = [
+            (column, found[column.name]) for column in table.schema_columns if column.name in found
+        ]
+        is_distinct = any(
+            (plain(title) != column.name and plain(title) not in ("level", "status"))
+            or column.name in ("latitude", "lux", "x", "app", "received")
+            or set(map(plain_value, reading.sample.filled(title))) <= set(column.levels)
+            for column, title in own
+            if title in reading.values
+        )
+        if is_distinct:
+            why = f"from the columns {', '.join(title for _, title in own)}"
+            yield reading.entry({"stream": guess(name, why)}, table, {})
+            return
+
+
+def is_stream(reading: Reading) -> bool:
+    timeline = reading.timeline
+    return bool(timeline and timeline.rows_a_day(reading.people) >= _LEAST_ROWS_A_DAY)
+
+
+def stream_entries(reading: Reading) -> list[Settings]:
+    timeline = reading.timeline
+    if not timeline or (len(timeline.columns) == 1 and "time" not in timeline.columns):
+        return []
+    entries = list(_screen(reading)) or list(_phone_streams(reading))
+    worn = list(_wearable_columns(reading)) if is_stream(reading) else []
+    # An actigraph's light is not a phone's.
+    entries = [entry for entry in entries if not (worn and bare(entry["stream"]) == "light")]
+    for stream, column, title in worn:
+        why = f"{_every(timeline.spacing(reading.people))}, with the column {title}"
+        more = reading.missing([title], by_hand=False)
+        if timeline.is_zoneless and stream != "beats" and _is_quiet_by_day(reading, title):
+            asked = "The quietest hours are by day. Are the times local, UTC, or of which zone?"
+            more["times_in"] = question(asked, "local")
+        entry = reading.entry({"stream": guess(stream, why)}, stream_table(stream), {column: title})
+        entries.append(entry | more)
+    return entries
+
+
+def unknown_stream(reading: Reading) -> Settings:
+    numbers = list(filter(reading.sample.is_number, reading.values)) or reading.values
+    asked = question(
+        f"Which stream has many rows a day of {', '.join(numbers[:6])}? Name it and its "
+        "`columns` as docs/formats.md does, such as actigraphy with {counts: TITLE}."
+    )
+    return reading.entry({"stream": asked}, stream_table("actigraphy"), {})
+
+
+def _measures(reading: Reading, taken: list[str]) -> list[str]:
+    """Not the outcome, which would predict itself, and nothing else that no device measured."""
+
+    def is_measure(title: str) -> bool:
+        is_other = any(is_a(pattern, title) for pattern in (BOOKKEEPING, ID, DAYS_WORN))
+        return not (is_other or is_self_report(title) or describes_the_person(title))
+
+    numbers = (title for title in reading.values if reading.sample.is_number(title))
+    return [title for title in numbers if title not in taken and is_measure(title)]
+
+
+def _ready_made(reading: Reading, kind: str, why: str, features: list[str]) -> Settings:
+    path = reading.sample.family.sheet or reading.identity.patterns[0].rpartition("/")[2]
+    name = snake_case(re.sub(r"(^\w\W?)?\{\w+\}|\..*", "", path)) or "features"
+    others = [title for title in reading.values if title not in features]
+    more: Settings = reading.missing(features, by_hand=False)
+    if len(others) > len(features) or (kind == "per_person" and len(features) <= 8):
+        more["features"] = guess(features, "the columns that a device measured")
+    elif others:
+        more["ignore"] = guess(others, "no device measured these")
+    return reading.entry({kind: guess(name, why)}, daily_table(name), {}, **more)
+
+
+def daily_entry(reading: Reading, taken: list[str]) -> Settings | None:
+    """`taken` are a questionnaire's columns."""
+    timeline = reading.timeline
+    if "local_segment_label" in reading.sample.titles:
+        entry = reading.entry({"daily": "rapids"}, daily_table("rapids"), {})
+        columns = entry.get("columns", {}) | {"date": "local_segment_start_datetime"}
+        return entry | {"columns": columns} | _RAPIDS
+    if not timeline or is_stream(reading) or not (features := _measures(reading, taken)):
+        return None
+    is_daily = timeline.spacing(reading.people) <= 1.5 * DAY
+    if taken or not is_daily:
+        features = [title for title in features if is_daily and not reading.is_constant(title)] or [
+            title for title in features if not taken and SENSED.search(plain(title))
+        ]
+    # One row a person, with the date of a visit, is no diary.
+    is_dated_once = not reading.has_repeats and len(reading.identity.people) > 1
+    if not features or is_dated_once:
+        return None
+    return _ready_made(reading, "daily", "ready-made features, a row a day", features)
+
+
+def per_person_entry(reading: Reading, taken: list[str]) -> Settings | None:
+    features = _measures(reading, taken)
+    sensed = [title for title in features if SENSED.search(plain(title))]
+    is_named = "feat" in reading.name.lower()
+    if reading.has_repeats or not features or not (is_named or 2 * len(sensed) >= len(features)):
+        return None
+    return _ready_made(reading, "per_person", "ready-made features, a row a person", features)

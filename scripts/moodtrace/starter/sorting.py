@@ -1,0 +1,203 @@
+"""Sorting a folder's loose tables into sensing, questionnaires and people."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pandas as pd
+
+from moodtrace.starter.document import Settings, bare, guess, one_or_all, question
+from moodtrace.starter.entries import Reading
+from moodtrace.starter.identities import overlap
+from moodtrace.starter.outcomes import Rank, Suggestion, of_classes, of_surveys
+from moodtrace.starter.people import PeopleTable, groups_in_ids, people_table
+from moodtrace.starter.questionnaires import questionnaires_in, unknown_questionnaire
+from moodtrace.starter.sensing import (
+    daily_entry,
+    is_stream,
+    per_person_entry,
+    stream_entries,
+    unknown_stream,
+)
+
+_SAME_PEOPLE = 0.3
+_MOST_REPEATED_TIMES = 0.2
+
+
+@dataclass
+class Draft:
+    sources: list[Settings] = field(default_factory=list)
+    surveys: Settings = field(default_factory=dict)
+    outcomes: list[Suggestion] = field(default_factory=list)
+    has_sensing: bool = False
+    with_items: list[str] = field(default_factory=list)
+    """The questionnaires whose single answers are there."""
+    notes: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Sorting:
+    """Sorts the readings into entries. Raw streams outrank features, and guesses questions."""
+
+    draft: Draft
+    readings: list[Reading]
+    people: frozenset[str]
+    """Those with sensing."""
+    entries: list[tuple[Reading, Settings]] = field(default_factory=list)
+    taken: dict[str, list[str]] = field(default_factory=dict)
+    listed: list[PeopleTable] = field(default_factory=list)
+
+    def _belongs(self, reading: Reading) -> bool:
+        ids = reading.identity.people
+        return bool(ids) and (not self.people or overlap(ids, self.people) >= _SAME_PEOPLE)
+
+    def _is_read(self, reading: Reading) -> bool:
+        return any(reading is each for each, _ in self.entries)
+
+    def _add_sensing(self, reading: Reading, entries: list[Settings]) -> None:
+        self.entries += [(reading, entry) for entry in entries]
+        if entries:
+            self.draft.has_sensing = True
+            self.people |= reading.identity.people
+
+    def _new_streams(self, reading: Reading, known: set[str]) -> Iterator[Settings]:
+        """A stream's second table is a copy or another device's, unless its people are others."""
+        for entry in stream_entries(reading):
+            name = bare(entry["stream"])
+            same = [each for each, other in self.entries if bare(other.get("stream")) == name]
+            are_others = all(
+                not overlap(each.identity.people, reading.identity.people) for each in same
+            )
+            if name not in known and (are_others if same else self._belongs(reading)):
+                yield entry
+
+    def _add_nameless(self, reading: Reading) -> None:
+        daily = daily_entry(reading, [])
+        entries = stream_entries(reading) or ([daily] if daily else [])
+        files = reading.sample.family.files
+        for entry in entries:
+            assert reading.timeline
+            if pd.Series(reading.timeline.wall).dropna().duplicated().mean() > _MOST_REPEATED_TIMES:
+                asked = question("The rows seem to be several people's. Which column says whose?")
+                entry["columns"] = {"participant": asked} | entry.get("columns", {})
+            else:
+                name = Path(files[0]).parent.name or files[0].partition(".")[0]
+                entry["participant"] = guess(name, "no id is given, so this is one person")
+        self._add_sensing(reading, entries)
+
+    def find_sensing(self, known_streams: set[str]) -> None:
+        named = [each for each in self.readings if each.identity.people]
+        for reading in named:
+            taken = [title for each in questionnaires_in(reading) for title in each.titles]
+            self.taken[reading.name] = taken
+            if stream_entries(reading):
+                self._add_sensing(reading, list(self._new_streams(reading, known_streams)))
+            elif self._belongs(reading) and (daily := daily_entry(reading, taken)):
+                self._add_sensing(reading, [daily])
+        for reading in named if not self.draft.has_sensing else ():
+            entry = per_person_entry(reading, self.taken[reading.name])
+            self._add_sensing(reading, [entry] if entry and self._belongs(reading) else [])
+        for reading in self.readings:
+            if not self.draft.has_sensing and not reading.identity.people:
+                self._add_nameless(reading)
+        for reading in filter(is_stream, named):
+            if not self.draft.has_sensing and not self.taken[reading.name]:
+                self._add_sensing(reading, [unknown_stream(reading)])
+
+    def _ask_who(self, reading: Reading, entry: Settings) -> None:
+        asked = question(
+            f"Which column has the ids that the sensing has, such as {min(self.people)}? "
+            "If none has, write the ids alike in both."
+        )
+        entry["columns"] = bare(entry.get("columns", {})) | {"participant": asked}
+        self.entries.append((reading, entry))
+
+    def find_surveys(self, known: set[str]) -> None:
+        names, strangers = [], []
+        for reading in self.readings:
+            for each in (each for each in questionnaires_in(reading) if each.name not in known):
+                if not self._belongs(reading):
+                    strangers.append((reading, each))
+                    continue
+                self.entries.append((reading, each.entry))
+                self.draft.surveys |= {each.name: each.definition} if each.definition else {}
+                self.draft.with_items += [each.name] if each.has_items else []
+                names.append(each.name)
+        for reading, each in strangers[:1] if self.people and not (names or known) else ():
+            self._ask_who(reading, each.entry)
+            self.draft.surveys |= {each.name: each.definition} if each.definition else {}
+            names.append(each.name)
+        self.draft.outcomes += of_surveys(dict.fromkeys([*known, *names]))
+
+    def find_people(self) -> None:
+        readings = filter(self._belongs, self.readings)
+        found = (people_table(each, self.taken.get(each.name, [])) for each in readings)
+        given: set[str] = set()
+        for table in sorted(
+            filter(None, found), key=lambda each: (each.reading.has_repeats, -len(each.gives))
+        ):
+            covered = {name for each in self.listed for name in each.reading.identity.people}
+            is_wider = table.days and overlap(covered, self.people) * len(covered) < len(
+                self.people
+            )
+            is_aside = table.reading.has_repeats and not self._is_read(table.reading)
+            if not self.listed or (table.gives - given and not is_aside) or is_wider:
+                self.listed.append(table)
+                self.draft.outcomes += table.outcomes
+                given |= table.gives
+
+    def find_unknown_survey(self) -> None:
+        for reading in filter(self._belongs, self.readings):
+            if entry := unknown_questionnaire(reading):
+                self.entries.append((reading, entry))
+                same = question("Write the same questionnaire as above.", entry["survey"].stand_in)
+                self.draft.outcomes.insert(0, Suggestion(Rank.OTHER, {"survey": same}))
+                return
+
+    def groups(self, source: Settings) -> None:
+        """From folders or, failing that, from ids; unless a column is called so already."""
+        readings = [reading for reading, entry in self.entries if "{group}" in str(bare(entry))]
+        if any("group" in table.gives for table in self.listed):
+            for _, entry in self.entries:
+                entry["files"] = _without_group(entry["files"])
+        elif readings:
+            self.draft.outcomes[:0] = of_classes("group", readings[0].identity.groups)
+        elif patterns := groups_in_ids(self.people):
+            source["groups"] = guess(patterns, "the ids start with the group")
+            self.draft.outcomes += of_classes("group", patterns)
+
+    def participants(self, source: Settings) -> None:
+        if not self.listed:
+            return
+        listed = frozenset().union(*(table.reading.identity.people for table in self.listed))
+        is_enrolment = not all(self._is_read(table.reading) for table in self.listed)
+        groups = [each for reading, _ in self.entries for each in reading.identity.groups.values()]
+        groups += [
+            {name for name in self.people if name.startswith(pattern[:-1])}
+            for pattern in bare(source.get("groups", {})).values()
+        ]
+        may_lack_some = not is_enrolment and not self.people <= listed
+        if may_lack_some or any(not overlap(group, listed) for group in groups):
+            self.listed[0].entry["unlisted"] = guess(
+                "keep", "people who have no row here take part"
+            )
+        source["participants"] = one_or_all([table.entry for table in self.listed])
+        for table in self.listed:
+            if table.days and overlap(table.reading.identity.people, self.people):
+                knows_all = len(table.reading.identity.people) >= len(self.people)
+                for _, entry in self.entries if knows_all else ():
+                    if "stream" in entry:
+                        why = "the days for which the device was worn, by the participant table"
+                        entry.setdefault("first_days", guess(table.days, why))
+
+    def unused(self) -> list[str]:
+        return [
+            each.name if each.identity.people else f"{each.name} (no ids were found)"
+            for each in self.readings
+            if not (self._is_read(each) or any(each is table.reading for table in self.listed))
+        ]
+
+
+def _without_group(files: object) -> object:
+    plain = bare(files)
+    return plain.replace("{group}", "*") if isinstance(plain, str) and "{group}" in plain else files
