@@ -84,7 +84,10 @@ class Judged:
     def _unobserved(self, relies_on: str = "") -> TimeSpans:
         person, stream = self._person, self._stream
         spans = [person.spans_of(self._without_log)]
-        if stream.kind.device == "phone":
+        if stream.stream == "location":
+            # It judges its own gaps by the person's habits, and needs only the others' evidence.
+            spans.append(person.off_while_awake)
+        elif stream.kind.device == "phone":
             spans += [person.phone_off, person.stalled(stream.stream), person.stalled(relies_on)]
         return joined(*spans)
 

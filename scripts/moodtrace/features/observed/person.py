@@ -16,7 +16,7 @@ from moodtrace.features.measured import Measured
 from moodtrace.features.observed.filling import waking_weights
 from moodtrace.features.observed.phone import Phone
 from moodtrace.features.observed.silences import TimeSpans, day_views
-from moodtrace.localtime import Calendar
+from moodtrace.localtime import QUARTER, Calendar, covered
 
 # A stream that has never covered this much of a day is spot readings.
 _CONTINUOUS_MINUTES = 12 * 60
@@ -68,6 +68,18 @@ class Person:
             return _NONE, _NONE
         silent_days = self.spans_of(~self.phone.log.has_rows)
         return joined(silent_days, self.phone.off.merged()) if self.settings.judge else silent_days
+
+    @cached_property
+    def off_while_awake(self) -> TimeSpans:
+        """Days with no row and, if the phone has several streams, `phone_off` in waking hours."""
+        silent_days = self.spans_of(~self.phone.log.has_rows) if self.phone else (_NONE, _NONE)
+        if len(self._on_phone) < 2:
+            return silent_days
+        weights, start = self.phone_waking, self.calendar.quarters
+        awake = (weights > weights.mean(axis=1, keepdims=True) / 2).ravel()
+        off = covered(*self.phone_off, start + QUARTER) - covered(*self.phone_off, start)
+        start = start[(2 * off > QUARTER) & awake[self.calendar.slot(start)]]
+        return joined(silent_days, (start, start + QUARTER))
 
     def stalled(self, name: str) -> TimeSpans:
         if not (self.phone and self.settings.judge and name in self.measured):
