@@ -27,4 +27,4 @@ def test_results_show_what_is_known_of_a_day():
     assert shown["time"][[0, 3]].tolist() == ["2024-03-04 00:00:00+00:00", "day 3 00:00:00"]
     assert with_shown_dates(table[:1]).equals(table[:1])
     for name in table:
-        assert from_shown(shown[name])[[0, 3, 4]].tolist() == table["time"][[0, 3, 4]].tolist()
+        assert from_shown(shown[name][[0, 3, 4]]).tolist() == table["time"][[0, 3, 4]].tolist()
