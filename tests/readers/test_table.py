@@ -132,3 +132,10 @@ def test_numbers_under_other_names_are_not_taken_as_awares(tmp_path):
     files = {"P01.csv": lines("timestamp,lit", (at("09:00"), 1))}
     with pytest.raises(InputError, match="map it with `values`"):
         Read(tmp_path, files, format="table", tables=entry)
+
+
+def test_files_that_are_left_out_and_a_typeset_minus(tmp_path):
+    files = {"A.csv": "date,x\n2024-03-04,\u221299\n2024-03-05,99\n", "notes.csv": "date,x\n?,1\n"}
+    table = {"daily": "w", "files": "{participant}.csv", "not_files": "notes.*", "missing": -99}
+    study = Read(tmp_path, files, format="table", tables=table)
+    assert study.daily["w_x"].dropna().to_dict() == {("A", "2024-03-05"): 99}

@@ -97,6 +97,7 @@ class TableSettings(Selection, Spelling):
     files: OneOrMore[str] = Field(
         [], description="Patterns below `path`, with `*`, `{participant}` and `{group}`."
     )
+    not_files: OneOrMore[str] = Field([], description="Patterns of files to leave out of those.")
     stream: str | None = Field(None, description="The sensor stream that the files hold; or")
     survey: Name | None = Field(None, description="the questionnaire that they hold; or")
     daily: Name | None = Field(

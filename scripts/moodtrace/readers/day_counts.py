@@ -8,7 +8,7 @@ from moodtrace.localtime import DAY, HOUR, MINUTE
 from moodtrace.readers.numbers import is_blank, is_number, map_distinct, parse_numbers
 from moodtrace.readers.rows import DATE, Rows, is_form
 from moodtrace.readers.sieve import Sieve
-from moodtrace.readers.table import Table
+from moodtrace.readers.table import Table, plain_value
 from moodtrace.readers.times import parse_clock_times
 from moodtrace.undated import DAY_ZERO, FIRST_MONDAY, MOST_DAYS, NO_DAY
 
@@ -26,13 +26,10 @@ def _weekday(word: str, table: Table) -> float:
     """NaN for a blank, and -1 for what is no weekday."""
     if is_blank(word):
         return np.nan
-    if is_number(word):
+    if is_number(word := plain_value(word)):
         is_code = table.weekday_1 and float(word) in range(8)
         return (_WEEKDAYS.index(str(table.weekday_1)) + float(word) - 1) % 7 if is_code else -1
-    start = word.lower().rstrip(".")
-    return next(
-        (at for at, name in enumerate(_WEEKDAYS) if start[1:] and name.startswith(start)), -1
-    )
+    return next((at for at, name in enumerate(_WEEKDAYS) if word[1:] and name.startswith(word)), -1)
 
 
 def _milliseconds(sieve: Sieve, name: str, table: Table) -> Floats:

@@ -112,6 +112,9 @@ class _Search:
         """The table's files, and the id that each one's path holds."""
         folder, only_file = source_root(source)
         found = dict(each for pattern in table.files for each in self.finder.find(folder, pattern))
+        for pattern in table.not_files:
+            for path, _ in self.finder.find(folder, pattern):
+                found.pop(path, None)
         if only_file:
             own = (name for path, name in found.items() if Path(path) == Path(only_file))
             matched = list(own) or ([None] if asked or table.by_columns else [])

@@ -296,7 +296,16 @@ def user_table(entry: TableSettings, form: Format, built_in: list[Table], scales
         raise InputError(f"items: {name} has {count} items, and {len(entry.items)} are listed.")
     items = {f"item_{n}": title for n, title in enumerate(entry.items, start=1)}
     given = entry.model_dump(
-        include={"files", "first_code", "weekday_1", "where", "unless", "sheet", "momentary"},
+        include={
+            "files",
+            "not_files",
+            "first_code",
+            "weekday_1",
+            "where",
+            "unless",
+            "sheet",
+            "momentary",
+        },
         exclude_defaults=True,
     )
     if kind == "daily" and (not same or entry.features != ["*"]):

@@ -28,6 +28,7 @@ def plain(name: str) -> str:
 @cache
 def plain_value(value: str) -> str:
     """Like `plain`, but a number keeps its sign, and 3.0 is 3."""
+    value = unicodedata.normalize("NFKC", value).replace("\u2212", "-")
     if value.isascii() and value.isdecimal():
         # A long code has more digits than a float.
         return value.lstrip("0") or "0"
@@ -41,6 +42,7 @@ class Table(Spelling):
     kind: Kind
     name: str
     files: list[str]
+    not_files: list[str] = []
     columns: dict[str, list[str]] = {}
     """For each of our columns, the names that it may have in a file; the first found is read."""
     values: dict[str, str] = {}
