@@ -19,7 +19,7 @@ from journeys import (
 )
 from moodtrace.features import load_sensor
 from moodtrace.localtime import HOUR, Clock
-from support import HELSINKI, fixes
+from support import HELSINKI, Read, fixes
 
 NIGHT_SHIFT = [(6, 5000), (6.5, 0), (21.5, 0), (22, 5000)]
 
@@ -95,10 +95,19 @@ def test_an_afternoon_is_bridged_where_the_person_usually_stays_put():
     assert observed_hours(without(journey([COMMUTE] * 5), (11, 15)), 1) == [20]
 
 
-def test_a_silent_phones_quiet_sunday_stays_with_its_zeros():
-    rows = on_the_move(journey(([COMMUTE] * 6 + [AT_HOME]) * 2 + [COMMUTE]))
-    found = by_day(rows, 14, judge=False).loc[13]
-    assert (found["distance_km"], found["home_minutes"], found["place_count"]) == (0, 1440, 1)
+def test_a_silent_phones_quiet_weekend_stays_if_the_phone_was_in_use(tmp_path):
+    rows = on_the_move(journey(([COMMUTE] * 5 + [AT_HOME] * 2) * 2 + [COMMUTE]))
+    assert observed_hours(rows, 14)[7:] == [24] * 7
+    time = MONDAY + np.arange(15 * 72) * HOUR // 3
+    screen = pd.DataFrame({"timestamp": time, "screen_status": np.resize([3, 0], len(time))})
+    weekend = Read(tmp_path, {"P/locations.csv": rows, "P/screen.csv": screen}).daily.iloc[12:14]
+    assert list(weekend["location_distance_km"]) == [0, 0]
+    assert list(weekend["location_home_minutes"]) == [1440, 1440]
+
+
+def test_a_silent_phone_that_stops_for_good_gives_no_days_at_home():
+    rows = on_the_move(journey(([COMMUTE] * 5 + [AT_HOME] * 2) * 2))
+    assert by_day(rows, 16)["distance_km"][12:].isna().all()
 
 
 def test_a_few_polls_a_day_are_no_silent_phone():

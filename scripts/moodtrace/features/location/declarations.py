@@ -221,7 +221,7 @@ class Settings(Options):
         30, gt=0, description="Fixes up to this far apart are always joined."
     )
     max_bridged_hours: float = Field(
-        72,
+        120,
         ge=0,
         description="A longer gap is never taken for a stay or a journey. With 0, only "
         "max_gap_minutes joins fixes.",

@@ -18,6 +18,8 @@ WAKES_WITHIN_M = 1000
 """A phone that is silent at rest may be this far on its way before it reports."""
 _JOURNEY_M_PER_S = 15
 _LONG = 16 * HOUR
+# For a silence that no fix is known to close.
+_LONGEST_OPEN = 2 * DAY
 _HABIT_DAYS = 28
 _ELSEWHERE_M = 250
 _DAYTIME = (9 * 60, 21 * 60)
@@ -105,42 +107,48 @@ def _usually_sleeps_at(track: Track, point: int, midnight: int) -> bool:
     return bool(begun.any() and (begun & ~away).sum() >= _USUALLY * begun.sum())
 
 
+def _days_at_rest(
+    track: Track, point: int, end: int, closed: bool, calendar: Calendar, longest: float
+) -> Iterator[tuple[int, int]]:
+    """The parts of a silent phone's long silence, a day at a time, that pass for a stay."""
+    start, midnights = int(track.time[point]), calendar.midnights()
+    midnights = midnights[(midnights > start) & (midnights <= start + longest + DAY)].tolist()
+    for since, midnight in pairwise([start, *midnights]):
+        if since >= end:
+            return
+        until = min(midnight, end)
+        # A day may use no row from over 24 hours after its end.
+        if end <= midnight + DAY:
+            likely = closed
+        else:
+            likely = until - start <= min(_LONGEST_OPEN, longest) and _usually_sleeps_at(
+                track, point, midnights[0]
+            )
+        ordinary = until - since <= _LONG and (until < end or _wakes_by_leaving(track, point))
+        if likely and (ordinary or not _usually_out(track, point, since, until, calendar)):
+            yield since, until
+
+
 def _stays(
     track: Track, legs: Legs, calendar: Calendar, longest: float
 ) -> Iterator[tuple[int, int, int]]:
     """(point, from when, until when) for the time in gaps that was spent at the last fix."""
-    midnights = calendar.midnights()
-    points = np.flatnonzero(track.held == 0)
-    # No fix closes the time after the last one.
-    ends = np.append(track.time[points[:-1] + 1], NEVER)
-    closed = (ends - track.time[points] <= longest) & (legs.metres[points] <= WAKES_WITHIN_M)
-    # A day may use no row from over 24 hours after its end.
-    own_day = np.searchsorted(midnights, track.time[points], side="right") - 1
-    first_day = np.where(closed, np.searchsorted(midnights, ends - DAY) - 1, 0).clip(own_day)
-    horizons = midnights[np.append(own_day, first_day) + 1] + DAY
-    silent_then, silent = np.split(silent_at_rest(track, legs, horizons), 2)
+    midnights, points = calendar.midnights(), np.flatnonzero(track.held == 0)
+    starts, ends = track.time[points], np.append(track.time[points[:-1] + 1], NEVER)
+    closed = (ends - starts <= longest) & (legs.metres[points] <= WAKES_WITHIN_M)
+    silent = silent_at_rest(
+        track, legs, midnights[np.searchsorted(midnights, starts, "right")] + DAY
+    )
     for gap, point in enumerate(points.tolist()):
-        start, end, midnight = int(track.time[point]), int(ends[gap]), midnights[own_day[gap] + 1]
-        if (
-            end > midnight + DAY
-            and silent_then[gap]
-            and midnight - start <= min(_LONG, longest)
-            and _usually_sleeps_at(track, point, midnight)
+        start, end = int(starts[gap]), int(ends[gap])
+        if end - start > _LONG:
+            if silent[gap]:
+                for part in _days_at_rest(track, point, end, closed[gap], calendar, longest):
+                    yield point, *part
+        elif closed[gap] and (
+            silent[gap] or (not legs.moves[point] and _rarely_left(track, point, calendar))
         ):
-            yield point, start, midnight
-        if not closed[gap]:
-            continue
-        if end - start <= _LONG:
-            if silent[gap] or (not legs.moves[point] and _rarely_left(track, point, calendar)):
-                yield point, start, end
-        elif silent[gap]:
-            days = np.unique(midnights[first_day[gap] :][:4].clip(start, end)).tolist()
-            for since, until in pairwise(days):
-                ordinary = until - since <= _LONG and (
-                    until < end or _wakes_by_leaving(track, point)
-                )
-                if ordinary or not _usually_out(track, point, since, until, calendar):
-                    yield point, since, until
+            yield point, start, end
 
 
 def bridge_silences(
