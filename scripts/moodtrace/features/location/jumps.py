@@ -15,7 +15,7 @@ _LEAST_JUMP_M = 500
 _FAR_M = 50_000
 """A nearer jump may be real travel, for which the phone kept repeating an old position."""
 _SPIKE, _NEAR_BURST, _FAR_BURST = 10 * MINUTE, HOUR, 12 * HOUR
-_PASSES = 8
+_PASSES, _MOST_BREAKS = 8, 200
 
 
 class _Breaks(NamedTuple):
@@ -59,7 +59,7 @@ def _excursions(time: Ints, position: Floats, breaks: _Breaks) -> list[tuple[int
     ends = np.searchsorted(time[after + 1], time[after + 1] + DAY)
     found = []
     for out, fix in enumerate(after.tolist()):
-        back = slice(out + 1, ends[out])
+        back = slice(out + 1, min(ends[out], out + _MOST_BREAKS))
         last, jump = after[back], np.minimum(metres[out], metres[back])
         duration = time[last] - time[fix + 1]
         direct = lengths(position[last + 1] - position[fix])

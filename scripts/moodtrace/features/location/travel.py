@@ -15,13 +15,16 @@ from moodtrace.localtime import MINUTE, SECOND
 # Fixes up to this far apart are one burst, whose last or first few legs show the motion at a gap.
 _BURST = 75 * SECOND
 _LEGS = 4
-_CYCLES = 8
+# Within a longer leg, a start or a stop goes unseen, and the trip would seem too slow.
+_TIMING = 45 * SECOND
+_CYCLES, _LONGEST_CYCLE = 8, 30 * MINUTE
 _SLOWEST_M_PER_S, _WALK_M_PER_S = 0.4, 1.0
 # A trip of which nothing was seen is taken to be one through a town.
 _SETTING_OUT, _TOWN_M_PER_S = 3 * MINUTE, 8.0
 # The detour for each unit of 1 - cos(angle between the heading and the straight line): what is
 # expected when one end of a gap shows a heading, and the most that the speeds at both may claim.
 _DETOUR, _MOST_DETOUR = 1.1, 6.0
+_LEAST_PACE = 0.8
 _LONGEST_PAUSE = 8 * MINUTE
 _SPACING = 30 * SECOND
 
@@ -44,9 +47,11 @@ def _scheduled(legs: Legs, in_burst: Bools) -> Bools:
     if len(gaps) > _CYCLES:
         earlier = np.sort(sliding_window_view(legs.interval[gaps[:-1]], _CYCLES))
         usual, gaps = earlier[:, _CYCLES // 2 - 1], gaps[_CYCLES:]
-        regular = (np.abs(earlier - usual[:, None]) <= usual[:, None] / 4).mean(axis=1) > 0.5
+        # Phones keep to their schedule only roughly, and skip bursts.
+        alike = (earlier >= usual[:, None] / 2) & (earlier <= usual[:, None] * 2)
+        regular = (alike.mean(axis=1) >= 0.75) & (usual <= _LONGEST_CYCLE)
         beside_burst = in_burst[gaps - 1] | in_burst.take(gaps + 1, mode="clip")
-        scheduled[gaps] = regular & beside_burst & (legs.interval[gaps] <= 2.5 * usual)
+        scheduled[gaps] = regular & beside_burst & (legs.interval[gaps] <= 3 * usual)
     return scheduled
 
 
@@ -93,8 +98,10 @@ def _trips(
     astray = ratio(before.astray + after.astray, seen, 0) * scheduled
     most = straight * (1 + astray * np.where(seen == 2, _MOST_DETOUR, _DETOUR))
     metres = np.clip(speed * interval / SECOND, straight, np.maximum(most, straight))
+    # A burst that is too slow to cover the straight line caught only a trip's start or end.
+    paced = speed * interval >= _LEAST_PACE * straight * SECOND
     duration = np.where(
-        seen > 0, ratio(metres, speed, 0) * SECOND, _SETTING_OUT + metres / _TOWN_M_PER_S * SECOND
+        paced, ratio(metres, speed, 0) * SECOND, _SETTING_OUT + metres / _TOWN_M_PER_S * SECOND
     )
     # A phone that falls silent on arriving, and wakes a little after leaving.
     woke = ~scheduled & (straight <= WAKES_WITHIN_M) & ~(before.moving & after.still)
@@ -110,7 +117,8 @@ def impute_travel(track: Track, legs: Legs, max_gap: float, radius: float) -> Tr
     """With points along the straight line through each gap in which the person moved."""
     in_burst = (legs.interval <= _BURST) & (legs.interval > 0)
     scheduled = _scheduled(legs, in_burst) if in_burst.any() else in_burst
-    track = replace(track, basis=np.where(scheduled, IMPUTED, track.basis))
+    timed = scheduled & np.roll(legs.interval <= _TIMING, 1)
+    track = replace(track, basis=np.where(timed, IMPUTED, track.basis))
     has_burst = np.roll(in_burst, 1) | np.roll(in_burst, -1)
     possible = legs.metres * SECOND <= AIR * legs.interval
     gaps = np.flatnonzero(
