@@ -49,7 +49,7 @@ def silent_at_rest(track: Track, legs: Legs, until: Ints) -> Bools:
     long, moving = legs.interval > SHORT, _on_the_move(track, legs)
     silences = total(long)
     return (
-        (total(track.held * ~moving) < 2 * HOUR * silences)
+        (total(track.held * ~(moving | long)) < 2 * HOUR * silences)
         & (total(moving) >= silences)
         & (total(long & (legs.metres > WAKES_WITHIN_M)) <= silences / 3)
     )
