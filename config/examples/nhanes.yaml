@@ -9,7 +9,7 @@ data:
       columns: {participant: SEQN}
       items: [DPQ010, DPQ020, DPQ030, DPQ040, DPQ050, DPQ060, DPQ070, DPQ080, DPQ090]
       missing: [7, 9]     # refused; does not know
-      dated: 2018-01-01   # the file has no dates
+      dated: none         # the file has no dates
 analyses:
   factors:
     outcome: {survey: phq9}

@@ -103,7 +103,8 @@ def study_of(folder, analysis, **entry):
 
 def test_a_row_a_person_goes_with_the_whole_study(tmp_path):
     analysis = {"outcome": {"survey": "phq9"}}
-    assert study_of(tmp_path, analysis).analyses["a"].window.span == "study"
+    window = study_of(tmp_path, analysis).analyses["a"].window
+    assert (window.span, window.least_days) == ("study", 1)
     with pytest.raises(InputError, match="w has no dates"):
         study_of(tmp_path, analysis | {"window": {"days": 7}})
 
@@ -123,3 +124,5 @@ def test_a_second_row_of_a_person_is_refused(tmp_path):
     table = {"survey": "phq9", "files": "q.csv", "dated": "none"}
     with pytest.raises(InputError, match="'A' has several that differ"):
         Read(tmp_path, {"q.csv": "pid,total\nA,3\nA,9\n"}, **SOURCE, tables=table)
+    with pytest.raises(InputError, match="must give their days alike"):
+        Read(tmp_path, **SOURCE, tables=[table, table | {"dated": "2024-03-04"}])

@@ -22,8 +22,10 @@ def inventory(folder, table, files=None, source=None, **entry):
     return take_inventory([Source(path=str(folder), **usual | (source or {}))], SCALES)
 
 
-def column(found, name, setting="covariates"):
-    chosen = chosen_attributes(people_frame(found.attributes), [name], {}, setting, required=True)
+def column(found, name, **how):
+    chosen = chosen_attributes(
+        people_frame(found.attributes), [name], {}, "covariates", required=True, **how
+    )
     return [None if pd.isna(value) else value for value in chosen.iloc[:, 0]]
 
 
@@ -59,7 +61,7 @@ def test_ages_in_bands_are_middles_in_models_and_bands_in_descriptions(tmp_path)
     bands = ["35-39", "40 to 44", "65+", "under 20", ""]
     found = inventory(tmp_path, numbered("age", bands))
     assert column(found, "age") == [37, 42, 67, 17, None]
-    assert column(found, "age", "describe") == [*bands[:4], None]
+    assert column(found, "age", described=True) == [*bands[:4], None]
     with pytest.raises(InputError, match="'P02' has the age 'oct-14'"):
         column(inventory(tmp_path, numbered("age", ["35-39", "Oct-14"])), "age")
 
@@ -134,6 +136,11 @@ def test_first_days_count_from_a_persons_own_start(tmp_path):
     study = Read(tmp_path, files, format="table", tables=COUNTS, first_days=3, times_in="local")
     expected = {"before the start date": 1, "kept": 2, "after the first days": 1}
     assert reasons(study, "actigraphy", "A") == expected
+
+
+def test_first_days_of_several_streams_need_one_start(tmp_path):
+    with pytest.raises(InputError, match="may begin on different days"):
+        inventory(tmp_path, "id\nP01\n", {"P01/actigraphy.csv": noons(1)}, {"first_days": 3})
 
 
 def test_groups_with_no_participant_table(tmp_path):

@@ -20,17 +20,28 @@ def _undated_input(study: Study, name: str) -> str | None:
     return None
 
 
+def _has_no_days(sources: list[Source]) -> bool:
+    entries = [entry for source in sources for entry in source.tables]
+    only_tables = all(source.format == "table" for source in sources)
+    return only_tables and not any(entry.stream or entry.daily for entry in entries)
+
+
 def whole_study_windows(study: Study, given: dict[str, Any]) -> dict[str, Any]:
     """The settings to add to those `given`: nothing lies before or after a row with no date."""
     changed = {}
     for name, analysis in study.analyses.items():
-        if analysis.window.span != "study" and (table := _undated_input(study, name)):
-            if {"span", "days"} & set(given["analyses"][name].get("window", ())):
-                raise InputError(
-                    f"analyses.{name}.window: {table} has no dates, so the window must be the "
-                    "whole study. Set `span: study`."
-                )
-            changed[name] = {"window": {"span": "study"}}
+        if not (table := _undated_input(study, name)):
+            continue
+        own = given["analyses"][name].get("window", {})
+        if analysis.window.span != "study" and own.keys() & {"span", "days"}:
+            raise InputError(
+                f"analyses.{name}.window: {table} has no dates, so the window must be the whole "
+                "study. Set `span: study`."
+            )
+        window: dict[str, Any] = {"span": "study"}
+        if all(_has_no_days(study.sources[cohort]) for cohort in study.cohorts_of(name)):
+            window["min_days"] = 1
+        changed[name] = {"window": window}
     return {"analyses": changed} if changed else {}
 
 

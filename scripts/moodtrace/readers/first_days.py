@@ -24,8 +24,8 @@ def with_day_counts(roster: Roster, attributes: Attributes, settings: set[str]) 
                 continue
             if isinstance(days, str) or days < 0 or days % 1:
                 raise InputError(f"first_days: the column '{setting}' must hold whole numbers.")
-            counts = people[name].first_days | {setting: int(days)}
-            people[name] = replace(people[name], first_days=counts)
+            person = people.get(name) or roster.person(name)
+            people[name] = replace(person, first_days=person.first_days | {setting: int(days)})
     return replace(roster, people=people)
 
 

@@ -224,6 +224,12 @@ def _add_made_streams(inventory: Inventory) -> None:
 
 def _check_calendars(inventory: Inventory) -> None:
     """A date, a day number and a weekday cannot be lined up with one another."""
+    for (_, name), own in inventory.tables.items():
+        if len({(table.calendar, table.first_days) for table in own}) > 1:
+            raise InputError(
+                f"tables: the entries of {name} must give their days alike, and have the same "
+                "first_days. For a number that differs between people, name a column."
+            )
     tables = (table for tables in inventory.tables.values() for table in tables)
     found = {table.calendar: table.name for table in tables if table.calendar != "none"}
     if len(found) > 1:
@@ -261,10 +267,20 @@ def _add_attributes(inventory: Inventory, sources: list[Source], listings: list[
     inventory.attributes = joined_attributes([*listings, by_path, by_id], names)
 
 
-def _add_day_counts(inventory: Inventory) -> None:
+def _add_day_counts(inventory: Inventory, sources: list[Source]) -> None:
     limited = [(raw, table) for raw, table in inventory.raw_files() if table.first_days]
+    roster = inventory.roster
+    taking_part = [*filter(None, [roster.anyone]), *roster.people.values()]
+    starts_are_known = all(person.has_own_start or person.excluded for person in taking_part)
+    patterns = {tuple(table.files) for _, table in limited if table.calendar != "none"}
+    if any(source.first_days for source in sources) and len(patterns) > 1 and not starts_are_known:
+        raise InputError(
+            "first_days: a person's streams may begin on different days. Give everyone a `start` "
+            "in the participant table; or set first_days on each entry of `tables`, to count from "
+            "that table's first day."
+        )
     settings = {str(table.first_days) for _, table in limited}
-    inventory.roster = with_day_counts(inventory.roster, inventory.attributes, settings)
+    inventory.roster = with_day_counts(roster, inventory.attributes, settings)
 
 
 def take_inventory(sources: list[Source], scales: Scales) -> Inventory:
@@ -281,7 +297,7 @@ def take_inventory(sources: list[Source], scales: Scales) -> Inventory:
     _check_calendars(inventory)
     _check_features_are_chosen(inventory, listings)
     _add_attributes(inventory, sources, listings)
-    _add_day_counts(inventory)
+    _add_day_counts(inventory, sources)
     search.share_with_everyone()
     _add_made_streams(inventory)
     inventory.unread -= search.claimed

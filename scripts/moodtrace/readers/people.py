@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -51,8 +52,8 @@ class Roster:
     """Where no table lists everyone, the settings of whoever else is found in the files."""
     withdrawn: Collection[str] = ()
     """A job gets only digests of the excluded's ids and devices, to keep those off the disk."""
-    other_devices: Collection[str] = ()
-    """Digests of the devices of those who are not among a job's `people`."""
+    listed_devices: Collection[str] = ()
+    """Digests of everyone's devices, by which a job knows those of people whom it does not read."""
     _spellings: dict[str, tuple[str, Path | str]] = field(default_factory=dict, compare=False)
 
     def description(self, names: Collection[str | None] | None, *, shared: bool) -> dict[str, Any]:
@@ -64,19 +65,18 @@ class Roster:
         }
         gone = [name for name, person in self.people.items() if shared and person.excluded]
         gone += [device for name in gone for device in self.people[name].devices]
-        others = [device for device, name in self._by_device.items() if name not in own]
         return {
             "people": own,
             "anyone": self.anyone and vars(self.anyone),
             "withdrawn": sorted(map(_digest, gone)),
-            "other_devices": sorted(map(_digest, others)),
+            "listed_devices": self._device_digests,
         }
 
     @classmethod
     def described_by(cls, given: dict[str, Any]) -> "Roster":
         people = {name: Person(**person) for name, person in given["people"].items()}
         anyone = given["anyone"] and Person(**given["anyone"])
-        return cls(people, anyone, set(given["withdrawn"]), set(given["other_devices"]))
+        return cls(people, anyone, set(given["withdrawn"]), set(given["listed_devices"]))
 
     @cached_property
     def _by_device(self) -> dict[str, str]:
@@ -85,6 +85,14 @@ class Roster:
     @cached_property
     def _by_loose_id(self) -> dict[str, str]:
         return {loose_id(name): name for name in (*self._by_device, *self.people)}
+
+    @cached_property
+    def _device_digests(self) -> list[str]:
+        return sorted(map(_digest, self._by_device))
+
+    @cached_property
+    def _uses_of_loose_id(self) -> Counter[str]:
+        return Counter(map(loose_id, self.people))
 
     def person(self, name: str) -> Person:
         if name not in self.people and self.withdrawn and _digest(name) in self.withdrawn:
@@ -101,14 +109,14 @@ class Roster:
         listed = self.listed_as(written) or self.listed_as(
             self._by_loose_id.get(loose_id(written), "")
         )
-        return listed != owner if listed else _digest(written) in self.other_devices
+        return listed != owner if listed else _digest(written) in self.listed_devices
 
     def listed_by_number(self, written: str) -> str | None:
         """File names pad a number with zeros, as `patient_01.csv` for the id 1."""
         if self.listed_as(written) or not written.isdecimal():
             return None
-        alike = [name for name in self.people if loose_id(name) == loose_id(written)]
-        return alike[0] if len(alike) == 1 else None
+        number = loose_id(written)
+        return self._by_loose_id[number] if self._uses_of_loose_id[number] == 1 else None
 
     def identify(self, written: str, path: Path | str) -> str | None:
         """The participant whom a folder's name, an id or a device id stands for."""

@@ -1,5 +1,6 @@
 """How the steps after `windows` load an analysis's rows."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -12,12 +13,19 @@ from moodtrace.windows.pooling import select_features
 from moodtrace.windows.sample import Sample
 
 
-def load_sample(job: Job, sample: Sample | None = None) -> tuple[Sample, dict[str, list[str]]]:
+def load_sample(
+    job: Job, sample: Sample | None = None, described: Sequence[str] = ("subgroups",)
+) -> tuple[Sample, dict[str, list[str]]]:
     """The sample with the participant columns that the step asks for, and those by setting."""
     sample = sample or next(read_pickles(job.input("sample")))
     chosen = {
         setting: chosen_attributes(
-            sample.people, names, job.settings["bands"], setting, required=required
+            sample.people,
+            names,
+            job.settings["bands"],
+            setting,
+            required=required,
+            described=setting in described,
         )
         for setting, (names, required) in job.settings.get("attributes", {}).items()
     }

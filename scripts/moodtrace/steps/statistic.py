@@ -13,7 +13,7 @@ from moodtrace.storage import read_pickles
 
 def run(job: Job) -> None:
     settings, statistic = job.settings, STATISTICS[job.settings["statistic"]]
-    sample, columns = load_sample(job)
+    sample, columns = load_sample(job, described=("demographics", "describe"))
     request = Request(
         settings["seed"],
         settings.get("correlations", []),

@@ -24,8 +24,6 @@ _BAND_FROM = (
     rf"|(?:>=?|{_AT_LEAST}|over|above) ?(\d+)){_YEARS}$"
 )
 _BAND_UNDER = rf"^(?:<|under|below) ?(\d+){_YEARS}$"
-# A table of people shows the bands that were recorded, not a mean of their middles.
-_SETTINGS_FOR_CATEGORIES = ("describe", "subgroups")
 
 
 def people_frame(attributes: Mapping[str, Mapping[str, str | float]]) -> pd.DataFrame:
@@ -112,8 +110,12 @@ def chosen_attributes(
     setting: str,
     *,
     required: bool,
+    described: bool = False,
 ) -> pd.DataFrame:
-    """The named columns. Unless they are required, those that the table lacks are passed over."""
+    """The named columns. Unless they are required, those that the table lacks are passed over.
+
+    Ages that were recorded in bands are `described` as such, and otherwise are the bands' middles.
+    """
     columns = {}
     for name in names:
         key = _key(name, people)
@@ -121,7 +123,7 @@ def chosen_attributes(
             values = people[attribute_name(name, people, setting)]
             is_words = not pd.api.types.is_numeric_dtype(values)
             middles = _middles(values) if key == "age" and is_words else None
-            if middles is not None and setting in _SETTINGS_FOR_CATEGORIES:
+            if middles is not None and described:
                 columns["age_band"] = values
             else:
                 columns[key] = _tidied(values if middles is None else middles, key, bands)
