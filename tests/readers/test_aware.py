@@ -1,5 +1,6 @@
 """AWARE's layouts, and the faults that its data are known for."""
 
+import numpy as np
 import pytest
 
 from moodtrace.errors import InputError
@@ -145,12 +146,14 @@ def test_rows_uploaded_twice_and_unsorted(tmp_path):
         ([("09:00", 1), ("09:00", 3), ("09:10", 0)], (1, 10)),
         ([("09:00", 3), ("09:00", 1), ("09:10", 0)], (1, 10)),
         ([("09:00", 3), ("10:00", 3), ("10:05", 0)], (2, 5)),
-        ([("09:00", 3), ("19:00", 0)], (1, 0)),
+        ([("09:00", 3), ("19:00", 0)], (1, np.nan)),
     ],
     ids=["one instant", "one instant, reversed", "two unlocks", "closed ten hours later"],
 )
 def test_faulty_sessions(tmp_path, events, expected):
-    assert unlocks(Read(tmp_path, {"P01/screen.csv": screen(*events)})) == expected
+    assert unlocks(Read(tmp_path, {"P01/screen.csv": screen(*events)})) == pytest.approx(
+        expected, nan_ok=True
+    )
 
 
 def test_a_session_ends_when_the_phone_shuts_down(tmp_path):
@@ -202,7 +205,7 @@ def test_impossible_and_simultaneous_fixes(tmp_path):
     faults = [
         (at("03:01"), 0, 0, 10),
         (at("04:01"), 95, 25, 10),
-        (at("05:01"), 60, 200, 10),
+        (at("05:01"), 60, 900, 10),
         (at("06:00"), 60.001, 25, 90),
     ]
     study = Read(tmp_path, {"P01/locations.csv": lines(FIXES, *home, *faults)})

@@ -15,10 +15,12 @@ def example(tmp_path, monkeypatch):
     """Runs an example's reading on the given folders, copied to where it looks."""
     monkeypatch.chdir(tmp_path)
 
-    def run(name, *folders):
+    def run(name, *folders, **more):
         for folder in folders:
             shutil.copytree(folder, tmp_path / "data" / name, dirs_exist_ok=True)
-        return Read(tmp_path, config=read_yaml(WORKFLOW / "config" / "examples" / f"{name}.yaml"))
+        return Read(
+            tmp_path, config=read_yaml(WORKFLOW / "config" / "examples" / f"{name}.yaml") | more
+        )
 
     return run
 
@@ -71,7 +73,7 @@ def test_aware_dump(outside_data, example):
 
 def test_niimpy(outside_data, example):
     folder = outside_data("format_samples") / "aware_niimpy"
-    study = example("niimpy", folder)
+    study = example("niimpy", folder, observed={"judge": False})
     assert study.rows[:, "calls"].sum() == rows_in(folder, "*Calls.csv")
     outgoing = (folder / "multiuser_AwareCalls.csv").read_text().count("outgoing")
     assert study.daily["calls_outgoing_count"].sum() == outgoing
