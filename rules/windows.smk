@@ -23,7 +23,7 @@ rule find_factors:
 
 
 rule pool_windows:
-    """Join an analysis's outcomes to their days."""
+    """Join an analysis's outcomes to their days, and compare how much of those was observed."""
     input:
         unpack(plan.window_inputs),
         spec=spec("windows", "{analysis}"),
@@ -31,6 +31,7 @@ rule pool_windows:
     output:
         windows=f"{RESULTS}/{{analysis}}/windows.csv",
         flow=f"{TABLES}/flow.csv",
+        coverage_differences=f"{TABLES}/coverage_differences.csv",
         sample=f"{ANALYSIS}/sample.pickle",
         notes=f"{ANALYSIS}/notes/windows.json",
     log:

@@ -29,7 +29,10 @@ def sample(bedtimes, pooling="circular", **window):
         columns=["participant", "date", "wave", "outcome"],
     )
     dictionary = pd.DataFrame({"stream": "sleep", "pooling": pooling, "days_a_week": 7}, ["bed"])
-    cohort = CohortData(daily, dictionary, pd.DataFrame(), answers, 0, False)
+    dictionary["coverage"] = False
+    coverage = daily.assign(stream="sleep", has_features=daily["bed"].notna(), reason="")
+    coverage[["hours", "observed_hours"]] = np.nan
+    cohort = CohortData(daily, dictionary, coverage, pd.DataFrame(), answers, 0, False)
     return Assembly(cohort, Outcome(survey="phq9"), Cleaning(), []).of_days(Window(**window))
 
 

@@ -7,7 +7,8 @@ from moodtrace.windows.cleaning import clean
 from moodtrace.windows.cohort import baseline_columns
 from moodtrace.windows.flow import Flow
 from moodtrace.windows.outcomes import class_names, survey_outcomes, unknown_outcomes
-from moodtrace.windows.pooling import pool_windows, select_features
+from moodtrace.windows.pooling import pool_windows
+from moodtrace.windows.selection import select_features
 
 
 def days(*numbers):

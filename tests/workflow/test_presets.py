@@ -16,7 +16,7 @@ from moodtrace.resources import WORKFLOW
 from moodtrace.simulate.study import write_study
 from moodtrace.simulate.windows import draw_sample
 from moodtrace.statistics.bayesian import slopes
-from moodtrace.windows.pooling import select_features
+from moodtrace.windows.selection import select_features
 from support import Read, snakemake
 
 ITEMS = ",".join(f"phq9_{number}" for number in range(1, 10))

@@ -63,8 +63,8 @@ def coverage(table: pd.DataFrame, context: Context) -> Drawing:
             axis.set_major_locator(MaxNLocator("auto", integer=True))
     legend(figure, list(handles.values()), 5)
     caption = (
-        "People with usable rows of each stream on each day. A fall shows drop-out or lost "
-        "sensing; for calls and messages, a day with no rows may simply be a quiet one."
+        "People with features of each stream on each day. A day that was observed and quiet "
+        "counts. A fall shows drop-out or lost sensing."
     )
     return Drawing(figure, pd.concat(drawn), caption)
 
@@ -72,7 +72,7 @@ def coverage(table: pd.DataFrame, context: Context) -> Drawing:
 def _hours_by_person(panel: Axes, rows: pd.DataFrame, names: pd.Index, days: int) -> AxesImage:
     hours = np.full((len(names), days), np.nan)
     place = names.get_indexer(rows["participant"]), rows["day"] - 1
-    hours[place] = rows["hours"].fillna(24.0 * rows["has_features"])
+    hours[place] = rows["observed_hours"].fillna(24.0 * rows["has_features"])
     shades = colormaps["viridis_r"].with_extremes(bad="white")
     extent = (0.5, days + 0.5, len(names) - 0.5, -0.5)
     panel.xaxis.set_major_locator(MaxNLocator(4, integer=True))
@@ -117,10 +117,11 @@ def coverage_by_person(table: pd.DataFrame, context: Context) -> Drawing:
         aspect=30,
         pad=0.02,
         ticks=range(0, 25, 6),
-        label="Clock hours with a row",
+        label="Hours observed",
     )
     caption = (
-        "Hours with data for each person, day since their first data, and stream. White is a day "
-        "with no rows; a stream with one row a day shows as 24 hours, or 0 if that row is empty."
+        "Hours observed for each person, day since their first data, and stream. White is a day "
+        "outside the person's time in the study, or a stream that they never had. A stream that "
+        "cannot tell its hours, such as a daily summary, shows 24 if it has features and 0 if not."
     )
     return Drawing(figure, table, caption)

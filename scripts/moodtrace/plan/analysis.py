@@ -99,6 +99,7 @@ class AnalysisPlan:
             cohort.name: {
                 "daily": f"{cohort.folder}/daily.parquet",
                 "dictionary": f"{cohort.folder}/dictionary.parquet",
+                "coverage": f"{cohort.folder}/coverage.parquet",
                 "people": f"{cohort.folder}/people.json",
                 "answers": answers(cohort, self.settings.outcome.survey),
                 "baselines": {
@@ -117,6 +118,7 @@ class AnalysisPlan:
             for path in (
                 files["daily"],
                 files["dictionary"],
+                files["coverage"],
                 files["people"],
                 *files["answers"],
                 *chain(*files["baselines"].values()),

@@ -10,7 +10,12 @@ from moodtrace.figures import FIGURES
 from moodtrace.plan.analysis import AnalysisPlan
 from moodtrace.plan.evidence_jobs import plan_evidence
 from moodtrace.plan.model_jobs import plan_explanations, plan_models
-from moodtrace.plan.names import check_names, resolved_baselines, resolved_outcome
+from moodtrace.plan.names import (
+    check_names,
+    requested_coverage,
+    resolved_baselines,
+    resolved_outcome,
+)
 from moodtrace.plan.rolling_jobs import plan_rolling
 from moodtrace.plan.specs import Specs
 from moodtrace.readers.mapping import Scales
@@ -95,6 +100,7 @@ def plan_analysis(plan: AnalysisPlan, scales: Scales, specs: Specs, seed: int) -
     rows = {
         "outcome": outcome,
         "baseline_surveys": baselines,
+        "requested": requested_coverage(plan),
         **plan.pick("window", "features", "cleaning"),
     }
     if plan.has_windows:
@@ -106,8 +112,8 @@ def plan_analysis(plan: AnalysisPlan, scales: Scales, specs: Specs, seed: int) -
             "factors": plan.factors_are_outcomes,
             "by_moment": plan.by_moment,
         }
-        specs.add("windows", (plan.name,), rows | own | {"synthetic": plan.synthetic})
-        plan.makes("windows", "flow")
+        specs.add("windows", (plan.name,), rows | own | common)
+        plan.makes("windows", "flow", "coverage_differences")
     elif not settings.factors:
         raise InputError(
             f"analyses.{plan.name}: the data have no sensor or daily features, so only `factors` "

@@ -9,7 +9,8 @@ from moodtrace.features import SENSORS, load_sensor
 from moodtrace.plan.analysis import AnalysisPlan
 from moodtrace.readers.mapping import Scales
 from moodtrace.windows.attributes import attribute_name, chosen_attributes, people_frame
-from moodtrace.windows.pooling import pooled_names, select_features
+from moodtrace.windows.pooling import pooled_names
+from moodtrace.windows.selection import select_features
 
 
 def resolved_outcome(plan: AnalysisPlan, scales: Scales) -> dict[str, Any]:
@@ -87,17 +88,37 @@ def _named_features(settings: Analysis) -> dict[str, list[str]]:
     }
 
 
+def _declared(plan: AnalysisPlan) -> list[dict[str, Any]]:
+    return [
+        each
+        for cohort in plan.cohorts
+        for each in (cohort.declared_before() if plan.by_moment else cohort.declared())
+    ]
+
+
+def requested_coverage(plan: AnalysisPlan) -> list[str]:
+    """The features of coverage that a feature set or the Bayesian models ask for."""
+    settings = plan.settings
+    names = [name for each in settings.feature_sets.values() for name in each.only]
+    names += _named_features(settings)["bayesian"]
+    entries = {
+        name: entry
+        for entry in _declared(plan)
+        for name in (entry["name"], *pooled_names(entry["name"], settings.window).values())
+    }
+    streams = {name: entry["stream"] for name, entry in entries.items()}
+    coverage = [name for name, entry in entries.items() if entry["coverage"]]
+    named = select_features(streams, names, coverage)
+    return sorted({entries[name]["name"] for name in named if name in coverage})
+
+
 def _check_feature(name: str, setting: str, plan: AnalysisPlan) -> None:
     ready_made = (
         []
         if plan.by_moment
         else [each for cohort in plan.cohorts for each in cohort.names("daily")]
     )
-    declared = [
-        each
-        for cohort in plan.cohorts
-        for each in (cohort.declared_before() if plan.by_moment else cohort.declared())
-    ]
+    declared = _declared(plan)
     present = [entry[key] for entry in declared for key in ("stream", "name")] + ready_made
     present += [
         each

@@ -87,6 +87,7 @@ def plan_report(
     report = {
         "name": study.name,
         "seed": study.seed,
+        "observed": study.observed.model_dump(),
         "synthetic": [name for name, cohort in cohorts.items() if cohort.synthetic],
         "formats": {name: [each.format for each in study.sources[name]] for name in cohorts},
         "analyses": {

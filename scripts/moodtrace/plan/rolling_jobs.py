@@ -6,7 +6,7 @@ from moodtrace.features import SENSORS
 from moodtrace.plan.analysis import AnalysisPlan
 from moodtrace.plan.model_jobs import CLAIM, SCORE_TABLES, claim_test, plan_permutation_table
 from moodtrace.plan.specs import Specs
-from moodtrace.windows.pooling import select_features
+from moodtrace.windows.selection import named_or_all
 
 _ALWAYS_LOGGING = ("screen", "location", "battery", "light")
 
@@ -15,9 +15,7 @@ def _plan_moments(plan: AnalysisPlan, specs: Specs) -> None:
     cohort, wanted = plan.cohort, plan.settings.features
     declared = list(cohort.declared_before())
     streams = {entry["name"]: entry["stream"] for entry in declared}
-    sensors = dict.fromkeys(
-        streams[name] for name in (select_features(streams, wanted) if wanted else streams)
-    )
+    sensors = dict.fromkeys(streams[name] for name in named_or_all(streams, wanted))
     # These show that the phone was sensing while a log was quiet.
     if any(entry["zero_when_quiet"] for entry in declared if entry["stream"] in sensors):
         sensors |= dict.fromkeys(

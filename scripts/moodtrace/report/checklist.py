@@ -23,7 +23,12 @@ _ITEMS = [
     ("6a", "The setting and its centres", "", _ALL),
     ("6b", "Who could take part", "flow", "The criteria of recruitment."),
     ("6c", "Treatments received", "", _ALL),
-    ("7", "Cleaning and checks of quality", "methods rows coverage", "Whether groups differed."),
+    (
+        "7",
+        "Cleaning and checks of quality",
+        "methods rows coverage coverage_differences",
+        "Whether demographic groups differed.",
+    ),
     ("8a", "The outcome and its timing", "methods", "Why this one, and how it was collected."),
     ("8b", "Who judged the outcome", "", _ALL),
     ("8c", "Blinding of the outcome's assessment", "", _ALL),

@@ -85,6 +85,12 @@ def choices(table: pd.DataFrame) -> pd.DataFrame:
     return groups.agg(folds="size", commonest_settings=lambda own: own.mode()[0]).reset_index()
 
 
+def coverage_differences(table: pd.DataFrame) -> pd.DataFrame:
+    means = "mean_positive mean_negative" if "mean_positive" in table else "mean"
+    people = "n_positive n_negative" if "n_positive" in table else "n"
+    return columns(f"stream measure {means} r p p_holm differs {people}")(table)
+
+
 def feature_sets(table: pd.DataFrame) -> pd.DataFrame:
     groups = table.groupby("feature_set", sort=False)["feature"]
     return groups.agg(count="size", predictors=", ".join).rename_axis("set").reset_index()

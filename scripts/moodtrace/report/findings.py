@@ -10,6 +10,7 @@ from moodtrace.report.description import outcome_words
 from moodtrace.report.limits import limits
 from moodtrace.report.run import AnalysisRun
 from moodtrace.report.words import counted, estimate, listed, number, paragraph, people
+from moodtrace.statistics.coverage import coverage_warning
 
 _OF_COMPARISON = [
     "protocol",
@@ -49,6 +50,8 @@ class Finding:
     beside: list[str]
     """What else a reader should see first. It is exploratory."""
     limits: list[str]
+    warning: str
+    """That coverage goes with the outcome, if it does."""
 
 
 def baseline_words(name: str) -> str:
@@ -136,6 +139,7 @@ def _beside(run: AnalysisRun) -> list[str]:
 
 
 def finding(run: AnalysisRun) -> Finding:
+    context = _beside(run), limits(run), coverage_warning(run.table("coverage_differences"))
     if (row := run.primary) is None:
         why = "No model could be scored under a protocol that supports one."
         if not (run.settings["models"] or run.settings["rolling"]):
@@ -144,7 +148,7 @@ def finding(run: AnalysisRun) -> Finding:
             why = "The published protocol alone cannot support one."
         causes = [note for step in ("models", "rolling") for note in run.notes.get(step, [])]
         evidence = paragraph(why, *(note for note in causes if note.startswith("No ")))
-        return Finding(False, "No primary claim is made.", evidence, _beside(run), limits(run))
+        return Finding(False, "No primary claim is made.", evidence, *context)
     tests = run.table("permutation_tests") if run.settings["permutation_test"]["claim"] else None
     claimed = is_claimed(run.table("comparisons"), tests)
     evidence = paragraph(
@@ -160,7 +164,7 @@ def finding(run: AnalysisRun) -> Finding:
         and "That test is against chance, not against the baseline, so it is not enough alone.",
         row["low"] > 0 and not claimed and "A claim needs p of 0.05 or less as well.",
     )
-    return Finding(claimed, _verdict(run, row, claimed), evidence, _beside(run), limits(run))
+    return Finding(claimed, _verdict(run, row, claimed), evidence, *context)
 
 
 def findings_table(runs: list[AnalysisRun], findings: dict[str, Finding]) -> pd.DataFrame:
@@ -173,6 +177,6 @@ def findings_table(runs: list[AnalysisRun], findings: dict[str, Finding]) -> pd.
             | ({} if test is None else test[["p", "permutations"]].to_dict())
             | {"people": run.people, "rows": len(run.windows), "synthetic": run.synthetic}
             | {"finding": paragraph(found.verdict, found.evidence)}
-            | {"limits": paragraph(*found.limits)}
+            | {"limits": paragraph(found.warning, *found.limits)}
         )
     return pd.DataFrame(rows, columns=[*COLUMNS, "synthetic", "finding", "limits"])

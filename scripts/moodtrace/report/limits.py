@@ -6,10 +6,10 @@ import pandas as pd
 
 from moodtrace.report.run import AnalysisRun
 from moodtrace.report.words import counted, estimate, listed, people
+from moodtrace.windows.flow import LARGE_LOSS, many_empty_days
 
 FEW_PEOPLE = 100
 FEW_IN_CLASS = 30
-_MANY_LOST = 0.2
 _SELF_REPORTS = ("mood_", "ema_")
 
 
@@ -26,8 +26,10 @@ def _of_the_sample(run: AnalysisRun) -> Iterator[str]:
         in_class = f", {rarer} with the rarest class" if run.has_classes else ""
         yield f"The sample is small ({people(run.people)}{in_class}), so estimates are unstable."
     first = run.rows("flow", unit="people").iloc[0]
-    if (start := first["left"] + first["dropped"]) * (1 - _MANY_LOST) > run.people:
+    if (start := first["left"] + first["dropped"]) * (1 - LARGE_LOSS) > run.people:
         yield f"Only {run.people:,} of {people(start)} were analysed; the rest may differ."
+    if loss := many_empty_days(run.table("flow")):
+        yield loss
     if run.settings["outcome"]["survey"]:
         yield "The outcome comes from a rating scale, and is not a diagnosis."
     if run.settings["window"]["span"] in ("after", "study", "same_day") and not run.by_moment:

@@ -93,6 +93,8 @@ class Run:
     name: str
     folder: Path
     seed: int
+    observed: dict[str, Any]
+    """The settings on observed time."""
     synthetic: list[str]
     """The cohorts that are."""
     formats: dict[str, list[str]]

@@ -10,6 +10,7 @@ from moodtrace.report.cuts import (
     choices,
     columns,
     confusion,
+    coverage_differences,
     decision_curves,
     demographics,
     external_scores,
@@ -68,7 +69,16 @@ _VIEWS: dict[str, dict[str, View | None]] = {
         ),
         "compliance": View("Answers to the prompts"),
     },
-    "quality": {"missingness": View("Missing features")},
+    "quality": {
+        "coverage_differences": View(
+            "Coverage against the outcome",
+            "Means over people of how much of their windows was observed, counting windows too "
+            "empty to analyse. r is the rank correlation with the class or the score, and p comes "
+            "from permuting people. There is no test where everyone is alike.",
+            coverage_differences,
+        ),
+        "missingness": View("Missing features"),
+    },
     "statistics": {
         "correlations": View(
             "Correlations",

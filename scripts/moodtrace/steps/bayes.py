@@ -8,15 +8,12 @@ from moodtrace.statistics.bayesian import slopes
 from moodtrace.steps.job import Job
 from moodtrace.steps.samples import load_sample
 from moodtrace.storage import write_pickles
-from moodtrace.windows.pooling import select_features
 
 
 def run(job: Job) -> None:
     settings = Bayesian(**job.settings["bayesian"])
     sample, _ = load_sample(job)
-    chosen = (
-        select_features(sample.streams, settings.features) if settings.features else sample.features
-    )
+    chosen = sample.named(settings.features)
     pairs = list(
         enumerate(product(sample.outcomes, [name for name in sample.usable if name in chosen]))
     )

@@ -46,6 +46,7 @@ def _cohort(job: Job, files: dict[str, Any]) -> CohortData:
     return CohortData(
         read_parquet(Path(files["daily"])),
         read_parquet(Path(files["dictionary"])).set_index("feature"),
+        read_parquet(Path(files["coverage"])),
         people,
         _answers(files["answers"], score, job.inputs("scoring")) if files["answers"] else None,
         enrolment["excluded"],
@@ -62,4 +63,5 @@ def assembly(job: Job, cohorts: dict[str, dict[str, Any]]) -> Assembly:
         settings["features"],
         settings.get("own_features", False),
         settings.get("skip_first", False),
+        settings["requested"],
     )

@@ -39,11 +39,12 @@ def _with_fewer_days(job: Job, design: Design, days: int) -> Design:
     least = max(1, round(window.least_days * min(days / window.days, 1)))
     if window.span == "study":
         daily = making.cohort.daily
-        since = daily["date"] - daily.groupby("participant")["date"].transform("min")
+        first = making.cohort.observed_days.groupby("participant")["date"].min()
+        since = daily["date"] - daily["participant"].map(first)
         making.cohort = replace(making.cohort, daily=daily[since.dt.days < days])
     making.cleaning = type(making.cleaning)()
     shorter = making.of_days(window.model_copy(update={"days": days, "min_days": least})).rows
-    # A column's outcome is dated by the last day with data, which has just moved.
+    # A column's outcome is dated by the last day with features, which has just moved.
     keys = ["participant"] if making.outcome.column else ["participant", "date"]
     rows = sample.rows.drop(columns=sample.features).merge(
         shorter[[*keys, *sample.features]], "left", keys

@@ -96,4 +96,5 @@ def run(job: Job) -> None:
     )
     streams = {name: stream for name, stream in streams.items() if name in readings}
     private = [name for name, feature in declared.items() if feature.private]
-    write_pickles([(readings, streams, private)], job.output("moments"))
+    coverage = [name for name, feature in declared.items() if feature.coverage]
+    write_pickles([(readings, streams, private, coverage)], job.output("moments"))

@@ -7,10 +7,16 @@ import pandas as pd
 from moodtrace.readers.rows import KEPT
 from moodtrace.steps.job import Job
 from moodtrace.storage import read_json, read_parquet, write_parquet
+from moodtrace.windows.selection import is_personal
+
+
+def _personal(table: pd.DataFrame) -> pd.DataFrame:
+    return table[table["stream"].isin(list(filter(is_personal, table["stream"].unique())))]
 
 
 def _enrolment(people: dict[str, Any], rows: pd.DataFrame, coverage: pd.DataFrame) -> pd.DataFrame:
-    with_rows = rows.loc[rows["reason"] == KEPT, "participant"].nunique()
+    own_rows, own_days = _personal(rows), _personal(coverage)
+    with_rows = own_rows.loc[own_rows["reason"] == KEPT, "participant"].nunique()
     taking_part = (
         len(people["attributes"]) if people["has_table"] else len(set(rows["participant"]) - {""})
     )
@@ -19,7 +25,7 @@ def _enrolment(people: dict[str, Any], rows: pd.DataFrame, coverage: pd.DataFram
         "excluded": people["excluded"],
         "with no usable rows": taking_part - with_rows,
         "with usable rows": with_rows,
-        "with daily features": coverage.loc[coverage["has_features"], "participant"].nunique(),
+        "with daily features": own_days.loc[own_days["has_features"], "participant"].nunique(),
         "with files but not in the participant table": people["unlisted"],
     }
     return pd.DataFrame({"who": list(counts), "people": list(counts.values())})

@@ -24,7 +24,7 @@ def _run_of(study: dict[str, Any], results: Path) -> Run:
         for name, each in study["analyses"].items()
         for notes in [{Path(path).stem: read_json(Path(path)) for path in each["notes"]}]
     ]
-    about = {key: study[key] for key in ("name", "seed", "synthetic", "formats")}
+    about = {key: study[key] for key in ("name", "seed", "observed", "synthetic", "formats")}
     return Run(**about, folder=results, analyses=analyses, versions=versions())
 
 

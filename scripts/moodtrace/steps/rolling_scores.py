@@ -73,7 +73,8 @@ def _sensitivity(
 
 
 def _compliance(sample: Sample, by_hour: bool) -> pd.DataFrame:
-    dates = sample.rows.groupby("participant")["date"]
+    rows = pd.concat([sample.rows, sample.unanswered]).dropna(subset="outcome")
+    dates = rows.groupby("participant")["date"]
     answers, days = dates.size(), (dates.max() - dates.min()).dt.days + 1
     quantities = {
         "answers a person": answers,
@@ -81,9 +82,9 @@ def _compliance(sample: Sample, by_hour: bool) -> pd.DataFrame:
         "answers a day": answers / days,
     }
     if by_hour:
-        quantities["hours between answers (median)"] = sample.rows.groupby("participant")[
-            "time"
-        ].agg(lambda time: time.diff().median() / 3.6e6)
+        quantities["hours between answers (median)"] = rows.groupby("participant")["time"].agg(
+            lambda time: time.sort_values().diff().median() / 3.6e6
+        )
     table = pd.DataFrame(quantities).agg(["count", "mean", "std", "min", "max"]).T
     table = (
         table.rename(columns={"count": "people", "std": "sd"}).rename_axis("quantity").reset_index()

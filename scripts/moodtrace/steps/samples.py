@@ -9,8 +9,8 @@ import pandas as pd
 from moodtrace.steps.job import Job
 from moodtrace.storage import read_pickles
 from moodtrace.windows.attributes import chosen_attributes
-from moodtrace.windows.pooling import select_features
 from moodtrace.windows.sample import Sample
+from moodtrace.windows.selection import select_features
 
 
 def load_sample(
@@ -37,12 +37,8 @@ def load_sample(
 
 
 def set_features(sample: Sample, feature_set: dict[str, Any]) -> list[str]:
-    only, without = (
-        select_features(sample.streams, feature_set[key]) for key in ("only", "without")
-    )
-    return [
-        name for name in (only if feature_set["only"] else sample.features) if name not in without
-    ]
+    without = select_features(sample.streams, feature_set["without"])
+    return [name for name in sample.named(feature_set["only"]) if name not in without]
 
 
 def with_private(sample: Sample, feature_set: dict[str, Any]) -> list[str]:

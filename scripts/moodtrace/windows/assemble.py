@@ -9,7 +9,13 @@ from moodtrace.errors import InputError, suggestion
 from moodtrace.readers.cells import snake_case
 from moodtrace.windows.cleaning import clean, weeks_with_data
 from moodtrace.windows.cohort import CohortData
-from moodtrace.windows.flow import Flow
+from moodtrace.windows.coverage import (
+    coverage_of_moments,
+    coverage_of_windows,
+    reasons_by_day,
+    stream_losses,
+)
+from moodtrace.windows.flow import Flow, many_empty_days
 from moodtrace.windows.outcomes import (
     class_names,
     column_outcomes,
@@ -17,8 +23,25 @@ from moodtrace.windows.outcomes import (
     survey_outcomes,
     unknown_outcomes,
 )
-from moodtrace.windows.pooling import clock_columns, pool_windows, pooled_names, select_features
+from moodtrace.windows.pooling import clock_columns, pool_windows, pooled_names
 from moodtrace.windows.sample import Sample
+from moodtrace.windows.selection import behavioural, named_or_all, select_features
+
+
+@dataclass(frozen=True)
+class Chosen:
+    features: list[str]
+    on_request: list[str]
+    """Those of them that measure coverage, and that only a part of the analysis names."""
+    shown: list[str]
+    """The features, and the measures of coverage that stand beside them in the rows."""
+    observed: list[str]
+    """Those whose having a value makes a day or an hour count as observed."""
+
+
+def _pooled_features(features: list[str], window: Window) -> dict[str, str]:
+    """By column of the rows, the daily feature that it pools."""
+    return {name: each for each in features for name in pooled_names(each, window).values()}
 
 
 @dataclass
@@ -30,10 +53,16 @@ class Assembly:
     """Streams or features; all if there are none."""
     must_exist: bool = False
     skip_first: bool = False
+    requested: list[str] = field(default_factory=list)
+    """The features of coverage that a feature set or the Bayesian models name."""
     flow: Flow = field(default_factory=Flow)
     notes: list[str] = field(default_factory=list)
+    everyone: Sample = field(init=False)
+    """All outcomes, with or without a window."""
+    coverage: pd.DataFrame = field(init=False)
+    """By participant, how much of their windows each stream observed."""
 
-    def _chosen(self, streams: dict[str, str]) -> list[str]:
+    def _chosen(self, streams: dict[str, str], coverage: list[str]) -> Chosen:
         absent = [name for name in self.wanted if not select_features(streams, [name])]
         if absent and self.must_exist:
             raise InputError(
@@ -41,7 +70,16 @@ class Assembly:
             )
         if absent:
             self.notes.append(f"The data lack these of the features: {', '.join(absent)}.")
-        return select_features(streams, self.wanted) if self.wanted else list(streams)
+        shown = named_or_all(streams, self.wanted)
+        usual = named_or_all(streams, self.wanted, coverage)
+        on_request = [name for name in shown if name in self.requested and name not in usual]
+        own = behavioural(streams, coverage)
+        return Chosen(
+            [name for name in shown if name in {*usual, *on_request}],
+            on_request,
+            shown,
+            [name for name in own if name in usual] or own or shown,
+        )
 
     @property
     def _factors(self) -> list[str]:
@@ -66,53 +104,79 @@ class Assembly:
             return survey_outcomes(
                 cohort.answers, self.outcome, self.flow, skip_first=skip_first, by_moment=by_moment
             )
-        last_days = cohort.daily.groupby("participant")["date"].max()
+        last_days = cohort.observed_days.groupby("participant")["date"].max()
         return column_outcomes(cohort.people, last_days, self.outcome, self.flow)
 
     def of_days(self, window: Window, *, labelled: bool = True) -> Sample:
-        daily, dictionary = self.cohort.daily, self.cohort.dictionary
-        features = self._chosen(dictionary["stream"].to_dict())
-        outcomes = self._outcomes() if labelled else unknown_outcomes(daily, window)
-        pooling = dictionary["pooling"][features].to_dict()
+        cohort, daily, streams = self.cohort, self.cohort.daily, self.cohort.streams
+        chosen = self._chosen(streams, cohort.coverage_features)
+        outcomes = self._outcomes() if labelled else unknown_outcomes(cohort.observed_days, window)
+        own_streams = {streams[name] for name in chosen.observed}
+        coverage = cohort.coverage[cohort.coverage["stream"].isin(own_streams)]
+        # An analysis of the weather alone pools behaviour too, only to see which windows count.
+        borrowed = [name for name in chosen.observed if name not in chosen.shown]
+        declared = cohort.dictionary.loc[[*chosen.shown, *borrowed]]
         rows = pool_windows(
             daily,
             outcomes,
-            pooling,
+            declared["pooling"].to_dict(),
             window,
             self.flow,
-            dictionary["days_a_week"][features].to_numpy(),
-        )
+            declared["days_a_week"].to_numpy(),
+            incidental=set(chosen.shown) - set(chosen.observed),
+            reasons=reasons_by_day(daily, coverage),
+        ).drop(columns=list(_pooled_features(borrowed, window)))
+        self.coverage = coverage_of_windows(daily, coverage, outcomes, window)
+        self.notes += filter(None, [many_empty_days(self.flow.table())])
+        self.notes += stream_losses(coverage) if len(own_streams) > 1 else []
         self.notes += [
             f"The data lack {name}, so no day is skipped for it."
             for name in window.skip_features
             if name not in daily
         ]
-        streams = {
-            name: dictionary["stream"][feature]
-            for feature in features
-            for name in pooled_names(feature, window).values()
-        }
         if not labelled:
             self.cleaning = self.cleaning.model_copy(update={"min_person_iqr": 0})
-        sample = self._cleaned(outcomes, rows, streams, weeks_with_data(daily, outcomes, features))
-        return replace(sample, clock_times=clock_columns(pooling, window)).with_times_on_a_line()
-
-    def of_moments(
-        self, readings: pd.DataFrame, streams: dict[str, str], private: list[str]
-    ) -> Sample:
-        """`readings` has the features of the hour up to each answer, and of hours with none."""
-        chosen, outcomes = self._chosen(streams), self._outcomes(by_moment=True)
-        keys = ["participant", "time"]
-        rows = outcomes.assign(days=1, new_days=1).merge(readings[[*keys, *chosen]], "left", keys)
-        shown = {name: streams[name] for name in chosen if name not in private}
-        sample = self._cleaned(outcomes, rows, shown, weeks_with_data(rows, outcomes, []))
-        unanswered = readings[
-            ~readings["answered"] & readings["participant"].isin(sample.rows["participant"])
-        ]
+        pooled = _pooled_features(chosen.features, window)
+        sample = self._cleaned(
+            outcomes,
+            rows,
+            {name: streams[feature] for name, feature in pooled.items()},
+            weeks_with_data(daily, outcomes, chosen.observed),
+        )
         return replace(
             sample,
-            private=[name for name in chosen if name in private],
-            unanswered=unanswered[[*keys, "date", "hour", *chosen]],
+            clock_times=clock_columns(declared["pooling"][chosen.features].to_dict(), window),
+            on_request=list(_pooled_features(chosen.on_request, window)),
+        ).with_times_on_a_line()
+
+    def of_moments(
+        self,
+        readings: pd.DataFrame,
+        streams: dict[str, str],
+        private: list[str],
+        coverage: list[str],
+    ) -> Sample:
+        """`readings` has the features of the hour up to each answer, and of hours with none."""
+        chosen, outcomes = self._chosen(streams, coverage), self._outcomes(by_moment=True)
+        keys = ["participant", "time"]
+        hours = outcomes.merge(readings[[*keys, *streams]], "left", keys)
+        self.coverage = coverage_of_moments(
+            hours, {name: streams[name] for name in chosen.observed}
+        )
+        seen = hours[chosen.observed].notna().any(axis=1)
+        rows = pd.concat(
+            [hours[outcomes.columns].assign(days=1, new_days=1), hours[chosen.shown]], axis=1
+        )
+        rows = self.flow.keep("answers", "nothing observed in the hour", rows, seen)
+        public = {name: streams[name] for name in chosen.features if name not in private}
+        sample = self._cleaned(outcomes, rows, public, weeks_with_data(hours, outcomes, []))
+        others = pd.concat([readings[~readings["answered"]], hours[~seen]], ignore_index=True)
+        others = others[others["participant"].isin(sample.rows["participant"])]
+        return replace(
+            sample,
+            private=[name for name in chosen.features if name in private],
+            unanswered=others[[*keys, "date", "hour", "outcome", *chosen.shown]],
+            on_request=chosen.on_request,
         )
 
     def _cleaned(
@@ -145,6 +209,7 @@ class Assembly:
         columns = dict.fromkeys(classes or [name], "outcome") | {
             each: each for each in self._factors
         }
+        self.everyone = Sample(outcomes, [], outcomes=columns, classes=classes)
         return Sample(rows, features, cohort.people, list(unusable), streams, columns, classes)
 
     def _count_people(self, known: int, left_after: dict[str, int]) -> None:

@@ -7,18 +7,36 @@ import numpy as np
 import pandas as pd
 
 from moodtrace.windows.attributes import as_text_where_mixed
+from moodtrace.windows.selection import behavioural
 
 
 @dataclass(frozen=True)
 class CohortData:
     daily: pd.DataFrame
     dictionary: pd.DataFrame
-    """By feature, its `stream` and `pooling`."""
+    """By feature, its `stream`, `pooling`, `days_a_week` and whether it measures `coverage`."""
+    coverage: pd.DataFrame
+    """A row a person, stream and day."""
     people: pd.DataFrame
     answers: pd.DataFrame | None
     """None if the cohort lacks the survey."""
     excluded: int
     has_table: bool
+
+    @property
+    def streams(self) -> dict[str, str]:
+        """By feature."""
+        return dict(zip(self.dictionary.index, self.dictionary["stream"], strict=True))
+
+    @property
+    def coverage_features(self) -> list[str]:
+        return list(self.dictionary.index[self.dictionary["coverage"]])
+
+    @property
+    def observed_days(self) -> pd.DataFrame:
+        """Those with a feature of the person's own behaviour or, if none is, with any."""
+        own = behavioural(self.streams, self.coverage_features) or list(self.streams)
+        return self.daily.loc[self.daily[own].notna().any(axis=1), ["participant", "date"]]
 
 
 def pooled(cohorts: Mapping[str, CohortData]) -> CohortData:
@@ -45,6 +63,7 @@ def pooled(cohorts: Mapping[str, CohortData]) -> CohortData:
     return CohortData(
         stacked("daily"),
         dictionary[~dictionary.index.duplicated()],
+        stacked("coverage"),
         as_text_where_mixed(people),
         stacked("answers"),
         sum(each.excluded for each in cohorts.values()),

@@ -3,6 +3,9 @@
 import pandas as pd
 
 COLUMNS = ["unit", "step", "dropped", "left", "people_left"]
+EMPTY = "left empty: "
+"""Begins a step that counts the days with no features, before their reason."""
+LARGE_LOSS = 0.2
 _UNITS = ("people", "answers", "days", "rows", "features")
 
 
@@ -35,3 +38,16 @@ class Flow:
         return table.assign(
             people_left=table["people_left"].mask(table["unit"] == "people", table["left"])
         )
+
+
+def many_empty_days(flow: pd.DataFrame) -> str:
+    """From the table of a flow, a sentence if the loss is large."""
+    days = flow[flow["unit"] == "days"]
+    empty = days[days["step"].str.startswith(EMPTY)]
+    if empty.empty or (lost := empty["dropped"].sum()) <= LARGE_LOSS * (due := days["left"].max()):
+        return ""
+    return (
+        f"Of the {due:,} days from each person's first data to their last, {lost:,} "
+        f"({lost / due:.0%}) were left empty. The commonest reason: "
+        f"{empty['step'].iloc[0].removeprefix(EMPTY)}."
+    )

@@ -7,6 +7,7 @@ import pandas as pd
 
 from moodtrace.config.rows import Outcome, Window
 from moodtrace.errors import InputError, suggestion
+from moodtrace.readers.attributes import as_code
 from moodtrace.windows.attributes import attribute_name
 from moodtrace.windows.flow import Flow
 
@@ -148,12 +149,12 @@ def _many_classes(words: pd.Series, settings: Outcome) -> pd.Series:
 def column_outcomes(
     people: pd.DataFrame, last_days: pd.Series, settings: Outcome, flow: Flow
 ) -> pd.DataFrame:
-    """A diagnosis or score from the participant table, dated the day after the last data."""
+    """A diagnosis or score from the participant table, dated the day after `last_days`."""
     name = attribute_name(str(settings.column), people, "outcome.column")
     values = people[name].dropna()
     is_number = pd.api.types.is_numeric_dtype(values)
     if by_word := bool(settings.positive or settings.classes):
-        words = values.map("{:g}".format) if is_number else values
+        words = values.map(as_code) if is_number else values
         values = (_many_classes if settings.classes else _classes)(words, settings)
     elif not is_number:
         raise InputError(
@@ -179,24 +180,20 @@ def column_outcomes(
     )
 
 
-def unknown_outcomes(daily: pd.DataFrame, window: Window) -> pd.DataFrame:
+def unknown_outcomes(observed: pd.DataFrame, window: Window) -> pd.DataFrame:
     """Dates at which to predict where no outcome was recorded: whole windows, back to back."""
-    days = daily[["participant", "date"]]
+    days = observed[["participant", "date"]]
     dates = days.groupby("participant")["date"]
     if window.span == "after":
-        position, shift = (days["date"] - dates.transform("min")).dt.days, -1
+        anchor, direction = dates.transform("min") - pd.Timedelta(days=1), 1
     else:
-        position, shift = (
-            (dates.transform("max") - days["date"]).dt.days,
-            int(window.span != "same_day"),
-        )
-    chosen = (
-        position == 0
-        if window.span == "study"
-        else position % (1 if window.span == "same_day" else window.days) == 0
-    )
-    when = (days["date"] + pd.Timedelta(days=shift)).astype("datetime64[s]")
-    return days.assign(date=when, outcome=np.nan)[chosen]
+        anchor = dates.transform("max") + pd.Timedelta(days=int(window.span != "same_day"))
+        direction = -1
+    if window.span in ("before", "after"):
+        windows = ((days["date"] - anchor).dt.days.abs() - 1) // window.days
+        anchor += pd.to_timedelta(direction * windows * window.days, "D")
+    when = days["date"] if window.span == "same_day" else anchor
+    return days.assign(date=when.astype("datetime64[s]"), outcome=np.nan).drop_duplicates()
 
 
 def outcome_name(outcome: Outcome) -> str:

@@ -1,23 +1,23 @@
 """Daily features joined to outcomes."""
 
-from collections.abc import Mapping
-from fnmatch import fnmatchcase
+from collections.abc import Collection, Mapping
 
 import numpy as np
 import pandas as pd
 
-from moodtrace.arrays import Ints
+from moodtrace.arrays import Array, Ints
 from moodtrace.circle import days_to_line
 from moodtrace.config.rows import Pool, Window
 from moodtrace.localtime import as_days
-from moodtrace.windows.flow import Flow
+from moodtrace.windows.flow import EMPTY, Flow
+from moodtrace.windows.selection import POOL_MARK
 
+NO_FEATURE = "the analysis's features have no value"
 # More than the days from 1970 to 2100 and the longest window together.
 _DAYS_A_PERSON = 100_000
-_POOL_MARK = "_window_"
 
 
-def _bounds(daily: pd.DataFrame, outcomes: pd.DataFrame, window: Window) -> tuple[Ints, Ints]:
+def window_bounds(daily: pd.DataFrame, outcomes: pd.DataFrame, window: Window) -> tuple[Ints, Ints]:
     """For each outcome, its first row of `daily` and the row after its last."""
     people = pd.Index(sorted({*daily["participant"], *outcomes["participant"]}))
     days = people.get_indexer(daily["participant"]) * _DAYS_A_PERSON + as_days(
@@ -37,7 +37,7 @@ def _bounds(daily: pd.DataFrame, outcomes: pd.DataFrame, window: Window) -> tupl
 def pooled_names(feature: str, window: Window) -> dict[Pool, str]:
     pools: list[Pool] = ["mean"] if window.rows == "day" else list(dict.fromkeys(window.pool))
     return {
-        pool: feature if pool == "mean" or len(pools) == 1 else f"{feature}{_POOL_MARK}{pool}"
+        pool: feature if pool == "mean" or len(pools) == 1 else f"{feature}{POOL_MARK}{pool}"
         for pool in pools
     }
 
@@ -67,6 +67,32 @@ def _pooled(
     return values.groupby(owner).agg("std" if pool == "sd" else pool)
 
 
+def _days_to_pool(
+    daily: pd.DataFrame, observed: list[str], window: Window, flow: Flow, reasons: Array | None
+) -> tuple[pd.DataFrame, "pd.Series[bool]"]:
+    """The days that the settings do not skip, in order, and which of them were observed."""
+    daily = daily.reset_index(drop=True)
+    seen, days = daily[observed].notna().any(axis=1), daily[["participant"]]
+    why = pd.Series(NO_FEATURE if reasons is None else reasons, daily.index).mask(seen)
+    flow.start("days", days)
+    for reason, _ in sorted(why.value_counts().items(), key=lambda each: (-each[1], each[0])):
+        days = flow.keep("days", f"{EMPTY}{reason}", days, why[days.index] != reason)
+    skips = {
+        f"{name} is {limit:g} or more": daily[name] >= limit
+        for name, limit in window.skip_days_from.items()
+        if name in daily
+    } | {
+        f"{name} is under {limit:g}": daily[name] < limit
+        for name, limit in window.skip_days_under.items()
+        if name in daily
+    }
+    for step, skipped in skips.items():
+        days = flow.keep("days", step, days, ~skipped[days.index])
+        daily = daily[~skipped[daily.index]]
+    daily = daily.sort_values(["participant", "date"])
+    return daily, seen[daily.index]
+
+
 def pool_windows(
     daily: pd.DataFrame,
     outcomes: pd.DataFrame,
@@ -74,24 +100,20 @@ def pool_windows(
     window: Window,
     flow: Flow,
     days_a_week: Ints | int = 7,
+    *,
+    incidental: Collection[str] = (),
+    reasons: Array | None = None,
 ) -> pd.DataFrame:
     """A row an outcome, or a row a day. `pooling` names the features and how each pools.
 
-    A feature of weekends or weekdays needs its share of the least days.
+    A feature of weekends or weekdays needs its share of the least days. The `incidental` ones are
+    pooled, but make no day or window count. `reasons` says why each day would be empty.
     """
     features = list(pooling)
-    daily = daily[daily[features].notna().any(axis=1)].sort_values(["participant", "date"])
-    flow.start("days", daily)
-    for name, limit in window.skip_days_from.items():
-        if name in daily:
-            daily = flow.keep(
-                "days", f"{name} is {limit:g} or more", daily, ~(daily[name] >= limit)
-            )
-    for name, limit in window.skip_days_under.items():
-        if name in daily:
-            daily = flow.keep("days", f"{name} is under {limit:g}", daily, ~(daily[name] < limit))
+    observed = [name for name in features if name not in incidental]
+    daily, seen = _days_to_pool(daily, observed, window, flow, reasons)
     outcomes = outcomes.sort_values(["participant", "date"], ignore_index=True)
-    start, end = _bounds(daily, outcomes, window)
+    start, end = window_bounds(daily, outcomes, window)
     owner = np.repeat(np.arange(len(outcomes)), end - start)
     row = np.arange(len(owner)) - np.repeat(np.cumsum(end - start) - end, end - start)
     values = pd.DataFrame(daily[features].to_numpy(float)[row], columns=features)
@@ -99,15 +121,16 @@ def pool_windows(
     counts = values.groupby(owner).count().reindex(outcomes.index, fill_value=0)
     dates = daily["date"].to_numpy()[row]
     enough = counts.to_numpy() >= np.maximum(window.least_days * days_a_week // 7, 1)
-    covered = enough.any(axis=1)
+    covered = enough[:, counts.columns.isin(observed)].any(axis=1)
     reason = (
         f"no feature has {window.least_days} days in the window"
         if window.least_days > 1
         else "no data in the window"
     )
     flow.record("answers", reason, outcomes, outcomes[covered])
+    used, people = covered[owner] & seen.to_numpy()[row], daily[["participant"]]
     flow.record(
-        "days", "in no window that is used", daily, daily.iloc[np.unique(row[covered[owner]])]
+        "days", "in no window that is used", people[seen], people.iloc[np.unique(row[used])]
     )
     if window.rows == "window":
         for name in features:
@@ -120,6 +143,8 @@ def pool_windows(
             .set_axis([pooled_names(name, window)[pool] for name in features], axis=1)
             for pool in dict.fromkeys(window.pool)
         ]
+        seen_before = np.append(0, seen.cumsum())
+        start, end = seen_before[start], seen_before[end]
         rows = pd.concat([outcomes.assign(days=end - start), *pooled], axis=1)[covered]
         # Windows may overlap; these days are in no earlier one.
         start, end = start[covered], end[covered]
@@ -131,16 +156,5 @@ def pool_windows(
         [rows.assign(date=dates, days=1, new_days=1), values.where(enough[owner])], axis=1
     )
     order = np.lexsort((distance, row))
-    nearest = rows.iloc[order[covered[owner][order]]].drop_duplicates(["participant", "date"])
+    nearest = rows.iloc[order[used[order]]].drop_duplicates(["participant", "date"])
     return nearest.reset_index(drop=True)
-
-
-def select_features(streams: Mapping[str, str], names: list[str]) -> list[str]:
-    """The features, given with their streams, that some streams, features or patterns name."""
-    patterns = [name for name in names if "*" in name]
-    return [
-        feature
-        for feature, stream in streams.items()
-        if {feature, stream, feature.rpartition(_POOL_MARK)[0]} & set(names)
-        or any(fnmatchcase(feature, each) for each in patterns)
-    ]

@@ -1,5 +1,6 @@
 """An analysis's rows, as statistics and models take them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -8,6 +9,7 @@ import pandas as pd
 from moodtrace.arrays import Floats, Ints
 from moodtrace.circle import days_to_line, days_towards
 from moodtrace.errors import NotPossible
+from moodtrace.windows.selection import named_or_all
 
 
 @dataclass(frozen=True)
@@ -27,9 +29,11 @@ class Sample:
     private: list[str] = field(default_factory=list)
     """Columns, such as coordinates, that a forecast may use and no result may show."""
     unanswered: pd.DataFrame = field(default_factory=pd.DataFrame)
-    """Like `rows`, for the hours with no answer."""
+    """Like `rows`, for the hours with no answer, or with an answer and nothing observed."""
     clock_times: list[str] = field(default_factory=list)
     """The features that are times of day."""
+    on_request: list[str] = field(default_factory=list)
+    """Features of coverage that a feature set or the Bayesian models take only by naming them."""
 
     @property
     def has_classes(self) -> bool:
@@ -49,6 +53,14 @@ class Sample:
         """Where the rows stood before `with_outcome` left any out."""
         positions: Ints = self.rows.index.to_numpy()
         return positions
+
+    def named(self, names: Sequence[str]) -> list[str]:
+        """The features that these streams, features or patterns select; with none, the usual."""
+        streams = {name: self.streams.get(name, "") for name in self.features}
+        return named_or_all(streams, names, self.on_request)
+
+    def of_people(self, people: pd.Index) -> "Sample":
+        return replace(self, rows=self.rows[self.rows["participant"].isin(people)])
 
     def with_outcome(self, name: str) -> "Sample":
         rows = self.rows.assign(outcome=self.rows[self.outcomes[name]])

@@ -105,7 +105,8 @@ class Series:
 
 def with_gaps_filled(sample: Sample, seed: int) -> Sample:
     """Unanswered hours get answers imputed from the whole study, the hour's sensors included."""
-    rows = pd.concat([sample.rows.assign(imputed=False), sample.unanswered.assign(imputed=True)])
+    rows = pd.concat([sample.rows, sample.unanswered])
+    rows = rows.assign(imputed=rows["outcome"].isna())
     rows = rows.sort_values(["participant", "time"], ignore_index=True)
     angle = rows["hour"].to_numpy(float) * np.pi / 12
     filled = impute_multilevel(

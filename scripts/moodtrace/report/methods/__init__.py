@@ -32,13 +32,35 @@ def _cohorts(run: Run) -> list[str]:
     return sentences
 
 
+def _observed_time(run: Run) -> str:
+    if not run.observed["judge"]:
+        return (
+            "Observed time was not judged: a day with any row was taken as fully observed, and a "
+            "day with none was missing, not zero."
+        )
+    needed, to_fill = (
+        f"{100 * run.observed[key]:g}%" for key in ("min_share", "min_share_to_fill")
+    )
+    return paragraph(
+        "The time in which a phone was sensing or a wearable was worn was worked out for each "
+        "person from all of that device's data, and time that was not observed was never counted "
+        f"as behaviour. A daily value was missing unless {needed} of the time that it needs, such "
+        "as the waking day or the night, had been observed"
+        + (" or filled." if (fills := run.observed["min_share_to_fill"] < 1) else "."),
+        fills
+        and "For totals and means, the gaps were filled from the same clock time on the person's "
+        f"earlier days, provided that {to_fill} had really been observed.",
+        "A day that was observed and quiet kept its zeros.",
+    )
+
+
 def _study(run: Run) -> list[str]:
     libraries = {name: each for name, each in run.versions.items() if name != "moodtrace"}
     return [
         paragraph(
             *_cohorts(run),
-            "Features made from raw readings were computed for each participant's local day, and "
-            "a day with no sensing was missing, not zero.",
+            "Features made from raw readings were computed for each participant's local day.",
+            _observed_time(run),
         ),
         f"The work was done with moodtrace {run.versions['moodtrace']}, a Snakemake workflow "
         f"(Mölder et al. 2021), with the random seed {run.seed}. Its environment had "

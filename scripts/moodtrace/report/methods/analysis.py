@@ -6,6 +6,7 @@ from moodtrace.report.description import outcome_sentences, sample_sentences, wi
 from moodtrace.report.run import AnalysisRun
 from moodtrace.report.words import counted, listed, paragraph, people
 from moodtrace.statistics import STATISTICS
+from moodtrace.statistics.coverage import PERMUTATIONS
 
 _PRESETS = {
     "asare2021": "Opoku Asare et al. 2021",
@@ -47,6 +48,23 @@ def _left_out(run: AnalysisRun) -> str:
     )
 
 
+def _coverage(run: AnalysisRun) -> str:
+    table = run.table("coverage_differences")
+    if table.empty or table["p"].isna().all():
+        return ""
+    streams = table.loc[table["differs"], "stream"]
+    return (
+        f"Each person's coverage by stream ({listed(table['measure'])}) was set against their "
+        f"{'class' if run.has_classes else 'mean score'} by a rank test, with {PERMUTATIONS:,} "
+        "permutations of people and Holm's correction (Holm 1979). "
+        + (
+            f"It went with the outcome for {listed(streams, 40)}."
+            if len(streams)
+            else "No link was significant."
+        )
+    )
+
+
 def data_paragraph(run: AnalysisRun) -> str:
     preset, scale = run.settings["preset"], _SCALES.get(run.settings["outcome"]["survey"])
     outcome = outcome_sentences(run)
@@ -58,6 +76,7 @@ def data_paragraph(run: AnalysisRun) -> str:
         outcome.replace(" score", f" score ({scale})", 1) if scale else outcome,
         "flow" in run.tables
         and paragraph(window_sentences(run), _left_out(run), sample_sentences(run)),
+        _coverage(run),
     )
 
 

@@ -57,7 +57,7 @@ def report_page(
     checklist: list[Entry],
 ) -> str:
     source = "features/dictionary"
-    features = run.table(source).filter(["stream", "feature", "unit", "description"])
+    features = run.table(source).filter(["stream", "feature", "unit", "description", "needs"])
     return _render(
         "report.html",
         run,
@@ -89,7 +89,8 @@ def _by_person(run: Run) -> list[Shown]:
     return [
         shown(
             "Days with features, by person",
-            "Days on which the stream has rows, and enough of them.",
+            "Days that were observed well enough, quiet ones included. quality/coverage.csv has "
+            "the reason for each of the others.",
             days,
             ["cohort"],
         ),
