@@ -60,7 +60,12 @@ def hand_made(people):
             "people": [people, 0, people],
         },
         "../quality/rows": {"participant": ids, "stream": "screen", "reason": "kept", "rows": 5},
-        "../quality/coverage": {"participant": ids, "stream": "screen", "has_features": True},
+        "../quality/coverage": {
+            "participant": ids,
+            "stream": "screen",
+            "has_features": True,
+            "reason": "",
+        },
         "../features/dictionary": [{"feature": "screen_unlock_count", "stream": "screen"}],
         "../surveys/identical_items": {"survey": []},
     }
@@ -74,11 +79,12 @@ def reported(tmp_path, monkeypatch):
     """
     monkeypatch.chdir(tmp_path)
 
-    def run(analysis=None, people=200, **changes):
+    def run(analysis=None, people=200, observed=None, **changes):
         settings = {"outcome": {"survey": "phq9", "cutoff": "moderate"}, "models": "logistic"}
         config = {
             "name": "s",
             "data": {"format": "aware", "path": "data", "timezone": "UTC"},
+            "observed": observed or {},
             "analyses": {"main": settings | (analysis or {})},
         }
         files = {

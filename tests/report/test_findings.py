@@ -139,3 +139,38 @@ def test_the_checklist_has_every_item_and_points_only_to_what_exists(reported):
     assert items.loc["23a", "files"] == "main/tables/performance.csv"
     assert items.loc[items["files"].isna(), "author_supplies"].notna().all()
     assert items.loc[["16", "17"], "files"].isna().all()
+
+
+@pytest.mark.parametrize("differs", [True, False])
+def test_unequal_coverage_and_a_large_loss_are_said_at_the_top(reported, differs):
+    row = {"outcome_name": "phq9", "stream": "screen", "measure": "share of days with features"}
+    row |= {"r": -0.5, "p": 0.001, "p_holm": 0.002, "differs": differs}
+    steps = [
+        ("people", "all", 0, 200),
+        ("days", "at the start", 0, 1000),
+        ("days", "left empty: not worn", lost := 300 if differs else 100, 1000 - lost),
+        ("features", "all", 0, 1),
+    ]
+    results = reported(
+        coverage_differences=pd.DataFrame([row | {"mean_positive": 0.6, "mean_negative": 0.9}]),
+        flow=pd.DataFrame(steps, columns=["unit", "step", "dropped", "left"]),
+    )
+    top, rest = (results / "report.html").read_text().split('id="participants"')
+    for words in ("60% in the positive class and 90% in the others", "300 (30%) were left empty"):
+        assert (words in top) == (words in finding(results)["limits"]) == differs
+    assert "Coverage against the outcome" in rest
+    assert f"{lost} days (left empty: not worn)" in rest
+    assert ("It went with the outcome for screen" in rest) == differs
+
+
+@pytest.mark.parametrize(
+    ("observed", "said", "unsaid"),
+    [
+        ({"min_share": 0.85, "min_share_to_fill": 0.7}, "unless 85% .* provided that 70%", "90%"),
+        ({"min_share_to_fill": 1}, "unless 90%", "filled from"),
+        ({"judge": False}, "was not judged", "90%"),
+    ],
+)
+def test_the_methods_give_the_rule_on_observed_time_as_it_was_set(reported, observed, said, unsaid):
+    text = (reported(observed=observed) / "manuscript/methods.txt").read_text()
+    assert re.search(said, text) and unsaid not in text

@@ -173,6 +173,13 @@ def test_an_unknown_diagnosis_is_no_control():
     assert list(outcomes["label"]) == [1, 0]
 
 
+def test_long_codes_of_a_diagnosis_stay_apart():
+    people = people_frame({"a": {"dx": 370143000.0}, "b": {"dx": 370143001.0}})
+    last = pd.Series(dates([3, 4]), list("ab"))
+    outcomes = column_outcomes(people, last, Outcome(column="dx", positive="370143000"), Flow())
+    assert list(outcomes["label"]) == [1, 0]
+
+
 def test_a_code_for_a_missing_age_is_refused_and_site_codes_are_no_trend():
     people = people_frame({"a": {"age": -99.0, "site_id": 1.0}, "b": {"age": 31.0, "site_id": 2.0}})
     with pytest.raises(InputError, match="'a' has the age -99"):

@@ -135,7 +135,9 @@ class Analysis(Options):
     outcome: Outcome = Field(description="What is to be explained.")
     window: Window = Field(Window(), description="The days that go with each outcome.")
     features: OneOrMore[str] = Field(
-        [], description="Streams, features or patterns with `*`; default: all that the data gives."
+        [],
+        description="Streams, features or patterns with `*`; default: all that the data gives. "
+        "A measure of coverage, such as `sensing_hours`, is taken only if it is named.",
     )
     cleaning: Cleaning = Field(Cleaning(), description="Limits on missing values.")
     protocols: OneOrMore[Protocol] = Field(

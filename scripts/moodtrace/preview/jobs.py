@@ -117,4 +117,5 @@ def make_windows(plan: Plan, analysis: AnalysisPlan) -> None:
         before,
         windows=f"{analysis.results}/windows.csv",
         flow=analysis.table("flow"),
+        coverage_differences=analysis.table("coverage_differences"),
     )

@@ -12,6 +12,7 @@ from moodtrace.report.run import AnalysisRun, Run
 from moodtrace.report.sections import BY_GROUP, SECTIONS, VIEWS, View, kind_of, section_of
 from moodtrace.report.shown import Shown, shown
 from moodtrace.report.words import paragraph
+from moodtrace.windows.flow import EMPTY
 
 MOST_ROWS = 600
 
@@ -109,6 +110,19 @@ def _parts(run: AnalysisRun) -> dict[str, Part]:
     return parts
 
 
+def _days_by_reason(coverage: pd.DataFrame) -> Shown:
+    why = coverage["reason"].astype("str").fillna("")
+    fate = (EMPTY + why).mask(coverage["has_features"], "some features empty: " + why)
+    keys = [key for key in ("cohort", "stream", "reason") if key in coverage]
+    counts = (
+        coverage.assign(reason=fate.mask(why == "", "kept"))
+        .groupby(keys, as_index=False)
+        .agg(days=("participant", "size"), people=("participant", "nunique"))
+    )
+    explanation = "Every day from a person's first data to their last, for each of their streams."
+    return shown("Days observed", explanation, counts, ["cohort"], "quality/coverage.csv")
+
+
 def study_parts(run: Run) -> dict[str, Part]:
     people, rows = run.table("quality/people"), run.table("quality/rows")
     keys = [key for key in ("cohort", "stream", "reason") if key in rows]
@@ -124,7 +138,8 @@ def study_parts(run: Run) -> dict[str, Part]:
             by_reason,
             ["cohort"],
             "quality/rows.csv",
-        )
+        ),
+        _days_by_reason(run.table("quality/coverage")),
     ]
     if len(copies := run.table("surveys/identical_items")):
         warning = (

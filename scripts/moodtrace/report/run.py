@@ -101,6 +101,9 @@ class Run:
     """By cohort."""
     analyses: list[AnalysisRun]
     versions: dict[str, str]
+    _read: dict[str, pd.DataFrame] = field(default_factory=dict, init=False)
 
     def table(self, path: str) -> pd.DataFrame:
-        return read_result(self.folder / f"{path}.csv")
+        if path not in self._read:
+            self._read[path] = read_result(self.folder / f"{path}.csv")
+        return self._read[path]

@@ -14,6 +14,7 @@ from moodtrace.windows.pooling import NO_FEATURE, window_bounds
 DAYS_WITH_FEATURES = "share of days with features"
 HOURS_WITH_FEATURES = "share of hours with features"
 OBSERVED_HOURS = "observed hours a day"
+_NO_STREAM = "no data of the analysis's streams"
 _KEYS = ["participant", "date"]
 
 
@@ -24,7 +25,7 @@ def reasons_by_day(days: pd.DataFrame, coverage: pd.DataFrame) -> Array:
         absent=coverage["reason"].isin([NO_ROWS, LOG_NOT_BEGUN]),
     ).sort_values(["absent", "has_features", "hours"], ascending=[True, False, False])
     nearest = ranked.drop_duplicates(_KEYS)[[*_KEYS, "reason"]]
-    return days[_KEYS].merge(nearest, "left", _KEYS)["reason"].fillna(NO_ROWS).to_numpy()
+    return np.asarray(days[_KEYS].merge(nearest, "left", _KEYS)["reason"].fillna(_NO_STREAM))
 
 
 def stream_losses(coverage: pd.DataFrame) -> Iterator[str]:
@@ -44,8 +45,10 @@ def _days_due(days: pd.DataFrame, outcomes: pd.DataFrame, window: Window, listed
     if window.span in ("after", "study"):
         return listed
     first = outcomes["participant"].map(days.groupby("participant")["date"].min())
-    since = (outcomes["date"] - first.astype(outcomes["date"].dtype)).dt.days.fillna(-1).to_numpy()
-    return (since >= 0).astype(int) if window.span == "same_day" else since.clip(0, window.days)
+    since: Array = (
+        (outcomes["date"] - first.astype(outcomes["date"].dtype)).dt.days.fillna(-1).to_numpy()
+    )
+    return np.clip(since + 1, 0, 1) if window.span == "same_day" else np.clip(since, 0, window.days)
 
 
 def coverage_of_windows(
