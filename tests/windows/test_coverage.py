@@ -1,5 +1,6 @@
 """Only a person's own behaviour makes a day count, and a loss of days is counted and compared."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -149,11 +150,22 @@ def test_coverage_is_of_all_days_due_from_the_first_data_to_the_answer():
     }
 
 
+@pytest.mark.parametrize("span", ["before", "after", "study", "same_day"])
+@pytest.mark.parametrize("emptied", [["daily", "coverage"], ["answers"]])
+def test_with_no_days_or_no_answers_there_is_nothing_to_compare(span, emptied):
+    making = assembly({"P": "xxxxx"})
+    making.cohort = replace(
+        making.cohort, **{name: vars(making.cohort)[name][:0] for name in emptied}
+    )
+    assert making.of_days(Window(span=span)).rows.empty
+    assert coverage_differences(making.coverage, making.everyone, 1).empty
+
+
 def test_an_hour_with_only_weather_and_coverage_is_no_row_but_keeps_its_answer():
     making = assembly({"P": "x"})
     hours = pd.DataFrame({"participant": "P", "date": DAYS[0], "time": [1, 2, 3], "hour": 9})
     answers = hours.assign(wave="", outcome=[10.0, 20, 30])
-    making.cohort = CohortData(**vars(making.cohort) | {"answers": answers})
+    making.cohort = replace(making.cohort, answers=answers)
     readings = hours.assign(answered=True, **dict.fromkeys(STREAMS, 1.0))
     readings["light_mean_lux"] = [5, np.nan, 7]
     sample = making.of_moments(readings, STREAMS, [], COVERAGE)

@@ -40,7 +40,7 @@ def _with_fewer_days(job: Job, design: Design, days: int) -> Design:
     if window.span == "study":
         daily = making.cohort.daily
         first = making.cohort.observed_days.groupby("participant")["date"].min()
-        since = daily["date"] - daily["participant"].map(first)
+        since = daily["date"] - first.reindex(daily["participant"]).to_numpy()
         making.cohort = replace(making.cohort, daily=daily[since.dt.days < days])
     making.cleaning = type(making.cleaning)()
     shorter = making.of_days(window.model_copy(update={"days": days, "min_days": least})).rows

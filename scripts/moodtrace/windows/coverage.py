@@ -44,10 +44,8 @@ def _days_due(days: pd.DataFrame, outcomes: pd.DataFrame, window: Window, listed
     """Days before a person's first data are not due; those between their last and an answer are."""
     if window.span in ("after", "study"):
         return listed
-    first = outcomes["participant"].map(days.groupby("participant")["date"].min())
-    since: Array = (
-        (outcomes["date"] - first.astype(outcomes["date"].dtype)).dt.days.fillna(-1).to_numpy()
-    )
+    first = days.groupby("participant")["date"].min().reindex(outcomes["participant"])
+    since: Array = (outcomes["date"] - first.to_numpy()).dt.days.fillna(-1).to_numpy()
     return np.clip(since + 1, 0, 1) if window.span == "same_day" else np.clip(since, 0, window.days)
 
 
