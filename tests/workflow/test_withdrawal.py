@@ -93,6 +93,7 @@ def test_a_withdrawal_removes_our_files_and_no_others(ran, withdraw, capsys):
     begin()
     assert left(OURS | THEIRS) == set(THEIRS)
     assert "5 results made before that were removed" in capsys.readouterr().err
+    begin(list(OURS))
     write(".", OURS)
     begin(list(OURS))
     assert left(OURS) == set(OURS)
@@ -143,6 +144,18 @@ def test_a_folder_with_no_ledger(ran, with_records):
         begin()
         assert len(left(OURS | retired)) == expected
         assert left(kept) == set(kept)
+
+
+@pytest.mark.parametrize("with_ledger", [True, False])
+def test_a_users_file_with_one_of_our_names_is_kept(ran, with_ledger):
+    Path("results/s/report.html").unlink()
+    if not with_ledger:
+        Path("results/s", LEDGER).unlink()
+    write(".", WITHDRAWN | {"results/s/notes.txt": "mine"})
+    with pytest.raises(SystemExit, match=r"did not write: results/s/notes\.txt"):
+        begin(["results/s/notes.txt"])
+    assert Path("results/s/notes.txt").read_text() == "mine"
+    assert not left(OURS)
 
 
 def test_a_real_run_leaves_nothing_of_them_and_rereads_no_other_bucket(tmp_path):

@@ -102,6 +102,9 @@ class Ledger:
         # Snakemake's records, if they were kept, tell an analysis from the user's copy of one.
         recorded = {file for file in files if _snakemake_wrote(f"{results}/{file}")}
         alike = [file for file in files if _bears_our_name(file, models)]
+        # Anyone may call a file so. Ours is written with the report.
+        if "notes.txt" in alike and "report.html" not in alike:
+            alike.remove("notes.txt")
         signs = recorded or [
             file for file in alike if folder != Path(results) or _starts_an_analysis(folder / file)
         ]

@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from moodtrace.errors import InputError
 from moodtrace.plan.ledger import LEDGER, Ledger, people_named_in, remove
 from moodtrace.plan.presence import NAMED, Presence, joined
 from moodtrace.plan.readings import reading_jobs
@@ -100,7 +101,13 @@ class Upkeep:
 
     def note_results(self, paths: Iterable[str]) -> None:
         """Before any of them is written."""
-        self.results.files |= self._within_results(paths)
+        new = self._within_results(paths) - self.results.files
+        if theirs := [str(path) for file in new if (path := self.results.folder / file).is_file()]:
+            raise InputError(
+                f"The run would replace files that it did not write: {some_of(theirs)}. "
+                "Rename, move or delete them."
+            )
+        self.results.files |= new
         self.results.marks = joined(self.results.marks, self.presence.marks)
         self.results.save()
 
