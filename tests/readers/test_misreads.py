@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from moodtrace.errors import InputError
 from moodtrace.readers.codes import suspicious_codes
-from readers.samples import DAY, at, lines, reasons, rows_of, scores
+from readers.samples import DAY, SCREEN, at, lines, reasons, rows_of, scores
 from support import Read
 
 PEOPLE = {"participants.csv": "participant,device_id,exclude\nP01,a,\nP02,b,\nGONE,c,yes\n"}
@@ -27,7 +27,10 @@ def test_a_title_with_our_unit_is_read(tmp_path, title):
     assert accuracies(tmp_path, title) == [12]
 
 
-@pytest.mark.parametrize("title", ["Accuracy (ft)", "acuracy", "loc_accuracy", "hAcc"])
+@pytest.mark.parametrize(
+    "title",
+    ["Accuracy (ft)", "acuracy", "locaccuracy", "hAcc", "Precision (m)", "horizontal_error"],
+)
 def test_a_title_like_ours_stops_the_run(tmp_path, title):
     with pytest.raises(InputError, match="our 'accuracy'"):
         accuracies(tmp_path, title)
@@ -51,6 +54,8 @@ def test_a_time_beside_a_date_is_not_passed_over(tmp_path):
         ("participant", ["P01", "stranger"]),
         ("participant", ["P07", "P07"]),
         ("Subject", ["1", "2"]),
+        ("ID", ["P01", "P07"]),
+        ("uuid", ["a", "b"]),
         ("device_id", ["a", "b"]),
         ("device_id", ["c", "c"]),
     ],
@@ -62,6 +67,12 @@ def test_rows_of_someone_else_stop_the_run(tmp_path, title, cells):
     assert "GONE" not in str(caught.value)
 
 
+@pytest.mark.parametrize(("title", "cell"), [("participant", "2"), ("Study ID", "GONE")])
+def test_rows_that_only_the_participant_table_shows_to_be_anothers(tmp_path, title, cell):
+    with pytest.raises(InputError, match="names someone else"):
+        Read(tmp_path, PEOPLE | {"P01/phq9.csv": f"{title},date,total\n{cell},{DAY},3\n"})
+
+
 def test_a_job_knows_the_devices_of_other_buckets(tmp_path):
     rows = [(at("09:00") + 1000 * n, "b" if n == 2000 else "a", 3) for n in range(4000)]
     files = PEOPLE | {"P01/screen.csv": lines("timestamp,device_id,screen_status", *rows)}
@@ -71,17 +82,42 @@ def test_a_job_knows_the_devices_of_other_buckets(tmp_path):
 
 @pytest.mark.parametrize(
     ("title", "cells"),
-    [("participant", ["p01", "1"]), ("user", ["f81d4fae"] * 2), ("device_id", ["a", "new"])],
+    [
+        ("participant", ["p01", "1"]),
+        ("user", ["f81d4fae"] * 2),
+        ("device_id", ["a", "new"]),
+        ("name", ["Baseline", "Week 1"]),
+    ],
 )
 def test_other_names_for_the_owner(tmp_path, title, cells):
     text = lines(f"{title},date,total", *zip(cells, (DAY, "2024-03-05"), (3, 20), strict=True))
     assert list(scores(Read(tmp_path, PEOPLE | {"P01/phq9.csv": text})).values()) == [3, 20]
 
 
-def test_ids_that_differ_in_case_within_a_table(tmp_path):
-    text = f"participant,date,total\nP01,{DAY},3\np01,2024-03-05,4\n"
-    with pytest.raises(InputError, match="'p01' is 'P01'"):
+def test_numbers_under_id_count_rows_unless_most_are_the_owners(tmp_path):
+    def totals(*ids):
+        rows = [(each, f"2024-03-0{day}", day) for day, each in enumerate(ids, start=1)]
+        files = {"participants.csv": "id\n1\n2\n", "1/phq9.csv": lines("id,date,total", *rows)}
+        return list(scores(Read(tmp_path, files)).values())
+
+    assert totals(1, 2, 3) == [1, 2, 3]
+    with pytest.raises(InputError, match=r"row 4.*names someone else"):
+        totals(1, 1, 2)
+
+
+@pytest.mark.parametrize("other", ["p01", "P_01", "P 01", "\uff3001"])
+def test_ids_that_differ_in_spelling_within_a_table(tmp_path, other):
+    text = f"participant,date,total\nP01,{DAY},3\n{other},2024-03-05,4\n"
+    with pytest.raises(InputError, match=f"'{other}' is 'P01'"):
         Read(tmp_path, {"phq9.csv": text})
+
+
+def test_a_zero_left_out_in_one_row(tmp_path):
+    text = f"participant,date,total\nP01,{DAY},3\nP1,2024-03-05,4\n"
+    with pytest.raises(InputError, match="the same person as 'P1'"):
+        Read(tmp_path, {"phq9.csv": text, "P01/screen.csv": SCREEN})
+    two = Read(tmp_path / "two", {"phq9.csv": f"pid,date,total\n1-12,{DAY},3\n11-2,{DAY},4\n"})
+    assert scores(two) == {("1-12", DAY): 3, ("11-2", DAY): 4}
 
 
 def test_a_withdrawal_noted_among_the_answers(tmp_path):
@@ -107,6 +143,15 @@ def test_items_that_are_numbered_otherwise(tmp_path, titles):
         Read(tmp_path, files)
     study = Read(tmp_path, tables={"survey": "phq9", "items": titles[:9]})
     assert scores(study) == {("P01", DAY): 0}
+
+
+def test_two_sets_of_items(tmp_path):
+    titles = [f"{stem}_{n}" for stem in ("item", "phq9") for n in range(1, 10)]
+    files = {"P01/phq9.csv": lines(",".join(["date", *titles]), [DAY, *[0] * 9, *[1] * 9])}
+    with pytest.raises(InputError, match="'item_1' or 'phq9_1'"):
+        Read(tmp_path, files)
+    study = Read(tmp_path, tables={"survey": "phq9", "items": titles[9:]})
+    assert scores(study) == {("P01", DAY): 9}
 
 
 def dates(folder, *written, **source):
@@ -153,6 +198,15 @@ def test_mixed_layouts_are_right_or_refused(tmp_path_factory, first, layouts):
         assert found == list(map(str, days))
 
 
+@pytest.mark.parametrize(
+    ("written", "message"),
+    [(["20240304", "05032024"], "not a date"), (["24/03/04", "24/03/05"], "year first or last")],
+)
+def test_short_dates_that_hide_their_order(tmp_path, written, message):
+    with pytest.raises(InputError, match=message):
+        dates(tmp_path, *written)
+
+
 def test_a_code_among_ready_made_features(tmp_path):
     days = [date(2024, 3, 1) + timedelta(n) for n in range(12)]
     hours = [6, 7.5, 8, 999, 5, 6.5, 7, 9, 6, 7, 8, 7]
@@ -189,3 +243,11 @@ def test_codes_are_found_and_real_numbers_seldom_queried():
         assert all(code in suspicious_codes(np.append(column, code)) for column in columns)
     steps = np.append(random.integers(0, 20_000, 3000), [999] * 30) * 1.0
     assert suspicious_codes(steps) == [999]
+
+
+@pytest.mark.parametrize("by_hand", [True, False])
+@pytest.mark.parametrize("code", [-2, -5, -100, 88, 255, 555, 995, 32767, 9999999, -(2**31)])
+def test_rarer_codes_among_hours_of_sleep(code, by_hand):
+    hours = np.linspace(4, 10, 41)
+    assert suspicious_codes(np.append(hours, code), by_hand=by_hand) == [code]
+    assert not suspicious_codes(np.append(hours * code / 7, code), by_hand=by_hand)

@@ -74,6 +74,56 @@ def test_long_codes_stay_apart(tmp_path, first):
     assert list(chosen.attributes) == ["P01"]
 
 
+@pytest.mark.parametrize(
+    ("name", "written", "expected"),
+    [
+        ("site", ["1.1", "1.10"], ["1.1", "1.10"]),
+        ("site", ["01", "1.0"], ["1", "1"]),
+        ("SiteID", [1, 2], ["1", "2"]),
+        ("hospital", [1, 2], ["1", "2"]),
+        ("days_in_hospital", [1, 2], [1, 2]),
+        ("group_size", [1, 2], [1, 2]),
+    ],
+)
+def test_codes_are_categories_and_amounts_numbers(tmp_path, name, written, expected):
+    assert column(inventory(tmp_path, numbered(name, written)), name) == expected
+
+
+@pytest.mark.parametrize(
+    ("title", "cells"),
+    [
+        ("status", ["active", "Withdrew consent on 3 May"]),
+        ("status", ["completed", "opted out"]),
+        ("notes", ["", "has withdrawn - delete data"]),
+        ("group", ["control", "Excluded (no data)"]),
+        ("Informed consent", ["Yes", "No"]),
+        ("consent_status", ["given", "revoked"]),
+        ("included_in_analysis", [1, 0]),
+        ("do not use", ["", "x"]),
+    ],
+)
+def test_a_withdrawal_in_other_words_is_asked_about(tmp_path, title, cells):
+    with pytest.raises(InputError, match=r"row 3.*meant to be 'exclude'"):
+        inventory(tmp_path, numbered(title, cells))
+    assert list(inventory(tmp_path, numbered(title, cells), ignore=title).attributes) == [
+        "P01",
+        "P02",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("title", "cells", "taking_part"),
+    [
+        ("Withdrawn Y/N", ["N", "Y"], ["P01"]),
+        ("notes", ["alcohol withdrawal", "socially withdrawn"], ["P01", "P02"]),
+        ("consent_to_recontact", ["yes", "no"], ["P01", "P02"]),
+        ("dropout", [0, 1], ["P01", "P02"]),
+    ],
+)
+def test_words_near_withdrawal_that_leave_no_doubt(tmp_path, title, cells, taking_part):
+    assert list(inventory(tmp_path, numbered(title, cells)).attributes) == taking_part
+
+
 VISITS = [
     "P01,2024-03-01,1,34,20,a",
     "P01,2024-04-01,2,,10,b",

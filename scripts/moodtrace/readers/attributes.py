@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from moodtrace.arrays import Floats
 from moodtrace.errors import InputError, suggestion
 from moodtrace.readers.cells import ATTRIBUTE, Cells, text_array
 from moodtrace.readers.codes import for_column
@@ -23,6 +24,25 @@ from moodtrace.readers.table import Table, plain_value
 BLANK = "blank"
 # A float holds 15 digits, and a longer code would merge with its neighbours.
 _LONG_CODE = r"^\s*\d{16,}\s*$"
+_CODED = (
+    "gender|sex|cohort|site|centre|center|clinic|country|race|ethnicity|arm|group|occupation"
+    "|marital"
+)
+_CODED_AT_THE_END = "hospital|school|ward|practice|region|city|language|religion|diagnosis|team"
+_OF_AN_AMOUNT = re.compile(
+    r"\b(size|length|circumference|distance|km|years|months|weeks|days|hours|minutes|count|n"
+    r"|number of|visits|admissions|sessions|score|total|frequency|drive)\b"
+)
+_OF_A_CODE = re.compile(
+    rf"\b({_CODED})(id|code|no|nr|number|\d+)?\b|\b({_CODED_AT_THE_END}) ?(id|no|nr|number|\d+)?$"
+    r"|code$|\bid$"
+)
+
+
+def is_coded(name: str) -> bool:
+    """Whether the numbers in a column of this name stand for categories, and not amounts."""
+    words = name.replace("_", " ")
+    return bool(_OF_A_CODE.search(words)) and not _OF_AN_AMOUNT.search(words)
 
 
 def as_word(text: str) -> str:
@@ -81,6 +101,15 @@ def is_declared_missing(cells: Cells, name: str) -> pd.Series:
     return pd.Series(map_distinct(cells.columns[name], DECLARED_MISSING.__eq__, bool))
 
 
+def _has_codes_that_merge(cells: Cells, name: str, numbers: Floats) -> bool:
+    """Sites 1.1 and 1.10, or 1E2 and 10E1."""
+    if not is_coded(name.removeprefix(ATTRIBUTE)):
+        return False
+    known = np.isfinite(numbers)
+    written = map_distinct(cells.columns[name], lambda word: re.sub(r"^0+|[.,]0+$", "", word))
+    return len(set(written[known])) > len(set(numbers[known]))
+
+
 def typed(cells: Cells, name: str, table: Table) -> pd.Series:
     """Numbers if every cell is one; otherwise words, with one spelling for each."""
     text = cells.columns[name]
@@ -89,7 +118,8 @@ def typed(cells: Cells, name: str, table: Table) -> pd.Series:
         has_long_codes = (np.abs(numbers) >= 1e15).any() and any(
             re.match(_LONG_CODE, word) for word in distinct(text)[0]
         )
-        if not (unreadable.any() or has_long_codes or np.isnan(numbers).all()):
+        is_text = has_long_codes or _has_codes_that_merge(cells, name, numbers)
+        if not (unreadable.any() or is_text or np.isnan(numbers).all()):
             return pd.Series(numbers)
     except InputError:
         pass  # Such a column is refused if an analysis comes to use it.

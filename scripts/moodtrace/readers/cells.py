@@ -22,6 +22,8 @@ ATTRIBUTE = "attribute:"
 FILTER = "filter:"
 DOUBT = "doubt:"
 """Beside a participant's column: why it cannot be used as it stands."""
+MAYBE_ID = "maybe_id"
+"""A column that holds people's ids in some files, and in others a row's number or anything."""
 # What a spreadsheet or pandas calls a column that had no name.
 _UNNAMED = re.compile(r"unnamed\d+|indexlevel\d+|^$")
 # A coordinate, an address, a phone number or its hash: a message may reach a log.
@@ -61,7 +63,7 @@ class Cells:
 
     @property
     def unread(self) -> list[str]:
-        read = set(map(str.strip, self.titles.values()))
+        read = {title.strip() for name, title in self.titles.items() if name != MAYBE_ID}
         titles = (title for title in map(str.strip, self.header) if title not in read)
         return [title for title in titles if not _UNNAMED.fullmatch(plain(title))]
 
@@ -164,8 +166,9 @@ def match_columns(header: Sequence[str], table: Table) -> dict[str, list[int]]:
             if plain(title) in positions:
                 found[name] = exact or positions[plain(title)]
                 break
+    found.pop(MAYBE_ID, None)
     taken = {index for name in found for index in found[name] if not name.startswith(FILTER)}
-    for name in [name for name in table.columns if name not in found]:
+    for name in [name for name in table.columns if name not in (*found, MAYBE_ID)]:
         # Of "Total (pre)" and "Total (post)", neither is the total.
         near = _with_unit_or_remark(name, header, positions, table)
         if len(near) == 1 and near[0] not in taken:
@@ -209,6 +212,10 @@ def choose_columns(path: Path, header: Sequence[str], table: Table) -> dict[str,
             is_taken = any(fnmatchcase(title.strip().lower(), each) for each in patterns)
             if is_taken and plain(title) not in ours:
                 found.setdefault(feature_key(snake_case(title), table), []).append(index)
+    # Many millions of AWARE's `_id` would be read for nothing.
+    titled = {plain(title): index for index, title in spare.items() if not title.startswith("_")}
+    if ids := [titled[key] for key in map(plain, table.columns.get(MAYBE_ID, [])) if key in titled]:
+        found[MAYBE_ID] = ids[:1]
     for first, *others in found.values():
         if others:
             raise InputError(

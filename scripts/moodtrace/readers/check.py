@@ -66,14 +66,14 @@ def _parse(
 
 
 def _split_ids(inventory: Inventory, people: dict[Key, set[str]]) -> Iterator[str]:
-    """Ids such as 007 and 7 that never share a table are likely one person."""
+    """Ids such as 007 and 7 that are not in the same tables are likely one person."""
     tables: dict[str, dict[str, set[Key]]] = defaultdict(lambda: defaultdict(set))
     for key, files in inventory.files.items():
         for name in people.get(key, set()) | {raw.participant or "" for raw in files}:
             tables[loose_id(name)][name].add(key)
     for alike in tables.values():
         for one, other in combinations(sorted(alike), 2):
-            if not alike[one] & alike[other]:
+            if alike[one] != alike[other]:
                 yield (
                     f"Is '{one}' in {min(alike[one])[1]} the same person as '{other}' in "
                     f"{min(alike[other])[1]}? Write the id the same way in both; or, if they are "

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from moodtrace.arrays import Bools, Floats, Ints
 from moodtrace.config.sources import ALL_COLUMNS
-from moodtrace.readers.cells import ATTRIBUTE, FEATURE, FILTER, Cells, text_array
+from moodtrace.readers.cells import ATTRIBUTE, FEATURE, FILTER, MAYBE_ID, Cells, text_array
 from moodtrace.readers.numbers import DECLARED_MISSING, distinct, is_among, is_blank
 from moodtrace.readers.table import DAY_COUNTS, Table, plain_value
 from moodtrace.readers.titles import is_named
@@ -19,12 +19,20 @@ ALL_REAL = "none"
 """Among a column's `missing`, this says that its other numbers are real."""
 # Under a list for all columns, a code such as 9 is still a real id, wave or hour; the reader of
 # answers decides whether it is a real total.
-_NEVER_MISSING = ("participant", "subject", "device", "wave", "exclude", "total", *DAY_COUNTS)
-_NINES = (99, 999, 9999, 99999, 999999, 99.9, 99.99, 999.9, 999.99, 9999.9)
+_IDS = ("participant", "subject", "device", MAYBE_ID)
+_NEVER_MISSING = (*_IDS, "wave", "exclude", "total", *DAY_COUNTS)
+_NINES = (*(10**digits - 1 for digits in range(2, 13)), 99.9, 99.99, 999.9, 999.99, 9999.9, 9999.99)
 _LIKE_NINES = tuple(
     int(digits[-length:])
-    for digits in ("66666", "77777", "88888", "99996", "99997", "99998")
-    for length in (3, 4, 5)
+    for digits in ("66666666", "77777777", "88888888", "99999996", "99999997", "99999998")
+    for length in range(3, 9)
+)
+# Seldom codes, so they must lie farther out. The last are the limits of a device's integers.
+_RARER_CODES = (
+    *(int(digit * length) for digit in "12345" for length in (3, 4, 5)),
+    *(-11, -22, -33, -44, -55, -90, -95, -96, -100, -1000, -10000, 990, 995, 9990, 9995),
+    *(2**bits - 1 for bits in (8, 15, 16, 31, 32)),
+    *(-(2**bits) for bits in (7, 15, 31)),
 )
 _SHORT_CODES = (66, 77, 88, 97, 98)
 _NO_ANSWER = re.compile(
@@ -125,6 +133,22 @@ def _is_odd_digit(code: float, others: Floats, counts: Ints) -> bool:
     return bool(counts.sum() >= 10 and others[0] >= 0 and (code < -1 or len(others) > 3))
 
 
+def _is_far_out(code: float, others: Floats, counts: Ints, spreads: float) -> bool:
+    if counts.sum() < 10:
+        return False
+    gap = max(code - others[-1], others[0] - code)
+    return bool(code < 0 <= others[0] or gap > spreads * (others[-1] - others[0]) > 0)
+
+
+def _is_odd_small_number(code: float, times: int, others: Floats, counts: Ints) -> bool:
+    """For a number that is nearly always real: alone below 0, or far from the others."""
+    if counts.sum() < 20 or code == -1:
+        return False
+    if counts[others % 1 > 0].sum() > counts.sum() / 2 or code < 0 <= others[0]:
+        return _is_far_out(code, others, counts, 1 if code < 0 or code > 10 else 1.25)
+    return times >= 3 and code > 0 and _is_odd_digit(code, others, counts)
+
+
 def _stands_apart(code: float, others: Floats, counts: Ints) -> bool:
     if not len(others):
         return code < 0 or code > 100
@@ -163,6 +187,18 @@ def suspicious_codes(numbers: Floats, *, by_hand: bool = True) -> list[float]:
             odd = _stands_apart(code, *others) or _is_a_spike(code, counts[at], *others)
         if odd:
             found.append(code)
+    is_rarer = np.isin(values, _RARER_CODES) | np.isin(-values, _RARER_CODES) & (values < 0)
+    is_small = np.isin(np.abs(values), (7, 8, 9, *_SHORT_CODES)) | np.isin(values, range(-6, 0))
+    for at in np.flatnonzero((is_rarer | is_small) & ~np.isin(values, found)):
+        code = float(values[at])
+        rest = ~is_code & ~np.isin(values, [code, *found])
+        others = values[rest], counts[rest]
+        if is_rarer[at]:
+            odd = _is_far_out(code, *others, spreads=3)
+        else:
+            odd = _is_odd_small_number(code, counts[at], *others)
+        if odd:
+            found.append(code)
     # Where 9 is "does not know", 7 is "refused".
     return sorted({*found, *(code for code in (7.0, 8.0) if 9 in found and code in values)})
 
@@ -180,7 +216,7 @@ def doubt(cells: Cells, name: str, numbers: Floats, table: Table) -> str | None:
     codes.update(suspicious_codes(numbers, by_hand=table.kind == "participants"))
     if not codes:
         return None
-    title, listed = cells.titles[name], ", ".join(f"{code:g}" for code in sorted(codes))
+    title, listed = cells.titles[name], ", ".join(f"{code:.15g}" for code in sorted(codes))
     row = cells.rows[np.argmax(np.isin(numbers, list(codes)))]
     key = title if re.fullmatch(r"\w+", title) else f'"{title}"'
     return (

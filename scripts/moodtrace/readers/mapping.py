@@ -14,7 +14,7 @@ from moodtrace.config.sources import (
     Writing,
 )
 from moodtrace.errors import InputError, suggestion
-from moodtrace.readers.cells import ATTRIBUTE, snake_case
+from moodtrace.readers.cells import ATTRIBUTE, MAYBE_ID, snake_case
 from moodtrace.readers.table import DAY_COUNTS, IGNORE, TIMES_OF_DAY, Kind, Table, plain
 from moodtrace.readers.titles import is_misspelling
 from moodtrace.readers.wearable_names import WEARABLE_COLUMNS
@@ -28,7 +28,16 @@ IDENTITY = {
 }
 # In a person's own file, these too may show that a row is someone else's.
 _SUBJECT = ["subject_id", "patient_id", "person_id", "participant_code", "participant_number"]
-_OF_FORMS = {"subject": [*_SUBJECT, "subject", "patient"], "exclude": WITHDRAWAL_TITLES}
+_MAYBE_ID = [
+    *("study_id", "subj", "subj_id", "sid", "respondent", "respondent_id", "username", "phone_id"),
+    *("subject", "patient", "person", "record_id", "uuid", "id"),
+]
+_OF_STREAMS = {"subject": _SUBJECT, MAYBE_ID: _MAYBE_ID}
+_OF_FORMS = {
+    "subject": [*_SUBJECT, "subject", "patient"],
+    MAYBE_ID: [*_MAYBE_ID, "code", "name"],
+    "exclude": WITHDRAWAL_TITLES,
+}
 WHEN = {"time": ["timestamp", "time", "datetime"], "date": ["date", "day"]}
 PERSON = {
     "participant": [*IDENTITY["participant"], "id"],
@@ -138,7 +147,7 @@ def stream_table(
     name: str, *files: str, columns: dict[str, list[str]] | None = None, **more: Any
 ) -> Table:
     own = {column.name: [column.name] for column in STREAMS[name].columns}
-    names = IDENTITY | {"subject": _SUBJECT} | WHEN | own
+    names = IDENTITY | _OF_STREAMS | WHEN | own
     names |= STREAM_COLUMNS.get(name, {}) | (columns or {})
     return Table(kind="stream", name=name, files=list(files), columns=names, **more)
 

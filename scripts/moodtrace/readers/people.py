@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field
@@ -36,9 +37,15 @@ class Person:
         return dict(zip(self.devices, self.platforms, strict=False)).get(device, "")
 
 
+def _unpunctuated(name: str) -> str:
+    """A mark between two numbers stays: 1-12 is not 11-2."""
+    folded = unicodedata.normalize("NFKC", name).casefold().removesuffix(".0")
+    return re.sub(r"(?<=[^\W\d_])[ _-](?=\d)|(?<=\d)[ _-](?=[^\W\d_])", "", folded)
+
+
 def loose_id(name: str) -> str:
     """What is left of an id once a spreadsheet or a typist has had it."""
-    return re.sub(r"\.0$|^0+(?=\d)", "", name.casefold())
+    return re.sub(r"(?<!\d)0+(?=\d)", "", _unpunctuated(name))
 
 
 def _digest(name: str) -> str:
@@ -129,11 +136,11 @@ class Roster:
             )
         if not self.anyone or not checked_id(written, path):
             return None
-        first, place = self._spellings.setdefault(written.casefold(), (written, path))
+        first, place = self._spellings.setdefault(_unpunctuated(written), (written, path))
         if first != written:
             raise InputError(
                 f"{path}: participant '{written}' is '{first}' in {place}. Write the id the same "
-                "way in both; two people need ids that differ in more than case."
+                "way in both; two people need ids that differ in more than case and punctuation."
             )
         return written
 

@@ -81,9 +81,16 @@ def require_columns(cells: Cells, table: Table) -> None:
 
 
 def _refuse_other_numbering(cells: Cells, table: Table) -> None:
-    """Items from 0, or many more than the scale has, would be scored as other items."""
+    """Items from 0, many more than the scale has, or two sets would be scored as other items."""
     if not table.scale or "item_1" in table.named or "item_1" not in cells.titles:
         return
+    if not table.scale.columns and not plain(cells.titles["item_1"]).startswith(plain(table.name)):
+        for title in _spare(cells, table):
+            if is_named(title, table.columns["item_1"]):
+                raise InputError(
+                    f"{cells.path}: is the first item of {table.name} '{cells.titles['item_1']}' "
+                    f"or '{title}'? List its columns in order as `items` under `tables`."
+                )
     stem, one, _ = plain(cells.titles["item_1"]).rpartition("1")
     numbered = (
         re.fullmatch(rf"{re.escape(stem.rstrip('0'))}(\d+)", plain(each))

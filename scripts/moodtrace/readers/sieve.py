@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from moodtrace.arrays import Array, Bools, Ints
 from moodtrace.errors import InputError
-from moodtrace.readers.cells import Cells
+from moodtrace.readers.cells import MAYBE_ID, Cells
 from moodtrace.readers.codes import unwanted_rows
 from moodtrace.readers.delimited import CUT_SHORT, TOO_LONG, too_long_error
 from moodtrace.readers.faults import SHARE, Faults
@@ -20,6 +20,7 @@ from moodtrace.readers.table import Table, plain
 from moodtrace.readers.withdrawals import refuse_withdrawn_answers
 
 UNKNOWN_PERSON = "not a known participant"
+_MOST_IDS_IN_A_FILE = 10_000
 
 
 class Sieve:
@@ -102,18 +103,47 @@ def _by_written_id(
     return sieve
 
 
-def _shape(name: str) -> str:
-    return re.sub(r"\d+", "0", name.casefold())
+def _is_alike(written: str, owner: str) -> bool:
+    """As P07 is like P01."""
+    shapes = {re.sub(r"\d+", "0", name.casefold()) for name in (written, owner)}
+    return len(shapes) == 1 and len(written) <= len(owner) + 1
 
 
 def _is_own(written: str, owner: str, roster: Roster) -> bool:
     """The folder of P01 may also call them 1, or by a device."""
-    if is_blank(written) or loose_id(written) == loose_id(owner):
+    if is_blank(written):
         return True
     if roster.is_anothers(written, owner):
         return False
+    if loose_id(written) == loose_id(owner):
+        return True
     numbers = [list(map(int, re.findall(r"\d{1,9}", name))) for name in (written, owner)]
     return roster.listed_as(written) == owner or bool(numbers[0] and numbers[0] == numbers[1])
+
+
+def _others_rows_error(cells: Cells, name: str, rows: Bools, owner: str) -> InputError:
+    return cells.error(
+        int(np.argmax(rows)),
+        name,
+        f"the row names someone else, but the file is that of '{owner}'. Move such rows to their "
+        "owner's file; or, if the column means something else, list it in `ignore` on the source.",
+    )
+
+
+def _refuse_others_in_doubtful_column(cells: Cells, owner: str, roster: Roster) -> None:
+    """Its numbers are taken for ids only where the owner's own fills most rows."""
+    if len(pc.unique(cells.text(MAYBE_ID))) > _MOST_IDS_IN_A_FILE:
+        return
+    written, which = distinct(cells.text(MAYBE_ID))
+    is_owner = np.array([loose_id(word) == loose_id(owner) for word in written], dtype=bool)
+    holds_ids = is_owner[which].sum() > max(1, len(cells) / 2)
+    for index, word in enumerate(written):
+        may_be_id = holds_ids or not word.isdecimal()
+        is_alike = (
+            may_be_id and not is_blank(word) and not is_owner[index] and _is_alike(word, owner)
+        )
+        if is_alike or (may_be_id and roster.is_anothers(word, owner)):
+            raise _others_rows_error(cells, MAYBE_ID, which == index, owner)
 
 
 def _refuse_others_rows(sieve: Sieve, owner: str, roster: Roster) -> None:
@@ -129,19 +159,18 @@ def _refuse_others_rows(sieve: Sieve, owner: str, roster: Roster) -> None:
             if not is_blank(word)
         )
         for index, word in enumerate(written):
-            like_an_id = len(seen[name]) > 1 or (
-                _shape(word) == _shape(owner) and len(word) <= len(owner) + 1
+            as_owners = re.sub(r"\d+", word, owner, count=1) if word.isdecimal() else word
+            like_an_id = (
+                len(seen[name]) > 1
+                or _is_alike(word, owner)
+                or roster.is_anothers(as_owners, owner)
             )
             if not own[index] and (
                 roster.is_anothers(word, owner) or (like_an_id and not is_device)
             ):
-                raise cells.error(
-                    int(np.argmax(which == index)),
-                    name,
-                    f"the row names someone else, but the file is that of '{owner}'. Move such "
-                    "rows to their owner's file; or, if the column means something else, list it "
-                    "in `ignore` on the source.",
-                )
+                raise _others_rows_error(cells, name, which == index, owner)
+    if MAYBE_ID in cells.columns:
+        _refuse_others_in_doubtful_column(cells, owner, roster)
 
 
 def sound_rows(

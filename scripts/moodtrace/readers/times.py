@@ -140,7 +140,7 @@ def _date_order(
     order = given
     for (mark, year_digits), own in layouts.items():
         firsts, lasts = ({dates[index][part] for index in own} for part in (1, 4))
-        if not given and year_digits == 2 and (mark == "-" or len(lasts) > max(2, len(firsts))):
+        if not given and year_digits == 2 and (mark == "-" or len(lasts) > len(firsts)):
             refuse(
                 own[0],
                 "could have the year first or last. Write the year in full, or add `date_order` "

@@ -78,12 +78,19 @@ def _plain_dates(cells: Cells, name: str, times: Times, table: Table) -> Bools:
     return np.where(zoneless, bare | (table.times_in in (None, "local")), times.offset != 0)
 
 
+def _no_dates(cells: Cells, name: str, times: Times) -> Bools:
+    """With those such as 04032024, which would pass for the time of a clock that was reset."""
+    is_packed = pc.match_substring_regex(cells.columns[name], r"^\d{6,8}$").to_numpy(False)
+    wrong: Bools = times.unreadable | is_packed & ~is_possible(times.wall)
+    return wrong
+
+
 def parse_time(sieve: Sieve, table: Table) -> None:
     """Add `time` and `form`, and drop the rows that cannot be placed."""
     cells, name = _time_column(sieve.cells, table)
     times = parse_times(cells, name, table.date_order)
-    if table.kind == "survey" and times.unreadable.any():
-        at = int(np.argmax(times.unreadable))
+    if table.kind == "survey" and (wrong := _no_dates(cells, name, times)).any():
+        at = int(np.argmax(wrong))
         raise cells.error(at, name, f"{str(cells.columns[name][at])[:60]!r} is not a date.")
     sieve.refuse_if_common(name, times.unreadable, "not a time in Unix or ISO form")
     is_date = _plain_dates(cells, name, times, table)

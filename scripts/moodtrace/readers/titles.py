@@ -35,7 +35,7 @@ _UNITS = {
 # In brackets after a time, these say how it is written; anything else may be a zone.
 _TIME_LAYOUT = re.compile(r"(unix|epoch|iso|8601|time|in|sec|seconds|milliseconds|[ymdhs])*")
 _YES_OR_NO = re.compile(r"(y|yes|n|no|true|false|or|0|1|x|1yes|0no)*")
-_SHORT_FORMS = {"accuracy": ("acc", "hacc")}
+_OTHER_WORDS = {"accuracy": ("acc", "hacc", "eph", "precision", "error", "uncertainty", "radius")}
 
 
 def split_remark(title: str) -> tuple[str, str]:
@@ -72,15 +72,16 @@ def is_misspelling(title: str, ours: str) -> bool:
 
 @cache
 def resembles(title: str, ours: str) -> bool:
-    """The title holds ours, is a short form of it, or is a misspelling."""
+    """The title holds ours, is a short form of it or another word for it, or is a misspelling."""
     words, own = words_of(title), words_of(ours)
     if ours == "zone" and "time" in words:
         return False
     holds = f" {' '.join(own)} " in f" {' '.join(words)} "
     bare = plain(split_remark(title)[0])
     is_start = len(bare) > 3 and plain(ours).startswith(bare)
-    is_short = is_start or not set(words).isdisjoint(_SHORT_FORMS.get(ours, ()))
-    return holds or is_short or is_misspelling(title, ours)
+    holds |= len(ours) > 7 and plain(ours) in bare
+    is_other = not set(words).isdisjoint(_OTHER_WORDS.get(ours, ()))
+    return holds or is_start or is_other or is_misspelling(title, ours)
 
 
 def is_named(title: str, patterns: Iterable[str]) -> bool:

@@ -17,9 +17,22 @@ TITLES = [
 ]
 _YES = {"1", "true", "t", "yes", "y", "x", *_WORDS}
 _NO = {"0", "false", "f", "no", "n"}
-_LIKE_TITLES = re.compile("withdr|exclu|optedout|optout|revok")
-_OPPOSITE_TITLES = ("include", "included", "consent", "consented", "keep")
-_LIKE_YES = re.compile(r"^(consent)?(withdr[ae]w(n|al)?|excluded)(consent)?$")
+_LIKE_TITLES = re.compile(
+    "withdr|exclu|opt(ed)?out|revok|(delet|eras|remov).*data|data.*(delet|eras|remov)|donotuse"
+    "|^(excl|wd|removed?|deleted?)$"
+)
+# Consent to one thing, such as being contacted again, says nothing of taking part.
+_OPPOSITE_TITLES = re.compile(
+    "(has|is|gave|informed|study)?(included?|consent(ed)?|keep|opt(ed)?in)"
+    "(given|obtained|signed|valid|status|data|in|for|the|analysis|study|yn|yesno)*"
+)
+_REFUSED = {*_NO, "refused", "declined", "notgiven"}
+# Among notes, "alcohol withdrawal" and "socially withdrawn" are symptoms.
+_LIKE_YES = re.compile(
+    r"(?<!not )(?<!never )(?<!socially )(?<![a-z])(withdrew|withdrawn|w/d|revoked|opt(ed)?.?out)"
+    r"|^\W*(exclude|withdraw(al)?\W*$)|withdraw.*consent|consent.*withdraw|(delete|erase).*data",
+    re.IGNORECASE,
+)
 
 
 def _answers(cells: Cells, name: str) -> tuple[Bools, Bools]:
@@ -34,7 +47,8 @@ def _answers(cells: Cells, name: str) -> tuple[Bools, Bools]:
 
 def _is_ours(title: str) -> bool:
     bare, remark = split_remark(title)
-    return plain(bare) in map(plain, TITLES) and is_harmless(remark, "exclude")
+    bare = re.sub("(yn|yesno)$", "", plain(bare))
+    return bare in map(plain, TITLES) and is_harmless(remark, "exclude")
 
 
 def withdrawn_rows(cells: Cells, table: Table) -> Bools:
@@ -59,8 +73,9 @@ def withdrawn_rows(cells: Cells, table: Table) -> Bools:
 def _hints(cells: Cells, name: str) -> Bools:
     """The rows in which a column that is not ours seems to tell of a withdrawal."""
     title, text = cells.titles[name], cells.columns[name]
-    if plain(split_remark(title)[0]) in _OPPOSITE_TITLES:
-        return map_distinct(text, lambda word: plain_value(word) in _NO, bool)
+    in_words = map_distinct(text, lambda word: bool(_LIKE_YES.search(word[:1000])), bool)
+    if _OPPOSITE_TITLES.fullmatch(plain(split_remark(title)[0])):
+        return in_words | map_distinct(text, lambda word: plain_value(word) in _REFUSED, bool)
     if _LIKE_TITLES.search(plain(title)) or any(is_misspelling(title, word) for word in _WORDS):
         yes, unclear = _answers(cells, name)
         # Under a title such as "Withdrawn (0 = yes)", a 0 is no safer than a 1.
@@ -68,7 +83,7 @@ def _hints(cells: Cells, name: str) -> Bools:
             split_remark(title)[0]
         )
         return yes | unclear | reversed_
-    return map_distinct(text, lambda word: bool(_LIKE_YES.match(plain(word))), bool)
+    return in_words
 
 
 def refuse_unread_withdrawals(cells: Cells, table: Table, withdrawn: Bools) -> None:
@@ -81,7 +96,8 @@ def refuse_unread_withdrawals(cells: Cells, table: Table, withdrawn: Bools) -> N
                     name,
                     "is this column meant to be 'exclude'? The person would take part. Under "
                     "`participants`, add `columns: {exclude: ...}` with `values` for its words; "
-                    "or, if it means something else, give it a name under `columns`.",
+                    "or, if it means something else, give it a name under `columns`, or list it in "
+                    "`ignore`.",
                 )
 
 

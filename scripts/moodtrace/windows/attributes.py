@@ -1,6 +1,5 @@
 """Columns of the participant table, made ready for analysis."""
 
-import re
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
@@ -8,14 +7,10 @@ import numpy as np
 import pandas as pd
 
 from moodtrace.errors import InputError, suggestion
-from moodtrace.readers.attributes import as_code
+from moodtrace.readers.attributes import as_code, is_coded
 from moodtrace.readers.cells import DOUBT, snake_case
 
 _GENDERS = {"f": "female", "w": "female", "woman": "female", "m": "male", "man": "male"}
-# Numbers in these are codes, not amounts.
-_CODED = re.compile(
-    "gender|sex|cohort|site|centre|center|clinic|country|race|ethnicity|arm|group|occupation|marital"
-)
 _DASHES, _AT_LEAST = "\u2013\u2014", "\u2265"
 _YEARS = r"(?: ?(?:y|yrs?|years?)(?: old)?)?"
 _CLOSED_BAND = rf"^(\d+) ?(?:[-{_DASHES}]|to) ?(\d+){_YEARS}$"
@@ -79,10 +74,6 @@ def _banded(values: pd.Series, edges: Sequence[float]) -> pd.Series:
     return pd.cut(values, bounds, right=False, labels=names).astype("str")
 
 
-def _is_coded(name: str) -> bool:
-    return any(map(_CODED.fullmatch, name.split("_")))
-
-
 def _tidied(values: pd.Series, name: str, bands: Mapping[str, Sequence[float]]) -> pd.Series:
     if pd.api.types.is_numeric_dtype(values):
         if name == "age" and (odd := (values < 0) | (values > 120)).any():
@@ -92,9 +83,9 @@ def _tidied(values: pd.Series, name: str, bands: Mapping[str, Sequence[float]]) 
             )
         if bands.get(name):
             return _banded(values, bands[name])
-        return values.map(as_code, na_action="ignore").astype("str") if _is_coded(name) else values
+        return values.map(as_code, na_action="ignore").astype("str") if is_coded(name) else values
     numeric = values.dropna().str.fullmatch(r"[-+]?[\d.,]+")
-    if numeric.mean() > 0.5 and not _is_coded(name):
+    if numeric.mean() > 0.5 and not is_coded(name):
         who = numeric.idxmin()
         raise InputError(
             f"In the participant table, '{name}' is a column of numbers, but '{who}' has "
