@@ -145,3 +145,34 @@ def test_the_sheets_of_a_workbook_are_tables_of_their_own(moodtrace):
 def test_check_lists_the_columns_that_nothing_reads(moodtrace):
     write("data", each("raw/{}.csv", COUNTS.assign(steps=AWAKE // 9, skin=31)))
     assert "that are not read: skin\n" in moodtrace("init", "data")
+
+
+def test_a_file_a_wave_is_not_a_file_a_person(moodtrace):
+    numbered = DAYS.assign(user=DAYS["user"].str[1:]).rename_axis("id").reset_index()
+    waves = {
+        f"forms/{wave}.csv": answers(["PHQ-9"], [0], day, range(1, 9)).assign(
+            **{"PHQ-9": [3, 14] * 4}
+        )
+        for wave, day in (("middle", "2024-03-11"), ("last", "2024-03-21"))
+    }
+    write("data", {"watch.csv": numbered} | waves)
+    said = moodtrace("init", "data")
+    assert "8 participants" in said
+    assert "10 and over: 4 people, 8 windows" in said
+
+
+def test_logs_of_events_are_streams_and_never_daily_tables(tmp_path):
+    hours = TIMES[::24]
+    logs = {
+        "phone": {"when": hours, "what": ["Outgoing", "Missed"] * 4, "duration": 60},
+        "display": {"when": hours, "event": ["UNLOCK", "SCREEN_OFF"] * 4},
+        "nights": {"bedtime": hours[::4], "wake time": hours[1::4]},
+        "coffee": {"when": hours, "cups": [1, 2] * 4},
+    }
+    files = {f"{who}/{name}.csv": pd.DataFrame(log) for name, log in logs.items() for who in IDS}
+    draft = drafted(tmp_path, files)
+    tables = {entry["stream"]: entry for entry in bare(draft.sources)[0]["tables"]}
+    assert tables["calls"]["columns"] == {"time": "when", "kind": "what", "seconds": "duration"}
+    assert tables["screen"]["values"] == {"SCREEN_OFF": "off", "UNLOCK": "unlocked"}
+    assert tables["sleep_log"]["columns"] == {"time": "wake time", "start": "bedtime"}
+    assert draft.notes == ["Not used: {participant}/coffee.csv."]

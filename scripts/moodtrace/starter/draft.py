@@ -1,6 +1,7 @@
 """A folder's sources: the formats that fit, and entries for the tables that they leave."""
 
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from moodtrace.starter.sample import sample_of
 from moodtrace.starter.sorting import Draft, Sorting
 
 _MOST_FAMILIES = 200
+_OF_LEAVERS = re.compile("withdr|exclu|drop.?out", re.IGNORECASE)
 
 
 def _with_distinct_names(entries: list[Settings]) -> None:
@@ -71,6 +73,11 @@ def _add_tables(draft: Draft, path: Path, known: list[Known], finder: Finder) ->
     draft.sources += _sources(sorting, source)
     if draft.sources and all(each["format"] != "table" for each in draft.sources):
         _share_people(source, draft.sources[0])
+    if lists := [file for file in files if _OF_LEAVERS.search(os.path.basename(file))]:
+        draft.notes.append(
+            f"If {some_of(lists)} lists people who have left, mark them under `exclude` in the "
+            "participant table; a list alone leaves nobody out."
+        )
     if unused := sorting.unused():
         draft.notes.append(f"Not used: {some_of(unused)}.")
 

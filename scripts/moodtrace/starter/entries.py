@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from moodtrace.localtime import DAY
 from moodtrace.readers.cells import match_columns
 from moodtrace.readers.codes import suspicious_codes
 from moodtrace.readers.table import Table, plain
@@ -13,9 +14,10 @@ from moodtrace.starter.document import Settings, as_typed, guess, one_or_all, qu
 from moodtrace.starter.identities import Identity
 from moodtrace.starter.sample import Sample
 from moodtrace.starter.timeline import Timeline, find_timeline
-from moodtrace.starter.vocabulary import CONTROL, is_a
+from moodtrace.starter.vocabulary import CONTROL, ID, is_a
 
 _MOST_WORDS_FOR_NONE = 3
+_MOST_DAYS_WITH_TWO_ROWS = 0.2
 
 
 @dataclass
@@ -51,6 +53,15 @@ class Reading:
         taken = {self.identity.column, *(self.timeline.columns.values() if self.timeline else ())}
         titles = (title for title in self.sample.titles if title not in taken)
         return [title for title in titles if len(self.sample.filled(title))]
+
+    @cached_property
+    def has_events(self) -> bool:
+        """Many of its days have several rows that differ."""
+        if not self.timeline:
+            return False
+        days = pd.DataFrame({"who": self.people, "day": self.timeline.wall // DAY})
+        distinct = days[~self.sample.text.reset_index().duplicated().to_numpy()].dropna()
+        return bool((distinct.value_counts() > 1).mean() > _MOST_DAYS_WITH_TWO_ROWS)
 
     def is_constant(self, title: str) -> bool:
         """Within each person."""
@@ -100,11 +111,15 @@ class Reading:
             usual = {name: title for name, title in usual.items() if name not in when}
         if not {"date", "time"} >= when.keys():
             usual.pop("time", None)
-        own = {
+        own: Settings = {
             name: title
             for name, title in (who | when | columns).items()
             if usual.get(name) != title
         }
+        if "participant" in own and not is_a(ID, own["participant"]):
+            own["participant"] = guess(
+                own["participant"], f"ids such as {min(self.identity.people)}"
+            )
         entry = what | {"files": self._files()} | ({"columns": own} if own else {}) | more
         if timeline and is_timed:
             entry |= timeline.settings

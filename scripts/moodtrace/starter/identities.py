@@ -10,6 +10,7 @@ import pandas as pd
 
 from moodtrace.readers.patterns import ANY_TABLE, GROUP, PARTICIPANT, Finder, group_in
 from moodtrace.readers.people import loose_id
+from moodtrace.readers.table import plain
 from moodtrace.starter.families import Family
 from moodtrace.starter.sample import Sample
 from moodtrace.starter.vocabulary import ID, WEAK_ID, is_a
@@ -143,10 +144,14 @@ def _by_column(sample: Sample, paths: Identity, title: str) -> Identity:
 
 
 def _counts_rows(sample: Sample, title: str) -> bool:
-    """A device's `id` is the number of the row, and starts again in each file."""
+    """A database's `id` is the number of the row, and something else says whose it is."""
     by_file = sample.text[title].groupby(level=0)
-    is_unique = (by_file.nunique() == by_file.size()).all() and by_file.size().max() > 1
-    return bool(is_unique and sample.text[title].duplicated().any())
+    if not sample.is_number(title) or (by_file.nunique() < by_file.size()).any():
+        return False
+    others = (sample.filled(each) for each in sample.titles if is_a(ID, each))
+    in_own_files = len(sample.family.files) > _MOST_GROUPS and by_file.size().median() > 1
+    is_bare = plain(title) in ("id", "no", "nr", "number") or not is_a(ID, title)
+    return is_bare and (in_own_files or any(each.duplicated().mean() > 0.3 for each in others))
 
 
 @dataclass(frozen=True)
@@ -169,7 +174,6 @@ def _candidates(sample: Sample, paths: _Paths) -> list[Candidate]:
             looks_like_time = filled[:20].str.contains(r"\d[-/.:]\d+[-/.:]\d|^\d{10}|\d:\d\d").all()
             if is_named or not looks_like_time:
                 is_code = filled[:20].str.fullmatch(r"(?=.*\d)(?=.*[^\W\d])\S+").all()
-                is_code &= is_first or filled.nunique() > _MOST_GROUPS
                 rank = 3 if is_named else 1 if is_near or is_code else 0
                 if rank or filled.nunique() > 2:
                     found.append(Candidate(_by_column(sample, plain_paths, title), rank))

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 import numpy as np
 
@@ -28,6 +29,7 @@ from moodtrace.starter.vocabulary import (
 _USUAL = Table(kind="participants", name="participants", files=[], columns=PERSON)
 _NAMED = re.compile(r"participant|subject|people|demo|patient|enrol|roster", re.IGNORECASE)
 _MOST_IGNORED = 8
+_MOST_GROUPS = 4
 _MOST_BYTES_WITH_REPEATS = 200 << 20
 
 
@@ -115,15 +117,13 @@ def people_table(reading: Reading, taken: list[str]) -> PeopleTable | None:
     return table
 
 
-def groups_in_ids(ids: frozenset[str]) -> dict[str, str]:
-    """Patterns for ids such as control_1 and patient_1."""
+def groups_in_ids(ids: frozenset[str], *, is_needed: bool) -> dict[str, str]:
+    """Patterns for ids such as control_1 and patient_1 or, with no other outcome, C01 and P01."""
     starts = {found[0] for name in ids if (found := re.match(r"[^\W\d_]+", name))}
-    if not 1 < len(starts) <= 4 or not any(
-        len(each) > 1 and is_a(CONTROL, each) for each in starts
-    ):
-        return {}
-    if any(
-        one != other and other.lower().startswith(one.lower()) for one in starts for other in starts
-    ):
-        return {}
-    return {start.lower(): f"{start}*" for start in sorted(starts)}
+    lower = sorted(start.lower() for start in starts)
+    has_controls = any(len(each) > 1 and is_a(CONTROL, each) for each in lower)
+    could_have = is_needed and len(lower) == 2 and not {"c", "h"}.isdisjoint(lower)
+    are_distinct = not any(later.startswith(first) for first, later in pairwise(lower))
+    if 1 < len(lower) <= _MOST_GROUPS and are_distinct and (has_controls or could_have):
+        return {start.lower(): f"{start}*" for start in sorted(starts)}
+    return {}

@@ -30,7 +30,11 @@ from moodtrace.streams import STREAMS
 
 _LEAST_ROWS_A_DAY = 3
 _WEARABLES_BY_PATH = {"steps": "step", "heart_rate": r"heart|\bhr\b|pulse", "actigraphy": "acti"}
-_SCREEN_WORDS = {
+_SIGNS = {"screen": "unlocked", "calls": "outgoing", "messages": "sent"}
+_SECONDS = re.compile(r"(call)?(duration|length|seconds)(s|secs?|seconds)?")
+_DATE_AND_TIME = r"\d[-/.]\d+[T ]+\d\d?:\d\d"
+_SLEEP_EDGES = ("start|onset|bed|asleep", "end|wake|offset|getup|outof")
+_EVENT_WORDS = {
     **dict.fromkeys(("unlock", "screenunlocked", "userpresent"), "unlocked"),
     **dict.fromkeys(("lock", "screenlocked"), "locked"),
     "screenon": "on",
@@ -74,17 +78,41 @@ def _wearable_columns(reading: Reading) -> Iterator[tuple[str, str, str]]:
             yield stream, column, titles[0]
 
 
-def _screen(reading: Reading) -> Iterator[Settings]:
-    levels = STREAMS["screen"].columns[0].levels
+def _by_words(reading: Reading) -> Iterator[Settings]:
+    """Logs whose events are named, under any title."""
+    lengths = [title for title in reading.values if is_a(_SECONDS, title)][:1]
     for title in reading.values:
-        words = set(reading.sample.filled(title))
-        meant = {word: _SCREEN_WORDS.get(plain(word), plain(word)) for word in sorted(words)[:9]}
-        if "unlocked" in meant.values() and set(meant.values()) <= set(levels):
-            values = {word: level for word, level in meant.items() if plain(word) != level}
-            what = {"stream": guess("screen", f"from the words under {title}")}
-            more = {"values": values} if values else {}
-            yield reading.entry(what, stream_table("screen"), {"state": title}, **more)
-            return
+        words = sorted(set(reading.sample.filled(title)))
+        meant = {word: _EVENT_WORDS.get(plain(word), plain(word)) for word in words[:9]}
+        for name, sign in _SIGNS.items():
+            column = STREAMS[name].columns[0]
+            fits = sign in meant.values() and set(meant.values()) <= set(column.levels)
+            if fits and (name != "calls" or lengths):
+                values = {word: level for word, level in meant.items() if plain(word) != level}
+                columns = {column.name: title} | (
+                    {"seconds": lengths[0]} if name == "calls" else {}
+                )
+                what = {"stream": guess(name, f"from the words under {title}")}
+                more = {"values": values} if values else {}
+                yield reading.entry(what, stream_table(name), columns, **more)
+
+
+def _sleep_log(reading: Reading) -> Iterator[Settings]:
+    """A start and an end, and no figures that would be lost by reading only those."""
+    sample = reading.sample
+    is_sleep = re.search("sleep|bed", " ".join([reading.name, *sample.titles]), re.IGNORECASE)
+    timed = [
+        title
+        for title in sample.titles
+        if sample.filled(title)[:20].str.contains(_DATE_AND_TIME).any()
+    ]
+    starts, ends = (
+        [title for title in timed if re.search(words, plain(title))] for words in _SLEEP_EDGES
+    )
+    starts = [title for title in starts if title not in ends]
+    if is_sleep and starts and ends and (reading.has_events or not _measures(reading, [])):
+        what = {"stream": guess("sleep_log", "a row a sleep, with its start and end")}
+        yield reading.entry(what, stream_table("sleep_log"), {"start": starts[0], "time": ends[0]})
 
 
 def _phone_streams(reading: Reading) -> Iterator[Settings]:
@@ -120,7 +148,7 @@ def stream_entries(reading: Reading) -> list[Settings]:
     timeline = reading.timeline
     if not timeline or (len(timeline.columns) == 1 and "time" not in timeline.columns):
         return []
-    entries = list(_screen(reading)) or list(_phone_streams(reading))
+    entries = list(_by_words(reading)) or list(_phone_streams(reading)) or list(_sleep_log(reading))
     worn = list(_wearable_columns(reading)) if is_stream(reading) else []
     # An actigraph's light is not a phone's.
     entries = [entry for entry in entries if not (worn and bare(entry["stream"]) == "light")]
@@ -138,7 +166,7 @@ def stream_entries(reading: Reading) -> list[Settings]:
 def unknown_stream(reading: Reading) -> Settings:
     numbers = list(filter(reading.sample.is_number, reading.values)) or reading.values
     asked = question(
-        f"Which stream has many rows a day of {', '.join(numbers[:6])}? Name it and its "
+        f"Which stream has several rows a day of {', '.join(numbers[:6])}? Name it and its "
         "`columns` as docs/formats.md does, such as actigraphy with {counts: TITLE}."
     )
     return reading.entry({"stream": asked}, stream_table("actigraphy"), {})
@@ -174,7 +202,7 @@ def daily_entry(reading: Reading, taken: list[str]) -> Settings | None:
         entry = reading.entry({"daily": "rapids"}, daily_table("rapids"), {})
         columns = entry.get("columns", {}) | {"date": "local_segment_start_datetime"}
         return entry | {"columns": columns} | _RAPIDS
-    if not timeline or is_stream(reading) or not (features := _measures(reading, taken)):
+    if not timeline or reading.has_events or not (features := _measures(reading, taken)):
         return None
     is_daily = timeline.spacing(reading.people) <= 1.5 * DAY
     if taken or not is_daily:

@@ -1,6 +1,5 @@
 """Sorting a folder's loose tables into sensing, questionnaires and people."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -14,7 +13,6 @@ from moodtrace.starter.people import PeopleTable, groups_in_ids, people_table
 from moodtrace.starter.questionnaires import questionnaires_in, unknown_questionnaire
 from moodtrace.starter.sensing import (
     daily_entry,
-    is_stream,
     per_person_entry,
     stream_entries,
     unknown_stream,
@@ -60,16 +58,12 @@ class Sorting:
             self.draft.has_sensing = True
             self.people |= reading.identity.people
 
-    def _new_streams(self, reading: Reading, known: set[str]) -> Iterator[Settings]:
+    def _is_new(self, reading: Reading, entry: Settings, known: set[str]) -> bool:
         """A stream's second table is a copy or another device's, unless its people are others."""
-        for entry in stream_entries(reading):
-            name = bare(entry["stream"])
-            same = [each for each, other in self.entries if bare(other.get("stream")) == name]
-            are_others = all(
-                not overlap(each.identity.people, reading.identity.people) for each in same
-            )
-            if name not in known and (are_others if same else self._belongs(reading)):
-                yield entry
+        name, ids = bare(entry["stream"]), reading.identity.people
+        same = [each for each, other in self.entries if bare(other.get("stream")) == name]
+        are_others = not any(overlap(each.identity.people, ids) for each in same)
+        return name not in known and (are_others if same else self._belongs(reading))
 
     def _add_nameless(self, reading: Reading) -> None:
         daily = daily_entry(reading, [])
@@ -90,8 +84,9 @@ class Sorting:
         for reading in named:
             taken = [title for each in questionnaires_in(reading) for title in each.titles]
             self.taken[reading.name] = taken
-            if stream_entries(reading):
-                self._add_sensing(reading, list(self._new_streams(reading, known_streams)))
+            if streams := stream_entries(reading):
+                new = [each for each in streams if self._is_new(reading, each, known_streams)]
+                self._add_sensing(reading, new)
             elif self._belongs(reading) and (daily := daily_entry(reading, taken)):
                 self._add_sensing(reading, [daily])
         for reading in named if not self.draft.has_sensing else ():
@@ -100,34 +95,35 @@ class Sorting:
         for reading in self.readings:
             if not self.draft.has_sensing and not reading.identity.people:
                 self._add_nameless(reading)
-        for reading in filter(is_stream, named):
+        for reading in (each for each in named if each.has_events):
             if not self.draft.has_sensing and not self.taken[reading.name]:
                 self._add_sensing(reading, [unknown_stream(reading)])
 
-    def _ask_who(self, reading: Reading, entry: Settings) -> None:
+    def _ask_who(self, entry: Settings) -> None:
         asked = question(
             f"Which column has the ids that the sensing has, such as {min(self.people)}? "
             "If none has, write the ids alike in both."
         )
         entry["columns"] = bare(entry.get("columns", {})) | {"participant": asked}
-        self.entries.append((reading, entry))
 
     def find_surveys(self, known: set[str]) -> None:
-        names, strangers = [], []
-        for reading in self.readings:
-            for each in (each for each in questionnaires_in(reading) if each.name not in known):
-                if not self._belongs(reading):
-                    strangers.append((reading, each))
-                    continue
-                self.entries.append((reading, each.entry))
-                self.draft.surveys |= {each.name: each.definition} if each.definition else {}
-                self.draft.with_items += [each.name] if each.has_items else []
-                names.append(each.name)
-        for reading, each in strangers[:1] if self.people and not (names or known) else ():
-            self._ask_who(reading, each.entry)
+        new = [
+            (reading, each)
+            for reading in self.readings
+            for each in questionnaires_in(reading)
+            if each.name not in known
+        ]
+        found = [(reading, each) for reading, each in new if self._belongs(reading)]
+        if new and self.people and not (found or known):
+            found = new[:1]
+            self._ask_who(found[0][1].entry)
+        for reading, each in found:
+            self.entries.append((reading, each.entry))
             self.draft.surveys |= {each.name: each.definition} if each.definition else {}
-            names.append(each.name)
-        self.draft.outcomes += of_surveys(dict.fromkeys([*known, *names]))
+            self.draft.with_items += [each.name] if each.has_items else []
+        self.draft.outcomes += of_surveys(
+            dict.fromkeys([*known, *(each.name for _, each in found)])
+        )
 
     def find_people(self) -> None:
         readings = filter(self._belongs, self.readings)
@@ -162,7 +158,7 @@ class Sorting:
                 entry["files"] = _without_group(entry["files"])
         elif readings:
             self.draft.outcomes[:0] = of_classes("group", readings[0].identity.groups)
-        elif patterns := groups_in_ids(self.people):
+        elif patterns := groups_in_ids(self.people, is_needed=not self.draft.outcomes):
             source["groups"] = guess(patterns, "the ids start with the group")
             self.draft.outcomes += of_classes("group", patterns)
 

@@ -14,7 +14,7 @@ ID = re.compile(
 WEAK_ID = re.compile(r"number|no|nr|code|pseudonym|name|device|.*(?<!val)(?<!response)id")
 AGE = re.compile(r"age((in)?(y|yrs?|years?)|at\w+|band|group|range)?|ridageyr|(subject|patient)age")
 GENDER = re.compile(r"gender|sex|riagendr|(is)?(fe)?male|(sex|gender)(atbirth|code|[mf]{2}|\d)")
-ENROLMENT = re.compile(r"exclu\w*|withdr\w*|timezone|tz|platform")
+ENROLMENT = re.compile(r"exclu\w*|\w*withdr\w*|drop(ped)?out|leftstudy|timezone|tz|platform")
 DAYS_WORN = re.compile(r"(n|numberof|valid)?days(measured|recorded|worn|ofmeasurement)?")
 BACKGROUND = re.compile(
     r"bmi|weight\w{0,2}|height\w{0,2}|edu\w*|income|marriage|marital\w*|race|ethnic\w*|site|cent(er|re)"
