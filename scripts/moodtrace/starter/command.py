@@ -39,8 +39,6 @@ def _text(trial: Trial, obstacle: str) -> str:
     if obstacle:
         why = textwrap.fill(f"The data do not bear this analysis yet: {obstacle}", 98)
         text += commented(f"{why}\n{as_yaml({'analyses': {'main': bare(analysis)}})}")
-    elif not analysis:
-        text += commented("No outcome was found, so a run gives features and their quality.")
     others = [
         f"  outcome: {inline(each.outcome)}"
         for each in draft.outcomes
@@ -49,7 +47,7 @@ def _text(trial: Trial, obstacle: str) -> str:
     ]
     if others:
         text += commented("\n".join(["Other outcomes:", *others[:_MOST_OTHER_OUTCOMES]]))
-    text += commented("\n".join(textwrap.fill(note, 98) for note in draft.notes))
+    text += commented("\n".join(textwrap.fill(note, 98, break_on_hyphens=False, break_long_words=False) for note in draft.notes))
     asked = f", and answer in place of each {OPEN}" if f": {OPEN}" in text else ""
     return commented(f"Written by moodtrace init. Look over each guess{asked}.") + text
 
@@ -71,6 +69,10 @@ def _for_data(path: Path, zone: str | None, output: Path, cores: int) -> tuple[l
         trial = Trial(draft, name, root, cores)
         trial.read()
         obstacle = trial.choose_analysis()
+    if not draft.has_sensing:
+        draft.notes.insert(0, "No measurements of a phone or a wearable were found.")
+    elif not trial.analysis:
+        draft.notes.insert(0, "No outcome was found, so a run gives features and their quality.")
     write_text(_text(trial, obstacle), output)
     formats = " and ".join(dict.fromkeys(source["format"] for source in draft.sources))
     questions = list(questions_in(output))

@@ -18,6 +18,10 @@ from moodtrace.starter.sample import sample_of
 from moodtrace.starter.sorting import Draft, Sorting
 
 _MOST_FAMILIES = 200
+_WHAT_IS_NEEDED = (
+    "A table needs ids, in a column or in its files' names. docs/formats.md lists the exports that "
+    "can be read, and how to describe other tables with `format: table`."
+)
 _OF_LEAVERS = re.compile("withdr|exclu|drop.?out", re.IGNORECASE)
 
 
@@ -56,7 +60,12 @@ def _add_tables(draft: Draft, path: Path, known: list[Known], finder: Finder) ->
     files = table_files(path, finder) if path.is_dir() else [path.name]
     files = [file for file in files if os.path.normpath(folder / file) not in claimed]
     families = sorted(families_of(folder, files), key=lambda each: -len(each.files))
-    samples = list(filter(None, map(sample_of, families[:_MOST_FAMILIES])))
+    if wide := [file for each in families if each.has_a_column_a_minute for file in each.files]:
+        draft.notes.append(
+            f"Not used, as moodtrace needs a row for each minute, not a column: {some_of(wide)}."
+        )
+    families = [each for each in families if not each.has_a_column_a_minute][:_MOST_FAMILIES]
+    samples = list(filter(None, map(sample_of, families)))
     people = frozenset().union(*(each.people for each in known if each.streams))
     readings = list(map(Reading, samples, identities(samples, people, finder)))
     sorting = Sorting(draft, readings, people)
@@ -80,6 +89,9 @@ def _add_tables(draft: Draft, path: Path, known: list[Known], finder: Finder) ->
         )
     if unused := sorting.unused():
         draft.notes.append(f"Not used: {some_of(unused)}.")
+    read = {file for sample in samples for file in sample.family.files}
+    if others := set(files) - read - set(wide):
+        draft.notes.append(f"Not read as tables: {some_of(others)}.")
 
 
 def _share_people(source: Settings, other: Settings) -> None:
@@ -118,7 +130,7 @@ def draft_for(path: Path) -> Draft:
     if not draft.sources:
         raise InputError(
             f"{path}: no measurements or answers were recognised. "
-            + " ".join([*draft.notes, "Describe the files with `format: table` (docs/formats.md)."])
+            + " ".join([*draft.notes, _WHAT_IS_NEEDED])
         )
     draft.outcomes.sort(key=lambda each: each.rank)
     return draft

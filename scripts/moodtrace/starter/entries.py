@@ -13,11 +13,12 @@ from moodtrace.readers.table import Table, plain
 from moodtrace.starter.document import Settings, as_typed, guess, one_or_all, question
 from moodtrace.starter.identities import Identity
 from moodtrace.starter.sample import Sample
-from moodtrace.starter.timeline import Timeline, find_timeline
+from moodtrace.starter.timeline import Timeline, date_titles, find_timeline
 from moodtrace.starter.vocabulary import CONTROL, ID, is_a
 
 _MOST_WORDS_FOR_NONE = 3
 _MOST_DAYS_WITH_TWO_ROWS = 0.2
+_LEAST_COPIES = 0.6
 
 
 @dataclass
@@ -26,6 +27,8 @@ class Reading:
 
     sample: Sample
     identity: Identity
+    timed_by: str | None = None
+    """The column of dates to go by, where there are several."""
 
     @cached_property
     def people(self) -> "pd.Series[str]":
@@ -35,7 +38,11 @@ class Reading:
     @cached_property
     def timeline(self) -> Timeline | None:
         titles = [title for title in self.sample.titles if title != self.identity.column]
-        return find_timeline(self.sample, self.people, titles)
+        return find_timeline(self.sample, self.people, [self.timed_by] if self.timed_by else titles)
+
+    @cached_property
+    def dates(self) -> list[str]:
+        return date_titles(self.sample, self.people)
 
     @property
     def name(self) -> str:
@@ -43,9 +50,12 @@ class Reading:
         return self.identity.patterns[0] + (f" (sheet {sheet})" if sheet else "")
 
     @cached_property
+    def rows_a_person(self) -> float:
+        return float(self.people[self.people != ""].value_counts().median())
+
+    @property
     def has_repeats(self) -> bool:
-        """Most people have several rows."""
-        return bool(self.people[self.people != ""].value_counts().median() > 1)
+        return self.rows_a_person > 1
 
     @cached_property
     def values(self) -> list[str]:
@@ -67,6 +77,17 @@ class Reading:
         """Within each person."""
         cells = self.sample.text[title].reset_index(drop=True)
         return bool(cells[cells != ""].groupby(self.people).nunique().max() <= 1)
+
+    def is_copied(self, titles: list[str]) -> bool:
+        """The same answers stand on one day's row after another."""
+        if not self.timeline:
+            return False
+        cells = self.sample.text[titles].reset_index(drop=True)
+        rows = cells.assign(**{" who": self.people, " day": self.timeline.wall // DAY})
+        # Many well people do answer 0 every day.
+        rows = rows[~cells.isin(["", "0", "0.0"]).all(axis=1)].drop_duplicates()
+        days_since = rows.sort_values(" day").groupby([" who", *titles])[" day"].diff()
+        return bool((days_since == 1).mean() > _LEAST_COPIES)
 
     def missing(self, titles: list[str], *, by_hand: bool) -> Settings:
         codes: dict[str, list[float | str]] = {}
@@ -120,7 +141,10 @@ class Reading:
             own["participant"] = guess(
                 own["participant"], f"ids such as {min(self.identity.people)}"
             )
-        entry = what | {"files": self._files()} | ({"columns": own} if own else {}) | more
+        entry = what | {"files": self._files()}
+        if self.identity.strays:
+            entry["not_files"] = list(self.identity.strays)
+        entry |= ({"columns": own} if own else {}) | more
         if timeline and is_timed:
             entry |= timeline.settings
             if timeline.is_zoneless and table.kind != "daily" and self.sample.form != "qualtrics":

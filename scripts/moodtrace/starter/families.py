@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -22,6 +23,8 @@ _TABLE_FILE = re.compile(
 _DEEPEST = 6
 _MOST_ENTRIES = 500_000
 _HEADERS_A_SHAPE = 200
+# A day in steps of five minutes, one or a half; and a week of minutes.
+_EPOCHS_ACROSS = {288, 1440, 2880, 10080}
 # By these a header is found below a title or a device's own lines.
 _USUAL_TITLES = [*IDENTITY["participant"], *WHEN["time"], *WHEN["date"]]
 _USUAL_TITLES += [
@@ -47,6 +50,10 @@ class Family:
     """Below the folder."""
     header: list[str]
     sheet: str | None = None
+
+    @property
+    def has_a_column_a_minute(self) -> bool:
+        return not _EPOCHS_ACROSS.isdisjoint(Counter(map(_shape, self.header)).values())
 
 
 def table_files(folder: Path, finder: Finder) -> list[str]:

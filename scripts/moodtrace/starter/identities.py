@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import product, takewhile
 
 import pandas as pd
@@ -13,7 +13,7 @@ from moodtrace.readers.people import loose_id
 from moodtrace.readers.table import plain
 from moodtrace.starter.families import Family
 from moodtrace.starter.sample import Sample
-from moodtrace.starter.vocabulary import ID, WEAK_ID, is_a
+from moodtrace.starter.vocabulary import ID, MOST_GROUPS, STREAMS_BY_TITLE, WEAK_ID, is_a
 
 _OCCASION = re.compile(
     r"(?<!\d)(20\d\d[-_.]?[01]\d[-_.]?[0-3]\d(?!\d)([T _][\d_:+-]{4,})?|\d\d[-.]\d\d[-.]20\d\d)"
@@ -22,7 +22,7 @@ _OCCASION = re.compile(
 )
 _EXTENSION = re.compile(r"\.\w+(\.(gz|bz2|xz|zst|zip))?$", re.IGNORECASE)
 _BOUNDARY = re.compile(r"(?<=[\W_])|(?=[\W_])|(?<=\D)(?=\d)|(?<=\d)(?=\D)|^|$")
-_MOST_GROUPS = 4
+_MOST_NUMBERED_GROUPS = 4
 _AGREEMENT = 0.5
 
 
@@ -80,6 +80,11 @@ def _with_id(names: list[str]) -> Iterator[str]:
             yield from (f"{PARTICIPANT}{mark}*", f"*{mark}{PARTICIPANT}")
 
 
+def _could_be_groups(names: list[str]) -> bool:
+    are_numbered = any(re.search(r"\d", name) for name in names)
+    return 1 < len(names) <= (_MOST_NUMBERED_GROUPS if are_numbered else MOST_GROUPS)
+
+
 class _Paths:
     def __init__(self, family: Family, finder: Finder, tables: set[str]) -> None:
         """A file that is not among the folder's `tables` is empty or damaged, and no stray."""
@@ -109,7 +114,7 @@ class _Paths:
             and segments[1:]
         ):
             listed = ["/".join([name, *segments[1:]]) + self.ending for name in self.levels[0]]
-            if len(listed) <= _MOST_GROUPS:
+            if _could_be_groups(self.levels[0]):
                 patterns, found = listed, self._found(listed)
         owners = {file: who for file, who in found.items() if who and file in own}
         groups: dict[str, set[str]] = {}
@@ -132,7 +137,7 @@ class _Paths:
                 continue
             for segment in _with_id(names) if len(names) > 1 else [PARTICIPANT]:
                 segments = [*self.usual[:at], segment, *self.usual[at + 1 :]]
-                few = (up for up in range(at) if 1 < len(self.levels[up]) <= _MOST_GROUPS)
+                few = (up for up in range(at) if _could_be_groups(self.levels[up]))
                 if (up := next(few, None)) is not None:
                     segments[up] = GROUP
                 if found := self._identity(segments):
@@ -148,8 +153,8 @@ def _counts_rows(sample: Sample, title: str) -> bool:
     by_file = sample.text[title].groupby(level=0)
     if not sample.is_number(title) or (by_file.nunique() < by_file.size()).any():
         return False
-    others = (sample.filled(each) for each in sample.titles if is_a(ID, each))
-    in_own_files = len(sample.family.files) > _MOST_GROUPS and by_file.size().median() > 1
+    others = (sample.filled(each) for each in sample.titles if is_a(ID, each) and each != title)
+    in_own_files = len(sample.family.files) > _MOST_NUMBERED_GROUPS and by_file.size().median() > 1
     is_bare = plain(title) in ("id", "no", "nr", "number") or not is_a(ID, title)
     return is_bare and (in_own_files or any(each.duplicated().mean() > 0.3 for each in others))
 
@@ -159,6 +164,15 @@ class Candidate:
     identity: Identity
     plausibility: int
     """From 0, which only ids that other tables have can bear out, to 3."""
+
+
+def _lumps_people(one: Candidate, columns: list[Candidate]) -> bool:
+    """A `study_id` may be the study's own, or -1 for whoever has none."""
+    ids = one.identity.people
+    is_odd = len(ids) == 1 or any(re.fullmatch(r"-\d+", name) for name in ids)
+    return is_odd and any(
+        each.plausibility and len(each.identity.people) > len(ids) for each in columns
+    )
 
 
 def _candidates(sample: Sample, paths: _Paths) -> list[Candidate]:
@@ -175,12 +189,16 @@ def _candidates(sample: Sample, paths: _Paths) -> list[Candidate]:
             if is_named or not looks_like_time:
                 is_code = filled[:20].str.fullmatch(r"(?=.*\d)(?=.*[^\W\d])\S+").all()
                 rank = 3 if is_named else 1 if is_near or is_code else 0
-                if rank or filled.nunique() > 2:
+                is_measure = any(is_a(each, title) for each in STREAMS_BY_TITLE.values())
+                if rank or (filled.nunique() > 2 and not is_measure):
                     found.append(Candidate(_by_column(sample, plain_paths, title), rank))
+    if is_alone:
+        found = [replace(each, plausibility=0) if _lumps_people(each, found) else each for each in found]
     for identity in paths.with_id():
         in_folder = identity.patterns[0].startswith(f"{PARTICIPANT}/")
         if not is_alone or (in_folder and not identity.strays):
-            found.append(Candidate(identity, 2 if len(identity.people) > 1 else 0))
+            are_many = len(identity.people) > max(1, len(identity.strays))
+            found.append(Candidate(identity, 2 if are_many else 0))
     return found
 
 
@@ -198,6 +216,12 @@ def _best(own: list[Candidate], others: list[list[Candidate]]) -> Identity | Non
                 if each.plausibility and (from_paths or not each.identity.owners)
             ]
             for from_paths in (False, True)
+        )
+        # Among a measurement's many numbers, some are bound to be ids.
+        is_doubtful = candidate.identity.column and not candidate.plausibility
+        in_columns, anywhere = (
+            [each for each in pool if not is_doubtful or len(ids) <= 2 * len(each)]
+            for pool in (in_columns, anywhere)
         )
         shared = [
             max((overlap(ids, each) for each in pool), default=0) for pool in (in_columns, anywhere)

@@ -1,15 +1,14 @@
 """What the study may be about, the likeliest first."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from enum import IntEnum
 
 from moodtrace.readers.table import plain_value
 from moodtrace.starter.document import Settings, one_or_all, question
-from moodtrace.starter.vocabulary import CONTROL, DEPRESSED, INSTRUMENTS, TREATMENT, is_a
+from moodtrace.starter.vocabulary import CONTROL, DEPRESSED, INSTRUMENTS, MOST_GROUPS, TREATMENT, is_a
 
 _CUTOFFS = {"phq9": 10, "phq8": 10, "dass21": 10, "dep_weekly": 1, "phq2": 3, "gad7": 10}
-_MOST_CLASSES = 6
 
 
 class Rank(IntEnum):
@@ -27,15 +26,16 @@ class Suggestion:
     outcome: Settings
 
 
-def of_surveys(names: Iterable[str]) -> list[Suggestion]:
+def of_surveys(names: Iterable[str], once_a_person: Container[str] = ()) -> list[Suggestion]:
     order = [*_CUTOFFS, *INSTRUMENTS]
     found = []
     for name in sorted(names, key=lambda name: order.index(name) if name in order else len(order)):
         is_depression = INSTRUMENTS[name].is_depression if name in INSTRUMENTS else name in _CUTOFFS
         rank = Rank.DEPRESSION_SURVEY if is_depression else Rank.OTHER
+        outcome = {"survey": name} | ({"per_person": "mean"} if name in once_a_person else {})
         if name in _CUTOFFS:
-            found.append(Suggestion(rank, {"survey": name, "cutoff": _CUTOFFS[name]}))
-        found.append(Suggestion(rank, {"survey": name}))
+            found.append(Suggestion(rank, outcome | {"cutoff": _CUTOFFS[name]}))
+        found.append(Suggestion(rank, outcome))
     return found
 
 
@@ -51,7 +51,7 @@ def of_classes(
     column: str, found: Iterable[str], *, is_diagnosis: bool = False
 ) -> list[Suggestion]:
     words = sorted({word.casefold() if word[:1].isalpha() else plain_value(word) for word in found})
-    if not 1 < len(words) <= _MOST_CLASSES or any(is_a(TREATMENT, word) for word in words):
+    if not 1 < len(words) <= MOST_GROUPS or any(is_a(TREATMENT, word) for word in words):
         return []
     controls = [word for word in words if is_a(CONTROL, word)]
     others = [word for word in words if word not in controls]

@@ -23,13 +23,13 @@ from moodtrace.starter.vocabulary import (
     DIAGNOSIS,
     ENROLMENT,
     GENDER,
+    MOST_GROUPS,
     is_a,
 )
 
 _USUAL = Table(kind="participants", name="participants", files=[], columns=PERSON)
 _NAMED = re.compile(r"participant|subject|people|demo|patient|enrol|roster", re.IGNORECASE)
 _MOST_IGNORED = 8
-_MOST_GROUPS = 4
 _MOST_BYTES_WITH_REPEATS = 200 << 20
 
 
@@ -42,6 +42,10 @@ class PeopleTable:
     outcomes: list[Suggestion] = field(default_factory=list)
     days: str | None = None
     """The column that says for how many days each person was measured."""
+
+    def entries(self) -> list[Settings]:
+        others = self.reading.sample.family.files[1:]
+        return [self.entry, *(self.entry | {"file": file} for file in others)]
 
 
 def _key(title: str) -> str:
@@ -73,7 +77,9 @@ def people_table(reading: Reading, taken: list[str]) -> PeopleTable | None:
     sample, column, files = reading.sample, reading.identity.column, reading.sample.family.files
     repeats = bool(reading.people[reading.people != ""].duplicated().any())
     size = (sample.family.folder / files[0]).stat().st_size
-    if not column or files[1:] or sample.form == "qualtrics" or size > _MOST_BYTES_WITH_REPEATS:
+    # Each group may have a table of its own.
+    are_others = files[MOST_GROUPS:] or (files[1:] and repeats)
+    if not column or are_others or sample.form == "qualtrics" or size > _MOST_BYTES_WITH_REPEATS:
         return None
     own = [title for title in reading.values if title not in taken]
     own = [title for title in own if not reading.has_repeats or reading.is_constant(title)]
@@ -124,6 +130,6 @@ def groups_in_ids(ids: frozenset[str], *, is_needed: bool) -> dict[str, str]:
     has_controls = any(len(each) > 1 and is_a(CONTROL, each) for each in lower)
     could_have = is_needed and len(lower) == 2 and not {"c", "h"}.isdisjoint(lower)
     are_distinct = not any(later.startswith(first) for first, later in pairwise(lower))
-    if 1 < len(lower) <= _MOST_GROUPS and are_distinct and (has_controls or could_have):
+    if 1 < len(lower) <= MOST_GROUPS and are_distinct and (has_controls or could_have):
         return {start.lower(): f"{start}*" for start in sorted(starts)}
     return {}

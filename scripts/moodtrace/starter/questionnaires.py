@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from itertools import groupby
+from dataclasses import dataclass, field, replace
+from itertools import groupby, pairwise
 
 import numpy as np
 
@@ -11,9 +11,10 @@ from moodtrace.readers.cells import match_columns
 from moodtrace.readers.codes import suspicious_codes
 from moodtrace.readers.mapping import survey_table
 from moodtrace.readers.table import plain, plain_value
+from moodtrace.readers.titles import words_of
 from moodtrace.starter.document import Settings, as_typed, bare, guess, question
 from moodtrace.starter.entries import Reading
-from moodtrace.starter.vocabulary import INSTRUMENTS, MOOD, instrument_in, is_a
+from moodtrace.starter.vocabulary import INSTRUMENTS, MOOD, OF_A_FORM, instrument_in, is_a
 from moodtrace.surveys.scales import SCALES, Scale
 
 _ANSWERS = {plain(word) for scale in SCALES.values() for word in scale.answers}
@@ -33,6 +34,8 @@ class Questionnaire:
     definition: Settings = field(default_factory=dict)
     """For `surveys`, where it is not built in."""
     has_items: bool = False
+    is_copied: bool = False
+    """Its answers stand on every day's row, and nothing says when they were given."""
 
 
 def _is_item(reading: Reading, title: str) -> bool:
@@ -55,16 +58,25 @@ def _stem(title: str) -> str:
     return plain(numbered[1]) if numbered else instrument_in(title) or ""
 
 
+def _restarts(run: list[str]) -> Iterator[int]:
+    """Where the items' numbers begin again, as for a second wave."""
+    numbers = [[int(each) for each in re.findall(r"\d{1,3}", title)] for title in run]
+    for at in range(1, len(run)):
+        places = zip(numbers[0], numbers[at - 1], numbers[at], strict=False)
+        if any(first == now < before for first, before, now in places):
+            yield at
+
+
 def _runs(reading: Reading) -> Iterator[list[str]]:
     """Columns side by side that could be the items of one questionnaire."""
 
     def key(title: str) -> str | None:
-        return _stem(title) if _is_item(reading, title) else None
+        return re.sub(r"\d", "", _stem(title)) if _is_item(reading, title) else None
 
     for stem, titles in groupby(reading.values, key):
         run = list(titles) if stem is not None else []
         starts = [at for at, title in enumerate(run) if _by_wording(reading, title)]
-        for start, end in zip(starts or [0], [*starts[1:], len(run)], strict=True):
+        for start, end in pairwise(sorted({*(starts or [0]), *_restarts(run), len(run)})):
             if end - start > 1:
                 yield run[start:end]
 
@@ -114,15 +126,32 @@ def _coding(reading: Reading, items: list[str], scale: Scale) -> Settings:
     return settings
 
 
-def _when(reading: Reading) -> Settings:
-    if reading.timeline:
+def _with_own_dates(reading: Reading, titles: list[str]) -> Reading:
+    """Of several columns of dates, such as date and phq9_date, the one that goes with these."""
+    if len(reading.dates) < 2:
+        return reading
+    words = set.intersection(*(set(words_of(title)) for title in titles))
+    fits = {
+        title: len(words & set(words_of(title))) + 0.5 * bool(OF_A_FORM.search(plain(title)))
+        for title in reading.dates
+    }
+    best, second = sorted(fits, key=fits.__getitem__, reverse=True)[:2]
+    return replace(reading, timed_by=best) if fits[best] > fits[second] else reading
+
+
+def _when(reading: Reading, titles: list[str]) -> Settings:
+    is_constant = all(map(reading.is_constant, titles))
+    if reading.timeline and not (is_constant and reading.is_copied(titles)):
         return {}
-    if not reading.has_repeats:
+    if reading.timeline:
+        return {"dated": guess("none", "each person has one answer, copied onto all their rows")}
+    if is_constant or not reading.has_repeats:
         return {"dated": guess("none", "with no date, an answer goes with all the person's days")}
     return {
         "dated": question(
             "People answer more than once, and no column has dates. To use one wave, write none "
-            "and add `where: {COLUMN: WAVE}`; or name the dates under `columns`."
+            "and add `where: {COLUMN: WAVE}`. Or remove this line, and name a `date` or "
+            "`day_number` under `columns`."
         )
     }
 
@@ -136,7 +165,7 @@ def _from_items(reading: Reading, run: list[str], name: str, sign: str) -> Quest
     table, header = survey_table(name, scale), reading.sample.family.header
     usual = [header[at[0]] for key, at in match_columns(header, table).items() if "item_" in key]
     listed = {} if usual == items else {"items": items}
-    more = listed | _coding(reading, items, scale) | _when(reading)
+    more = listed | _coding(reading, items, scale) | _when(reading, items)
     entry = reading.entry({"survey": guess(name, f"from {sign}")}, table, {}, **more)
     return Questionnaire(name, entry, run, definition, has_items=True)
 
@@ -155,7 +184,7 @@ def _from_total(reading: Reading, title: str, name: str, ends: object) -> Questi
         )
         definition = {"total_is": asked} if SCALES[name].multiplier != 1 else {}
     table = survey_table(name, SCALES.get(name) or Scale.model_validate(bare(definition)))
-    more = reading.missing([title], by_hand=False) | _when(reading)
+    more = reading.missing([title], by_hand=False) | _when(reading, [title])
     what = {"survey": guess(name, f"its total is the column {title}")}
     return Questionnaire(
         name, reading.entry(what, table, {"total": title}, **more), [title], definition
@@ -177,24 +206,35 @@ def is_total(reading: Reading, title: str) -> str | None:
     return None if is_flag else name
 
 
-def questionnaires_in(reading: Reading) -> list[Questionnaire]:
-    found: dict[str, Questionnaire] = {}
+def _candidates(table: Reading) -> Iterator[tuple[Reading, Questionnaire]]:
     items: list[str] = []
-    for run in _runs(reading):
-        if scale := _scale_of(reading, run):
-            found.setdefault(scale[0], _from_items(reading, run, *scale))
+    for run in _runs(table):
+        if scale := _scale_of(table, run):
+            reading = _with_own_dates(table, run)
+            yield reading, _from_items(reading, run, *scale)
         if scale or len(run) > 2:
             items += run
-    # A total with no date is a column of the participant table.
-    for title in reading.values if reading.timeline else ():
-        name = None if title in items else is_total(reading, title)
-        if name and name not in found:
-            found[name] = _from_total(reading, title, name, [0, INSTRUMENTS[name].highest])
-        elif is_a(MOOD, title) and reading.sample.is_number(title) and reading.has_repeats:
-            ends = _range_seen(reading, title)
-            seen = guess(ends, "the lowest and highest rating seen")
+    for title in table.values:
+        # A total with no date is a column of the participant table, where there can be one.
+        is_attribute = table.identity.column and not (table.timeline or table.has_repeats)
+        if not is_attribute and title not in items and (name := is_total(table, title)):
+            reading = _with_own_dates(table, [title])
+            yield reading, _from_total(reading, title, name, [0, INSTRUMENTS[name].highest])
+        elif table.timeline and table.has_repeats and is_a(MOOD, title):
+            ends = _range_seen(table, title) if table.sample.is_number(title) else [0, 0]
             if ends[0] < ends[1]:
-                found.setdefault("mood", _from_total(reading, title, "mood", seen))
+                seen = guess(ends, "the lowest and highest rating seen")
+                yield table, _from_total(table, title, "mood", seen)
+
+
+def questionnaires_in(table: Reading) -> list[Questionnaire]:
+    """Of waves side by side, each that has dates of its own, or else the first."""
+    found: dict[tuple[str, str | None], Questionnaire] = {}
+    for reading, each in _candidates(table):
+        if reading.timed_by or each.name not in (name for name, _ in found):
+            is_dated = each.name != "mood" and "dated" not in each.entry
+            is_copied = is_dated and reading.is_copied(each.titles)
+            found.setdefault((each.name, reading.timed_by), replace(each, is_copied=is_copied))
     return list(found.values())
 
 
@@ -208,6 +248,6 @@ def unknown_questionnaire(reading: Reading) -> Settings | None:
             f"{' or '.join([*fitting, 'a name that you define under `surveys`'])}.",
             next(iter(fitting), None),
         )
-        more = {"items": run} | _coding(reading, run, SCALES["phq9"]) | _when(reading)
+        more = {"items": run} | _coding(reading, run, SCALES["phq9"]) | _when(reading, run)
         return reading.entry({"survey": asked}, survey_table("any", SCALES["phq9"]), {}, **more)
     return None

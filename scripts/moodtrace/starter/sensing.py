@@ -45,6 +45,8 @@ _RAPIDS = {
     "features": ["phone_*", "fitbit_*", "empatica_*"],
 }
 _NIGHT_HOURS = 5
+_MOST_WAVES = 60
+_RATINGS = set(map(str, range(11)))
 
 
 def _every(milliseconds: float) -> str:
@@ -177,10 +179,19 @@ def _measures(reading: Reading, taken: list[str]) -> list[str]:
 
     def is_measure(title: str) -> bool:
         is_other = any(is_a(pattern, title) for pattern in (BOOKKEEPING, ID, DAYS_WORN))
+        is_other |= words_of(title)[-1:] == ["id"]
         return not (is_other or is_self_report(title) or describes_the_person(title))
 
+    def is_rating(title: str) -> bool:
+        """In a diary, beside the questionnaire."""
+        if not taken or (SENSED.search(plain(title)) and "quality" not in plain(title)):
+            return False
+        return set(map(plain_value, reading.sample.filled(title).unique())) <= _RATINGS
+
     numbers = (title for title in reading.values if reading.sample.is_number(title))
-    return [title for title in numbers if title not in taken and is_measure(title)]
+    return [
+        title for title in numbers if title not in taken and is_measure(title) and not is_rating(title)
+    ]
 
 
 def _ready_made(reading: Reading, kind: str, why: str, features: list[str]) -> Settings:
@@ -191,7 +202,7 @@ def _ready_made(reading: Reading, kind: str, why: str, features: list[str]) -> S
     if len(others) > len(features) or (kind == "per_person" and len(features) <= 8):
         more["features"] = guess(features, "the columns that a device measured")
     elif others:
-        more["ignore"] = guess(others, "no device measured these")
+        more["ignore"] = guess(others, "these seem not to come from a device")
     return reading.entry({kind: guess(name, why)}, daily_table(name), {}, **more)
 
 
@@ -220,6 +231,15 @@ def per_person_entry(reading: Reading, taken: list[str]) -> Settings | None:
     features = _measures(reading, taken)
     sensed = [title for title in features if SENSED.search(plain(title))]
     is_named = "feat" in reading.name.lower()
-    if reading.has_repeats or not features or not (is_named or 2 * len(sensed) >= len(features)):
+    are_sensed = len(sensed) == len(features) or 2 * len(sensed) >= max(len(features), 4)
+    is_log = reading.has_repeats and (reading.timeline or reading.rows_a_person > _MOST_WAVES)
+    if is_log or not features or not (is_named or are_sensed):
         return None
-    return _ready_made(reading, "per_person", "ready-made features, a row a person", features)
+    entry = _ready_made(reading, "per_person", "ready-made features, a row a person", features)
+    if reading.has_repeats:
+        entry["where"] = question(
+            "People have several rows, and no column has dates. Which row counts? Write "
+            "{COLUMN: WAVE}. For a row a day, write `daily` above and name a `day_number` under "
+            "`columns`."
+        )
+    return entry

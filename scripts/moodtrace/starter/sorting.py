@@ -121,9 +121,15 @@ class Sorting:
             self.entries.append((reading, each.entry))
             self.draft.surveys |= {each.name: each.definition} if each.definition else {}
             self.draft.with_items += [each.name] if each.has_items else []
-        self.draft.outcomes += of_surveys(
-            dict.fromkeys([*known, *(each.name for _, each in found)])
-        )
+        copied = [each.name for _, each in found if each.is_copied]
+        self.draft.notes += [
+            f"The same {name} stands on one day's row after another, so the outcome is each "
+            "person's mean over their rows. To analyse each answer, keep it only on the day when it "
+            "was given, or name a `date` of its own under `columns`."
+            for name in copied
+        ]
+        names = dict.fromkeys([*known, *(each.name for _, each in found)])
+        self.draft.outcomes += of_surveys(names, copied)
 
     def find_people(self) -> None:
         readings = filter(self._belongs, self.readings)
@@ -133,13 +139,15 @@ class Sorting:
             filter(None, found), key=lambda each: (each.reading.has_repeats, -len(each.gives))
         ):
             covered = {name for each in self.listed for name in each.reading.identity.people}
-            is_wider = table.days and overlap(covered, self.people) * len(covered) < len(
-                self.people
+            others = table.reading.identity.people - covered
+            is_wider = not table.reading.has_repeats and (
+                (table.days and overlap(others, self.people))
+                or (table.gives and not overlap(table.reading.identity.people, covered))
             )
             is_aside = table.reading.has_repeats and not self._is_read(table.reading)
             if not self.listed or (table.gives - given and not is_aside) or is_wider:
                 self.listed.append(table)
-                self.draft.outcomes += table.outcomes
+                self.draft.outcomes += [each for each in table.outcomes if each not in self.draft.outcomes]
                 given |= table.gives
 
     def find_unknown_survey(self) -> None:
@@ -177,20 +185,32 @@ class Sorting:
             self.listed[0].entry["unlisted"] = guess(
                 "keep", "people who have no row here take part"
             )
-        source["participants"] = one_or_all([table.entry for table in self.listed])
-        for table in self.listed:
-            if table.days and overlap(table.reading.identity.people, self.people):
-                knows_all = len(table.reading.identity.people) >= len(self.people)
-                for _, entry in self.entries if knows_all else ():
-                    if "stream" in entry:
-                        why = "the days for which the device was worn, by the participant table"
-                        entry.setdefault("first_days", guess(table.days, why))
+        source["participants"] = one_or_all([each for table in self.listed for each in table.entries()])
+        self._first_days()
+
+    def _first_days(self) -> None:
+        column = next((table.days for table in self.listed if table.days), None)
+        tables = (table.reading.identity.people for table in self.listed if table.days == column)
+        if column and len(frozenset().union(*tables)) >= len(self.people):
+            why = "the days for which the device was worn, by the participant table"
+            for entry in (entry for _, entry in self.entries if "stream" in entry):
+                entry["first_days"] = guess(column, why)
+
+    def _why_unused(self, reading: Reading) -> str:
+        if not reading.identity.people:
+            return " (no ids were found)"
+        if not self._belongs(reading):
+            return f" (its ids, such as {min(reading.identity.people)}, have no sensing)"
+        if reading.has_repeats and not reading.timeline:
+            return " (no dates or day numbers were found)"
+        return ""
 
     def unused(self) -> list[str]:
         return [
-            each.name if each.identity.people else f"{each.name} (no ids were found)"
+            name + self._why_unused(each)
             for each in self.readings
             if not (self._is_read(each) or any(each is table.reading for table in self.listed))
+            for name in [each.name, *each.identity.patterns[1:]]
         ]
 
 

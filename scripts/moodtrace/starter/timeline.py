@@ -1,5 +1,6 @@
 """When a sample's rows happened, and how far apart."""
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -90,7 +91,7 @@ def _clock(sample: Sample) -> tuple[str, Floats] | None:
     for title in sample.titles:
         head = sample.filled(title)[:20]
         is_clock = len(head) and head.str.fullmatch(r"(?i)\d\d?:\d\d(:[\d.]+)? ?([ap]m)?").all()
-        if is_clock and plain(title) in ("time", "timeofday", "clock", "clocktime", "hour"):
+        if is_clock and re.fullmatch(r"(line|local|epoch)?time(stamp|ofday)?|clock(time)?|hour", plain(title)):
             return title, parse_clock_times(sample.cells(title), title)[0]
     return None
 
@@ -133,6 +134,10 @@ def _with_hours(days: Timeline, sample: Sample) -> Timeline:
             columns["minute_number" if from_one and "hour" not in columns else name] = title
             wall = wall + sample.numbers(title) * length
     return Timeline(columns, wall, days.settings)
+
+
+def date_titles(sample: Sample, people: "pd.Series[str]") -> list[str]:
+    return [title for title in sample.titles if _dated(sample, title, people)]
 
 
 def find_timeline(sample: Sample, people: "pd.Series[str]", titles: list[str]) -> Timeline | None:

@@ -116,7 +116,8 @@ class Trial:
         noted = outcome if is_open(bare(outcome)) else guess(outcome, "the likeliest outcome")
         if not self.draft.has_sensing:
             return {"outcome": noted, "factors": guess({}, "there is no sensing to analyse")}
-        return {"outcome": noted} | self._window(bare(outcome, on_trial=True).get("survey"))
+        survey = None if "per_person" in outcome else bare(outcome, on_trial=True).get("survey")
+        return {"outcome": noted} | self._window(survey)
 
     def choose_analysis(self) -> str:
         """Returns why the data cannot bear it, if they cannot."""

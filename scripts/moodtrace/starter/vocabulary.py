@@ -6,6 +6,7 @@ from typing import NamedTuple
 from moodtrace.readers.table import plain
 from moodtrace.readers.titles import split_remark, words_of
 
+MOST_GROUPS = 6
 _WHO = "participant|subject|subj|patient|person|user|respondent|record|study|student|case|sub|part"
 ID = re.compile(
     rf"({_WHO})(id|code|number|no|nr|num)|[psu]?id|uu?id|seqn|eid|participant|subject|subj|patient"
@@ -17,8 +18,9 @@ GENDER = re.compile(r"gender|sex|riagendr|(is)?(fe)?male|(sex|gender)(atbirth|co
 ENROLMENT = re.compile(r"exclu\w*|\w*withdr\w*|drop(ped)?out|leftstudy|timezone|tz|platform")
 DAYS_WORN = re.compile(r"(n|numberof|valid)?days(measured|recorded|worn|ofmeasurement)?")
 BACKGROUND = re.compile(
-    r"bmi|weight\w{0,2}|height\w{0,2}|edu\w*|income|marriage|marital\w*|race|ethnic\w*|site|cent(er|re)"
-    r"|arm|cohort|country|employ\w*|work|medicat\w*|smok\w*"
+    r"bmi|weight\w{0,2}|height\w{0,2}|edu\w*|income|marriage|marital\w*|race\w*|ethnic\w*|site"
+    r"|cent(er|re)|arm|cohort|country|employ\w*|work|medicat\w*|smok\w*|birth\w*|yob|os"
+    r"|is(ios|android)"
 )
 BOOKKEEPING = re.compile(
     r"index|row\w*|unnamed\d+|wave|visit|week|month|year|day|weekday|dayofweek|(study)?day(number|no|nr)"
@@ -26,7 +28,11 @@ BOOKKEEPING = re.compile(
 )
 TIME = re.compile(r"time|date|stamp|epoch|^day$|^ts$|^t$|when|start|end|created|recorded|utc")
 NOT_WHEN = re.compile(r"birth|dob|enrol|consent|withdr|export|download")
-DAY_NUMBER = re.compile(r"(study|recording|wear)?day(number|no|nr|num|index|ofstudy|instudy)?")
+DAY_NUMBER = re.compile(
+    r"(study|recording|wear|relative)?day(number|no|nr|num|index|idx|ofstudy|instudy|bymidnight)?"
+    r"|days?(since|from)(start|baseline|enrol+ment)"
+)
+OF_A_FORM = re.compile(r"survey|assess|questionnaire|interview|visit")
 WEEKDAY = re.compile(r"weekday|dayofweek|dow|paxday")
 HOUR = re.compile(r"hour(ofday)?|paxhour")
 MINUTE = re.compile(r"min(ute)?(ofday|ofhour|number|no|index)?|paxminut")
@@ -41,8 +47,10 @@ CONTROL = re.compile(
 )
 DEPRESSED = re.compile(r"depress\w*|mdd|unipolar|dep")
 TREATMENT = re.compile(r"treat\w*|interven\w*|placebo|wait\w*|active")
-SELF_REPORT = re.compile(r"mood|valence|sad|happ|stress|anxi|affect|ema$|^ema|wellbeing|depress")
-MOOD = re.compile(r"(daily|self)?(mood|valence|sadness)(score|rating|level)?")
+SELF_REPORT = re.compile(
+    r"mood|valence|sad|happ|stress|anxi|affect|ema$|wellbeing|depress|fatigue|tired|lonel|sore"
+)
+MOOD = re.compile(r"(daily|self)?(mood|valence|sadness)(score|rating|level)?|ema(mood|sad|depressed)")
 SENSED = re.compile(
     r"step|sleep|activ|screen|unlock|heart|^hr|rhr|call|sms|text|gps|locat|distance|home|entropy|app"
     r"|sedent|mvpa|wear|count|accel|light|mean|median|sd$|std|varian|calor|kcal|bed|wake|feat|^f\d"
@@ -70,6 +78,7 @@ class Instrument(NamedTuple):
 INSTRUMENTS = {
     "phq8": Instrument("phq8(?!\\d)", 24, 8),
     "phq2": Instrument("phq2(?!\\d)", 6, 2),
+    "phq4": Instrument("phq4", 12, 4),
     "phq9": Instrument("phq(?!4|15)|dpq", 27, 9),
     "dass21": Instrument("dass", 42, 21),
     "bdi": Instrument("bdi|beckdep", 63, 21),
