@@ -99,6 +99,28 @@ def test_a_problem_comes_with_the_setting_that_would_mend_it(moodtrace, changes,
     assert re.search(problem, moodtrace("check", fails=True))
 
 
+def test_days_that_were_hardly_observed_name_the_settings_that_would_keep_them(moodtrace):
+    times = pd.date_range("2024-03-13", "2024-03-15", freq="min", inclusive="left")
+    worn = pd.DataFrame({"timestamp": times, "counts": 100 + times.minute})
+    files = {f"hip/P{n}.csv": worn[(times.hour >= 9) & (times.hour < 15)] for n in range(1, 9)}
+    hip = {"stream": "actigraphy", "files": "hip/{participant}.csv", "times_in": "local"}
+    config = study(files, {"tables": [hip, SOURCE["tables"][1]]})
+    said = moodtrace("check", fails=True)
+    assert "days not usable: 16 not worn for enough of the day" in said
+    advice = said.partition("nobody is left")[2]
+    assert "6 hours observed" in advice
+    assert re.findall(r"`([\w.]+min_\w+)`", advice) == [
+        "features.actigraphy.min_hours",
+        "observed.min_share",
+        "observed.min_share_to_fill",
+    ]
+    config["analyses"]["main"]["window"] = {"min_days": 2}
+    config["features"] = {"actigraphy": {"min_hours": 5}}
+    config["observed"] = {"min_share": 0.2, "min_share_to_fill": 0.2}
+    CONFIG.write_text(yaml.safe_dump(config))
+    assert "8 people, 8 windows" in moodtrace("check")
+
+
 def test_a_run_gives_the_same_sample_and_ends_with_the_same_problem(moodtrace, monkeypatch):
     config = study(outcome=OUTCOME | {"cutoff": 20})
     said = moodtrace("check", fails=True)

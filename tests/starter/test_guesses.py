@@ -54,7 +54,7 @@ def drafted(tmp_path, files):
 )
 def test_the_ids_in_paths_are_cut_as_the_table_of_people_has_them(pattern, style, numbers):
     ids = [style.format(number) for number in numbers]
-    files = {pattern.replace("{}", name): COUNTS[:12] for name in ids}
+    files = {pattern.replace("{}", name): COUNTS[24:36] for name in ids}
     with tempfile.TemporaryDirectory() as folder:
         listed = {"info/of/people.csv": pd.DataFrame({"subject": ids, "age": 30})}
         (source,) = bare(drafted(Path(folder), files | listed).sources)
@@ -72,6 +72,8 @@ def test_any_title_stays_text_in_the_config(title):
 
 
 NINE = [f"phq_{n}" for n in range(1, 10)]
+MINUTES = pd.DataFrame({"minute": range(0, 2880, 15), "activity": AWAKE})
+WEEKS = pd.DataFrame({"id": IDS * 2, "week": [0] * 8 + [2] * 8, "phq9": range(16)})
 
 
 @pytest.mark.parametrize(
@@ -79,6 +81,9 @@ NINE = [f"phq_{n}" for n in range(1, 10)]
     [
         (each("{}.csv", COUNTS.rename(columns={"activity": "eda"})), "Which stream .* eda"),
         (each("{}.csv", COUNTS.assign(activity=np.roll(AWAKE, 40))), "quietest hours are by day"),
+        (each("{}.csv", COUNTS.assign(activity=AWAKE % 4)), "Which stream .* activity"),
+        (each("{}.csv", MINUTES), "Does minute count from a midnight"),
+        ({"d.csv": DAYS, "a.csv": WEEKS}, "answer more than once, and no column has dates"),
         (each("healthy/{}.csv") | each("depressed/{}.csv"), "use the same ids"),
         ({"d.csv": DAYS} | people(group=[1, 2] * 4), "Which of 1, 2 are"),
         ({"d.csv": DAYS, "a.csv": answers(NINE, [1, 2, 3] * 3)}, "coded 0 or 1"),
@@ -166,7 +171,7 @@ def test_logs_of_events_are_streams_and_never_daily_tables(tmp_path):
     logs = {
         "phone": {"when": hours, "what": ["Outgoing", "Missed"] * 4, "duration": 60},
         "display": {"when": hours, "event": ["UNLOCK", "SCREEN_OFF"] * 4},
-        "nights": {"bedtime": hours[::4], "wake time": hours[1::4]},
+        "nights": {"bedtime": hours[3:4], "wake time": hours[5:6]},
         "coffee": {"when": hours, "cups": [1, 2] * 4},
     }
     files = {f"{who}/{name}.csv": pd.DataFrame(log) for name, log in logs.items() for who in IDS}

@@ -11,6 +11,7 @@ from moodtrace.models.splits import LEAST_FOR_SCORES, LEAST_IN_CLASS
 from moodtrace.plan.analysis import AnalysisPlan
 from moodtrace.plan.names import resolved_outcome
 from moodtrace.preview.mending import for_windows
+from moodtrace.preview.streams import sensing_summaries
 from moodtrace.preview.timing import fitting_window
 from moodtrace.preview.words import counted
 from moodtrace.readers.mapping import Scales
@@ -103,6 +104,9 @@ class SampleSummary:
         cause = f"{worst['dropped']:,} {unit} are lost at this step: {step}."
         if advice := for_windows(step, str(survey)):
             return f"{cause} {advice}"
+        sensed = sensing_summaries(self.plan.cohort)
+        if sensed and all(each.lacks_most_days for each in sensed):
+            return f"{cause} The cause lies in {sensed[0].why_few_days()}"
         window = self.plan.settings.window
         if not (better := fitting_window(self.plan.cohort, survey, window.days)):
             return (

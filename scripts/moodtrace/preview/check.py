@@ -17,8 +17,10 @@ from moodtrace.preview.problems import stream_problems
 from moodtrace.preview.streams import newest_day, summaries
 from moodtrace.preview.words import counted
 from moodtrace.readers.buckets import fingerprint
+from moodtrace.readers.cells import snake_case
 from moodtrace.readers.check import MOST_LISTED, Findings, check_files, some_of
 from moodtrace.readers.inventory import Inventory
+from moodtrace.readers.people import Attributes
 
 _MOST_PLACES = 5
 
@@ -41,10 +43,14 @@ def _of_files(inventory: Inventory, findings: Findings, everyone: set[str]) -> I
                 yield f"  none for {some_of(everyone - people)}"
 
 
-def _left_out(findings: Findings) -> Iterator[str]:
+def _left_out(findings: Findings, attributes: Attributes) -> Iterator[str]:
     yield from findings.warnings
-    for table, titles in sorted(findings.unread.items()):
-        yield f"Columns of {table} that are not read: {some_of(titles, 2 * MOST_LISTED)}"
+    # A table may be the participant table too.
+    known = {name for person in attributes.values() for name in person}
+    known |= {"sex"} if "gender" in known else set()
+    for table, unread in sorted(findings.unread.items()):
+        if titles := [title for title in unread if snake_case(title) not in known]:
+            yield f"Columns of {table} that are not read: {some_of(titles, 2 * MOST_LISTED)}"
     if places := findings.tally.places:
         yield "Rows that are dropped, among those looked at:"
         yield from (f"  {place}" for place in places[:_MOST_PLACES])
@@ -92,7 +98,7 @@ class Preview:
             self.problems += stream_problems(self.plan, cohort.name, streams)
         else:
             yield from _of_files(inventory, findings, everyone)
-        yield from _left_out(findings)
+        yield from _left_out(findings, inventory.attributes)
 
     def _analysis(self, analysis: AnalysisPlan) -> Iterator[str]:
         scales = study_scales(self.plan.study)

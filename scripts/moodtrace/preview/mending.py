@@ -1,6 +1,9 @@
 """For each way of losing data, the setting that would mend it."""
 
 import re
+from collections.abc import Container
+
+from moodtrace.features.observed import judged
 
 # The user or the format meant these rows to go, or they hold nothing that is not kept.
 _MEANT = re.compile(
@@ -29,6 +32,7 @@ _FOR_ROWS = {
     ".* time$": "Name the column of times with `columns: {time: ...}` under `tables`.",
     "": "See whether `columns` under `tables` names the right columns of the file.",
 }
+_PARTLY_OBSERVED = (judged.NOT_WORN, judged.FEW_READINGS, judged.PHONE_OFF, judged.LOG_STOPPED)
 _FOR_WINDOWS = {
     "items of the score skipped": "Allow some with `surveys: {NAME: {max_skipped: 1}}`.",
     ".*earlier score": "Leave out `outcome.relative_to`, which needs repeated answers.",
@@ -58,6 +62,17 @@ def _advice(reason: str, table: dict[str, str]) -> str:
 
 def for_rows(reason: str, stream: str) -> str:
     return _advice(reason, _FOR_ROWS).replace("NAME", stream)
+
+
+def for_days(reason: str, stream: str, settings: Container[str]) -> str:
+    advice = "See whether `columns` under `tables` names the right times and values."
+    if reason not in _PARTLY_OBSERVED:
+        return advice
+    own = f"`features.{stream}.min_hours`, " if "min_hours" in settings else ""
+    return (
+        f"{advice} If so, and you accept days that were partly observed, lower {own}"
+        "`observed.min_share` and `observed.min_share_to_fill` together."
+    )
 
 
 def for_windows(step: str, survey: str) -> str:

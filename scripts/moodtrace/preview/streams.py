@@ -9,7 +9,7 @@ import pandas as pd
 from moodtrace.features.observed.judged import NO_ROWS
 from moodtrace.localtime import as_days
 from moodtrace.plan.cohorts import CohortPlan
-from moodtrace.preview.mending import for_rows, is_by_date, is_meant
+from moodtrace.preview.mending import for_days, for_rows, is_by_date, is_meant
 from moodtrace.preview.words import counted, day, share
 from moodtrace.readers.check import MOST_LISTED, some_of
 from moodtrace.readers.inventory import Key
@@ -107,9 +107,12 @@ class StreamSummary:
             facts.append(f"{share(self.kept, total)} of {counted(total, 'row')} kept")
         if self.key[0] != "survey" and len(days) and first:
             facts.append(f"{days['has_features'].sum():,} of {counted(len(days), 'day')} usable")
-        yield f"{self.name} ({self.key[0]}): {', '.join(facts)}"
+        kind = "per_person" if self.key[0] == "daily" and len(days) and not first else self.key[0]
+        yield f"{self.name} ({kind}): {', '.join(facts)}"
         if len(shown := self.dropped[self.dropped >= _LEAST_SHARE_SHOWN * total]):
             yield "  dropped: " + "; ".join(f"{rows:,} {why}" for why, rows in shown.items())
+        if len(unusable := self.unusable):
+            yield "  days not usable: " + "; ".join(f"{n:,} {why}" for why, n in unusable.items())
         if people and everyone - people:
             yield f"  none for {some_of(everyone - people)}"
         if people and (silent := self._silent(newest, roster)):
@@ -132,22 +135,33 @@ class StreamSummary:
             f"lost, {lost.iloc[0]:,} as '{reason}'. {for_rows(reason, self.name)}"
         )
 
+    @property
+    def unusable(self) -> "pd.Series[int]":
+        """The days that have rows and no features, by reason, the commonest first."""
+        if self.days is None or self.key[0] == "survey":
+            return pd.Series(dtype=int)
+        return self.days.loc[~self.days["has_features"], "reason"].astype(str).value_counts()
+
+    @property
+    def lacks_most_days(self) -> bool:
+        return self.days is not None and 2 * self.unusable.sum() > len(self.days)
+
+    def why_few_days(self) -> str:
+        assert self.days is not None
+        usable, reason = self.days["has_features"].sum(), str(self.unusable.index[0])
+        hours = self.days.loc[self.days["reason"] == reason, "observed_hours"].median()
+        seen = f", with {hours:.0f} hours observed on a typical one" if hours >= 1 else ""
+        return (
+            f"{self.name}: {usable:,} of its {counted(len(self.days), 'day')} give features. Most "
+            f"others are lost as '{reason}'{seen}. {for_days(reason, self.name, self.settings)}"
+        )
+
     def _lost_days(self) -> str:
         # A stream that is made from another has no rows of its own, and nothing to mend.
         if self.days is None or len(self.days) < _LEAST_DAYS_JUDGED or not self.kept:
             return ""
-        if (usable := self.days["has_features"].sum()) >= _LEAST_SHARE_OF_DAYS * len(self.days):
-            return ""
-        reasons = self.days.loc[~self.days["has_features"], "reason"].mode()
-        why = f", mostly for this reason: {reasons.iloc[0]}" if len(reasons) else ""
-        least = [
-            f"features.{self.name}.{each}" for each in self.settings if each.startswith("min_")
-        ]
-        return (
-            f"{self.name}: {usable:,} of its {counted(len(self.days), 'day')} give features{why}. "
-            "See whether `columns` under `tables` names the right times and values. If so, and you "
-            f"accept days that were partly observed, lower `{(*least, 'observed.min_share')[0]}`."
-        )
+        is_enough = self.days["has_features"].mean() >= _LEAST_SHARE_OF_DAYS
+        return "" if is_enough else self.why_few_days()
 
     def problem(self) -> str:
         return self._lost_rows() or self._lost_days()
@@ -163,9 +177,17 @@ def newest_day(streams: list[StreamSummary]) -> pd.Timestamp:
     return pd.Timestamp(last.quantile(1 if is_collecting else 0.8, "higher"))
 
 
+def _coverage_path(cohort: CohortPlan) -> str:
+    return f"{cohort.folder}/coverage.parquet"
+
+
+def sensing_summaries(cohort: CohortPlan) -> list[StreamSummary]:
+    return summaries(cohort, {_coverage_path(cohort), *cohort.parts(cohort.feature_keys)})
+
+
 def summaries(cohort: CohortPlan, current: set[str] | None = None) -> list[StreamSummary]:
     """Of all its tables, or of those whose files are among the `current` ones."""
-    joined = f"{cohort.folder}/coverage.parquet"
+    joined = _coverage_path(cohort)
     coverage = read_parquet(Path(joined)) if current is None or joined in current else None
     return [
         StreamSummary.read(cohort, key, coverage)

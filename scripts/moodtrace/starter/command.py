@@ -47,7 +47,12 @@ def _text(trial: Trial, obstacle: str) -> str:
     ]
     if others:
         text += commented("\n".join(["Other outcomes:", *others[:_MOST_OTHER_OUTCOMES]]))
-    text += commented("\n".join(textwrap.fill(note, 98, break_on_hyphens=False, break_long_words=False) for note in draft.notes))
+    text += commented(
+        "\n".join(
+            textwrap.fill(note, 98, break_on_hyphens=False, break_long_words=False)
+            for note in draft.notes
+        )
+    )
     asked = f", and answer in place of each {OPEN}" if f": {OPEN}" in text else ""
     return commented(f"Written by moodtrace init. Look over each guess{asked}.") + text
 

@@ -11,16 +11,17 @@ from moodtrace.readers.patterns import Finder
 from moodtrace.readers.recognise import WHOLE_STUDIES, Known, beiwe_surveys, recognise
 from moodtrace.starter.document import Settings, bare, guess, question
 from moodtrace.starter.entries import Reading
-from moodtrace.starter.families import families_of, table_files
+from moodtrace.starter.families import Family, families_of, files_below, is_table
 from moodtrace.starter.identities import identities
 from moodtrace.starter.outcomes import Rank, of_surveys
-from moodtrace.starter.sample import sample_of
+from moodtrace.starter.sample import Sample, sample_of
 from moodtrace.starter.sorting import Draft, Sorting
+from moodtrace.starter.stacked import unstacked
 
 _MOST_FAMILIES = 200
 _WHAT_IS_NEEDED = (
-    "A table needs ids, in a column or in its files' names. docs/formats.md lists the exports that "
-    "can be read, and how to describe other tables with `format: table`."
+    "docs/starting.md says what a table needs, and docs/formats.md lists the exports that can be "
+    "read and how to describe other tables with `format: table`."
 )
 _OF_LEAVERS = re.compile("withdr|exclu|drop.?out", re.IGNORECASE)
 
@@ -29,7 +30,7 @@ def _with_distinct_names(entries: list[Settings]) -> None:
     seen: list[str] = []
     for entry in entries:
         for kind in entry.keys() & {"daily", "per_person"}:
-            if (name := bare(entry[kind])) in seen and name != "rapids":
+            if (name := bare(entry[kind])) in seen and "where" not in entry:
                 entry[kind] = f"{name}_{seen.count(name) + 1}"
             seen.append(name)
 
@@ -57,17 +58,15 @@ def _sources(sorting: Sorting, source: Settings) -> Iterator[Settings]:
 def _add_tables(draft: Draft, path: Path, known: list[Known], finder: Finder) -> None:
     folder = path if path.is_dir() else path.parent
     claimed = {os.path.normpath(file) for each in known for file in each.files}
-    files = table_files(path, finder) if path.is_dir() else [path.name]
-    files = [file for file in files if os.path.normpath(folder / file) not in claimed]
+    found = files_below(path, finder) if path.is_dir() else [path.name]
+    found = [file for file in found if os.path.normpath(folder / file) not in claimed]
+    files = [file for file in found if is_table(file) or not path.is_dir()]
     families = sorted(families_of(folder, files), key=lambda each: -len(each.files))
-    if wide := [file for each in families if each.has_a_column_a_minute for file in each.files]:
-        draft.notes.append(
-            f"Not used, as moodtrace needs a row for each minute, not a column: {some_of(wide)}."
-        )
-    families = [each for each in families if not each.has_a_column_a_minute][:_MOST_FAMILIES]
-    samples = list(filter(None, map(sample_of, families)))
+    del families[_MOST_FAMILIES:]
+    samples = list(filter(None, (sample_of(each) for each in families if not each.need)))
     people = frozenset().union(*(each.people for each in known if each.streams))
-    readings = list(map(Reading, samples, identities(samples, people, finder)))
+    tables = map(Reading, samples, identities(samples, people, finder))
+    readings = [each for table in tables for each in unstacked(table)]
     sorting = Sorting(draft, readings, people)
     sorting.find_sensing({name for each in known for name in each.streams})
     sorting.find_surveys({name for each in known for name in each.surveys})
@@ -82,16 +81,27 @@ def _add_tables(draft: Draft, path: Path, known: list[Known], finder: Finder) ->
     draft.sources += _sources(sorting, source)
     if draft.sources and all(each["format"] != "table" for each in draft.sources):
         _share_people(source, draft.sources[0])
+    if unused := sorting.unused():
+        draft.notes.append(f"Not used: {some_of(unused)}.")
+    # With sensing found, the files that are no tables are likely papers and pictures.
+    draft.notes += _notes_on_the_rest(files if draft.has_sensing else found, families, samples)
+
+
+def _notes_on_the_rest(
+    files: list[str], families: list[Family], samples: list[Sample]
+) -> Iterator[str]:
+    rest = set(files).difference(*(sample.family.files for sample in samples))
+    for need in sorted({each.need for each in families} - {""}):
+        own = {file for each in families if each.need == need for file in each.files}
+        yield f"Not read, as moodtrace needs {need}: {some_of(own)}."
+        rest -= own
+    if rest:
+        yield f"Not read as tables: {some_of(rest)}."
     if lists := [file for file in files if _OF_LEAVERS.search(os.path.basename(file))]:
-        draft.notes.append(
+        yield (
             f"If {some_of(lists)} lists people who have left, mark them under `exclude` in the "
             "participant table; a list alone leaves nobody out."
         )
-    if unused := sorting.unused():
-        draft.notes.append(f"Not used: {some_of(unused)}.")
-    read = {file for sample in samples for file in sample.family.files}
-    if others := set(files) - read - set(wide):
-        draft.notes.append(f"Not read as tables: {some_of(others)}.")
 
 
 def _share_people(source: Settings, other: Settings) -> None:

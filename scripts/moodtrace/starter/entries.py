@@ -46,8 +46,9 @@ class Reading:
 
     @property
     def name(self) -> str:
-        sheet = self.sample.family.sheet
-        return self.identity.patterns[0] + (f" (sheet {sheet})" if sheet else "")
+        sheet, stacked = self.sample.family.sheet, self.sample.stacked
+        part = (f" (sheet {sheet})" if sheet else "") + (f" ({stacked[0]})" if stacked else "")
+        return self.identity.patterns[0] + part
 
     @cached_property
     def rows_a_person(self) -> float:
@@ -98,7 +99,7 @@ class Reading:
             # "7h" or "<5" is a value, though not one that can be read.
             words = [word for word in words if not any(map(str.isdigit, word))]
             if found := [*odd, *words[:_MOST_WORDS_FOR_NONE]]:
-                codes[title] = found
+                codes[self.sample.in_file(title)] = found
         return {"missing": guess(codes, "these stand apart from the values")} if codes else {}
 
     def _files(self) -> object:
@@ -112,8 +113,10 @@ class Reading:
             files = files.replace("{group}", "*")
         if not identity.owners:
             return files
-        first, *_, last = [min(identity.people), *sorted(identity.people)]
-        return guess(files, f"{len(identity.people)} ids, from {first} to {last}")
+        count, first, last = len(identity.people), min(identity.people), max(identity.people)
+        return guess(
+            files, f"{count} ids, from {first} to {last}" if count > 1 else f"the id {first}"
+        )
 
     def entry(
         self, what: Settings, table: Table, columns: dict[str, str], **more: object
@@ -133,13 +136,19 @@ class Reading:
         if not {"date", "time"} >= when.keys():
             usual.pop("time", None)
         own: Settings = {
-            name: title
+            name: self.sample.in_file(title)
             for name, title in (who | when | columns).items()
             if usual.get(name) != title
         }
         if "participant" in own and not is_a(ID, own["participant"]):
             own["participant"] = guess(
                 own["participant"], f"ids such as {min(self.identity.people)}"
+            )
+        for name in when if timeline and timeline.is_adrift else ():
+            own[name] = question(
+                f"Does {when[name]} count from a midnight? If so, write {when[name]}. If not, the "
+                "files need a column of times.",
+                when[name],
             )
         entry = what | {"files": self._files()}
         if self.identity.strays:

@@ -52,11 +52,20 @@ class Family:
     sheet: str | None = None
 
     @property
-    def has_a_column_a_minute(self) -> bool:
-        return not _EPOCHS_ACROSS.isdisjoint(Counter(map(_shape, self.header)).values())
+    def need(self) -> str:
+        """What moodtrace would need to read it, where the header shows that it cannot."""
+        if not _EPOCHS_ACROSS.isdisjoint(Counter(map(_shape, self.header)).values()):
+            return "a row for each minute, not a column"
+        if not any(re.search(r"[^\W\dTZ]", title) for title in self.header):
+            return "a first row with the columns' titles"
+        return ""
 
 
-def table_files(folder: Path, finder: Finder) -> list[str]:
+def is_table(file: str) -> bool:
+    return bool(_TABLE_FILE.fullmatch(file))
+
+
+def files_below(folder: Path, finder: Finder) -> list[str]:
     files, waiting, seen = [], [(str(folder), "")], set()
     for place, below in waiting:
         real = os.path.realpath(place)
@@ -66,7 +75,7 @@ def table_files(folder: Path, finder: Finder) -> list[str]:
         for name, path, is_folder in finder.entries(place):
             if is_folder:
                 waiting.append((path, f"{below}{name}/"))
-            elif _TABLE_FILE.fullmatch(name):
+            else:
                 files.append(below + name)
         if len(files) + len(waiting) > _MOST_ENTRIES:
             raise InputError(f"{folder}: too many files to sort. Name a folder within it.")

@@ -193,7 +193,9 @@ def _candidates(sample: Sample, paths: _Paths) -> list[Candidate]:
                 if rank or (filled.nunique() > 2 and not is_measure):
                     found.append(Candidate(_by_column(sample, plain_paths, title), rank))
     if is_alone:
-        found = [replace(each, plausibility=0) if _lumps_people(each, found) else each for each in found]
+        found = [
+            replace(each, plausibility=0) if _lumps_people(each, found) else each for each in found
+        ]
     for identity in paths.with_id():
         in_folder = identity.patterns[0].startswith(f"{PARTICIPANT}/")
         if not is_alone or (in_folder and not identity.strays):

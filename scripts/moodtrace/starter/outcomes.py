@@ -6,7 +6,14 @@ from enum import IntEnum
 
 from moodtrace.readers.table import plain_value
 from moodtrace.starter.document import Settings, one_or_all, question
-from moodtrace.starter.vocabulary import CONTROL, DEPRESSED, INSTRUMENTS, MOST_GROUPS, TREATMENT, is_a
+from moodtrace.starter.vocabulary import (
+    CONTROL,
+    DEPRESSED,
+    INSTRUMENTS,
+    MOST_GROUPS,
+    TREATMENT,
+    is_a,
+)
 
 _CUTOFFS = {"phq9": 10, "phq8": 10, "dass21": 10, "dep_weekly": 1, "phq2": 3, "gad7": 10}
 

@@ -52,11 +52,16 @@ class Sample:
     """By title, the wording that a form's export has in a second header."""
     settings: Settings = field(default_factory=dict)
     """What any entry for these files needs."""
+    stacked: tuple[str, str] | None = None
+    """For one variable of a table that stacks them: its name, and the column with its values."""
     _numbers: dict[str, Floats] = field(default_factory=dict)
 
     @property
     def titles(self) -> list[str]:
         return list(self.text.columns)
+
+    def in_file(self, title: str) -> str:
+        return self.stacked[1] if self.stacked and title == self.stacked[0] else title
 
     @cached_property
     def form(self) -> str:

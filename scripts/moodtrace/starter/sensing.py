@@ -45,6 +45,8 @@ _RAPIDS = {
     "features": ["phone_*", "fitbit_*", "empatica_*"],
 }
 _NIGHT_HOURS = 5
+_HIGHEST_CODE = 10
+_NHANES_FLAGS = {"PAXSTAT": 1, "PAXCAL": 1}
 _MOST_WAVES = 60
 _RATINGS = set(map(str, range(11)))
 
@@ -66,6 +68,11 @@ def _is_quiet_by_day(reading: Reading, title: str) -> bool:
     return bool(8 <= np.argmin(spells) <= 18 and 2 * np.min(spells) < np.median(spells))
 
 
+def _is_code_or_share(reading: Reading, title: str) -> bool:
+    """As a phone's `activity` is, unlike an actigraph's."""
+    return bool(0 < np.nanmax(reading.sample.numbers(title)) <= _HIGHEST_CODE)
+
+
 def _wearable_columns(reading: Reading) -> Iterator[tuple[str, str, str]]:
     numbers = [title for title in reading.values if reading.sample.is_number(title)]
     words = " ".join(words_of(reading.sample.family.files[0]))
@@ -76,6 +83,8 @@ def _wearable_columns(reading: Reading) -> Iterator[tuple[str, str, str]]:
             titles = [title for title in titles if not is_a(ANY_VALUE, title)]
         if named[:1] == [stream]:
             titles += [title for title in numbers if is_a(ANY_VALUE, title)]
+        if stream == "actigraphy":
+            titles = [title for title in titles if not _is_code_or_share(reading, title)]
         if titles:
             yield stream, column, titles[0]
 
@@ -148,7 +157,7 @@ def is_stream(reading: Reading) -> bool:
 
 def stream_entries(reading: Reading) -> list[Settings]:
     timeline = reading.timeline
-    if not timeline or (len(timeline.columns) == 1 and "time" not in timeline.columns):
+    if not timeline or not timeline.has_clock:
         return []
     entries = list(_by_words(reading)) or list(_phone_streams(reading)) or list(_sleep_log(reading))
     worn = list(_wearable_columns(reading)) if is_stream(reading) else []
@@ -160,16 +169,21 @@ def stream_entries(reading: Reading) -> list[Settings]:
         if timeline.is_zoneless and stream != "beats" and _is_quiet_by_day(reading, title):
             asked = "The quietest hours are by day. Are the times local, UTC, or of which zone?"
             more["times_in"] = question(asked, "local")
+        if _NHANES_FLAGS.keys() <= set(reading.values):
+            more["where"] = guess(_NHANES_FLAGS, "only monitors that NHANES found sound")
         entry = reading.entry({"stream": guess(stream, why)}, stream_table(stream), {column: title})
         entries.append(entry | more)
     return entries
 
 
-def unknown_stream(reading: Reading) -> Settings:
-    numbers = list(filter(reading.sample.is_number, reading.values)) or reading.values
+def unknown_stream(reading: Reading) -> Settings | None:
+    numbers = [title for title in _measures(reading, []) if title not in reading.dates]
+    if not (numbers and reading.timeline and reading.timeline.has_clock):
+        return None
     asked = question(
         f"Which stream has several rows a day of {', '.join(numbers[:6])}? Name it and its "
-        "`columns` as docs/formats.md does, such as actigraphy with {counts: TITLE}."
+        "`columns` as docs/formats.md does, such as actigraphy with {counts: TITLE}. If it is none "
+        "of them, remove this entry."
     )
     return reading.entry({"stream": asked}, stream_table("actigraphy"), {})
 
@@ -190,7 +204,9 @@ def _measures(reading: Reading, taken: list[str]) -> list[str]:
 
     numbers = (title for title in reading.values if reading.sample.is_number(title))
     return [
-        title for title in numbers if title not in taken and is_measure(title) and not is_rating(title)
+        title
+        for title in numbers
+        if title not in taken and is_measure(title) and not is_rating(title)
     ]
 
 
@@ -199,7 +215,9 @@ def _ready_made(reading: Reading, kind: str, why: str, features: list[str]) -> S
     name = snake_case(re.sub(r"(^\w\W?)?\{\w+\}|\..*", "", path)) or "features"
     others = [title for title in reading.values if title not in features]
     more: Settings = reading.missing(features, by_hand=False)
-    if len(others) > len(features) or (kind == "per_person" and len(features) <= 8):
+    if stacked := reading.sample.stacked:
+        more["features"] = {snake_case(stacked[0]): stacked[1]}
+    elif len(others) > len(features) or (kind == "per_person" and len(features) <= 8):
         more["features"] = guess(features, "the columns that a device measured")
     elif others:
         more["ignore"] = guess(others, "these seem not to come from a device")

@@ -17,6 +17,7 @@ from moodtrace.starter.sensing import (
     stream_entries,
     unknown_stream,
 )
+from moodtrace.starter.timeline import has_split_dates
 
 _SAME_PEOPLE = 0.3
 _MOST_REPEATED_TIMES = 0.2
@@ -97,7 +98,7 @@ class Sorting:
                 self._add_nameless(reading)
         for reading in (each for each in named if each.has_events):
             if not self.draft.has_sensing and not self.taken[reading.name]:
-                self._add_sensing(reading, [unknown_stream(reading)])
+                self._add_sensing(reading, list(filter(None, [unknown_stream(reading)])))
 
     def _ask_who(self, entry: Settings) -> None:
         asked = question(
@@ -124,15 +125,17 @@ class Sorting:
         copied = [each.name for _, each in found if each.is_copied]
         self.draft.notes += [
             f"The same {name} stands on one day's row after another, so the outcome is each "
-            "person's mean over their rows. To analyse each answer, keep it only on the day when it "
-            "was given, or name a `date` of its own under `columns`."
+            "person's mean over their rows. To analyse each answer, keep it only on the day when "
+            "it was given, or name a `date` of its own under `columns`."
             for name in copied
         ]
         names = dict.fromkeys([*known, *(each.name for _, each in found)])
         self.draft.outcomes += of_surveys(names, copied)
 
     def find_people(self) -> None:
-        readings = filter(self._belongs, self.readings)
+        readings = (
+            each for each in self.readings if self._belongs(each) and not each.sample.stacked
+        )
         found = (people_table(each, self.taken.get(each.name, [])) for each in readings)
         given: set[str] = set()
         for table in sorted(
@@ -147,7 +150,9 @@ class Sorting:
             is_aside = table.reading.has_repeats and not self._is_read(table.reading)
             if not self.listed or (table.gives - given and not is_aside) or is_wider:
                 self.listed.append(table)
-                self.draft.outcomes += [each for each in table.outcomes if each not in self.draft.outcomes]
+                self.draft.outcomes += [
+                    each for each in table.outcomes if each not in self.draft.outcomes
+                ]
                 given |= table.gives
 
     def find_unknown_survey(self) -> None:
@@ -185,7 +190,9 @@ class Sorting:
             self.listed[0].entry["unlisted"] = guess(
                 "keep", "people who have no row here take part"
             )
-        source["participants"] = one_or_all([each for table in self.listed for each in table.entries()])
+        source["participants"] = one_or_all(
+            [each for table in self.listed for each in table.entries()]
+        )
         self._first_days()
 
     def _first_days(self) -> None:
@@ -202,7 +209,10 @@ class Sorting:
         if not self._belongs(reading):
             return f" (its ids, such as {min(reading.identity.people)}, have no sensing)"
         if reading.has_repeats and not reading.timeline:
-            return " (no dates or day numbers were found)"
+            is_split = has_split_dates(reading.sample)
+            return " (it needs the date in one column)" if is_split else " (no dates were found)"
+        if reading.timeline and reading.has_events and not reading.timeline.has_clock:
+            return " (it has several rows a day, and no times such as 13:05)"
         return ""
 
     def unused(self) -> list[str]:

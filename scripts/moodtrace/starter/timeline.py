@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -32,6 +32,12 @@ class Timeline:
     settings: Settings = field(default_factory=dict)
     is_zoneless: bool = False
     """It has times of day on real dates, and does not say on which clock."""
+    is_adrift: bool = False
+    """It counts minutes, and does not say from what time of day."""
+
+    @property
+    def has_clock(self) -> bool:
+        return not self.columns.keys() <= {"date", "day_number", "weekday"}
 
     def spacing(self, people: "pd.Series[str]") -> float:
         """The usual milliseconds from one of a person's times to the next; NaN with only one."""
@@ -91,7 +97,9 @@ def _clock(sample: Sample) -> tuple[str, Floats] | None:
     for title in sample.titles:
         head = sample.filled(title)[:20]
         is_clock = len(head) and head.str.fullmatch(r"(?i)\d\d?:\d\d(:[\d.]+)? ?([ap]m)?").all()
-        if is_clock and re.fullmatch(r"(line|local|epoch)?time(stamp|ofday)?|clock(time)?|hour", plain(title)):
+        if is_clock and re.fullmatch(
+            r"(line|local|epoch)?time(stamp|ofday)?|clock(time)?|hour", plain(title)
+        ):
             return title, parse_clock_times(sample.cells(title), title)[0]
     return None
 
@@ -101,6 +109,20 @@ def _first(sample: Sample, name: str) -> str | None:
     return next((title for title in sample.titles if is_a(pattern, title)), None)
 
 
+def has_split_dates(sample: Sample) -> bool:
+    """Then `day` is the day of the month, and counts nothing."""
+    titles = {plain(title): title for title in sample.titles}
+    is_day = "day" in titles and sample.is_number(titles["day"])
+    return is_day and "month" in titles and bool(np.nanmax(sample.numbers(titles["day"])) <= 31)
+
+
+def _minutes_alone(sample: Sample) -> Timeline | None:
+    title = _first(sample, "minute")
+    if not (title and sample.is_number(title) and np.nanmax(sample.numbers(title)) > DAY / MINUTE):
+        return None
+    return replace(_with_hours(Timeline({}, np.zeros(len(sample.text))), sample), is_adrift=True)
+
+
 def _counted_days(sample: Sample) -> Timeline | None:
     for name in ("day_number", "weekday"):
         if not (title := _first(sample, name)):
@@ -108,6 +130,8 @@ def _counted_days(sample: Sample) -> Timeline | None:
         named = sample.text[title].str[:3].str.lower().map({d: n for n, d in enumerate(_WEEKDAYS)})
         if named.notna().mean() > _MOSTLY:
             return Timeline({"weekday": title}, named.to_numpy(float) * DAY)
+        if name == "day_number" and has_split_dates(sample):
+            return None
         if sample.is_number(title) and np.nanmax(sample.numbers(title)) < 3650:
             settings = {}
             if name == "weekday":
@@ -145,7 +169,7 @@ def find_timeline(sample: Sample, people: "pd.Series[str]", titles: list[str]) -
     found = [each for title in titles if (each := _dated(sample, title, people))]
     if not found:
         days = _counted_days(sample)
-        return days and _with_hours(days, sample)
+        return _with_hours(days, sample) if days else _minutes_alone(sample)
     usual = (*WHEN["date"], *WHEN["time"], "enddate")
     found.sort(key=lambda each: plain(*each.columns.values()) not in usual)
     moments = [

@@ -9,7 +9,7 @@ from moodtrace.readers.titles import split_remark, words_of
 MOST_GROUPS = 6
 _WHO = "participant|subject|subj|patient|person|user|respondent|record|study|student|case|sub|part"
 ID = re.compile(
-    rf"({_WHO})(id|code|number|no|nr|num)|[psu]?id|uu?id|seqn|eid|participant|subject|subj|patient"
+    rf"(key)?({_WHO})(id|code|number|no|nr|num)|[psu]?id|uu?id|seqn|eid|participant|subject|subj|patient"
     r"|person|user|externalreference"
 )
 WEAK_ID = re.compile(r"number|no|nr|code|pseudonym|name|device|.*(?<!val)(?<!response)id")
@@ -50,7 +50,9 @@ TREATMENT = re.compile(r"treat\w*|interven\w*|placebo|wait\w*|active")
 SELF_REPORT = re.compile(
     r"mood|valence|sad|happ|stress|anxi|affect|ema$|wellbeing|depress|fatigue|tired|lonel|sore"
 )
-MOOD = re.compile(r"(daily|self)?(mood|valence|sadness)(score|rating|level)?|ema(mood|sad|depressed)")
+MOOD = re.compile(
+    r"(daily|self)?(mood|valence|sadness)(score|rating|level)?|ema(mood|sad|depressed)"
+)
 SENSED = re.compile(
     r"step|sleep|activ|screen|unlock|heart|^hr|rhr|call|sms|text|gps|locat|distance|home|entropy|app"
     r"|sedent|mvpa|wear|count|accel|light|mean|median|sd$|std|varian|calor|kcal|bed|wake|feat|^f\d"
