@@ -79,6 +79,7 @@ def test_long_codes_stay_apart(tmp_path, first):
     [
         ("site", ["1.1", "1.10"], ["1.1", "1.10"]),
         ("site", ["01", "1.0"], ["1", "1"]),
+        ("site", ["North", "north.", "St."], ["north", "north", "st."]),
         ("SiteID", [1, 2], ["1", "2"]),
         ("hospital", [1, 2], ["1", "2"]),
         ("days_in_hospital", [1, 2], [1, 2]),
@@ -122,6 +123,14 @@ def test_a_withdrawal_in_other_words_is_asked_about(tmp_path, title, cells):
 )
 def test_words_near_withdrawal_that_leave_no_doubt(tmp_path, title, cells, taking_part):
     assert list(inventory(tmp_path, numbered(title, cells)).attributes) == taking_part
+
+
+def test_words_in_another_encoding_do_not_merge(tmp_path):
+    table = numbered("site", ["Mölle", "Mälle"]).encode("windows-1252")
+    with pytest.raises(InputError, match="row 2, column 'site': the word is not UTF-8"):
+        column(inventory(tmp_path, table), "site")
+    found = inventory(tmp_path, table, source={"encoding": "windows-1252"})
+    assert column(found, "site") == ["mölle", "mälle"]
 
 
 VISITS = [

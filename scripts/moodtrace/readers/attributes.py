@@ -19,6 +19,7 @@ from moodtrace.readers.numbers import (
     map_distinct,
     parse_numbers,
 )
+from moodtrace.readers.people import ENCODING_ADVICE
 from moodtrace.readers.table import Table, plain_value
 
 BLANK = "blank"
@@ -110,6 +111,12 @@ def _has_codes_that_merge(cells: Cells, name: str, numbers: Floats) -> bool:
     return len(set(written[known])) > len(set(numbers[known]))
 
 
+def _without_slips(words: pd.Series) -> pd.Series:
+    """Beside "female", "female." is the same word."""
+    bare = words.str.normalize("NFKC").str.rstrip(".\0")
+    return bare.where(bare.isin(words), words)
+
+
 def typed(cells: Cells, name: str, table: Table) -> pd.Series:
     """Numbers if every cell is one; otherwise words, with one spelling for each."""
     text = cells.columns[name]
@@ -124,4 +131,11 @@ def typed(cells: Cells, name: str, table: Table) -> pd.Series:
     except InputError:
         pass  # Such a column is refused if an analysis comes to use it.
     words = map_distinct(text, lambda word: None if _is_empty(word) else as_word(word))
-    return pd.Series(words, dtype="str")
+    return _without_slips(pd.Series(words, dtype="str"))
+
+
+def garbled(cells: Cells, name: str) -> str | None:
+    """Words whose accented letters were lost, and which may have merged."""
+    lost = map_distinct(cells.columns[name], lambda word: "\ufffd" in word, bool)
+    problem = f"the word is not UTF-8 text. {ENCODING_ADVICE}"
+    return str(cells.error(int(np.argmax(lost)), name, problem)) if lost.any() else None

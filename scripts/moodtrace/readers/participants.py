@@ -15,6 +15,7 @@ from moodtrace.localtime import DAY, checked_zone
 from moodtrace.readers.attributes import (
     as_code,
     blank_value,
+    garbled,
     is_declared_missing,
     typed,
     with_labels,
@@ -176,7 +177,10 @@ def _values(cells: Cells, ids: pd.Series, table: Table) -> tuple[pd.DataFrame, d
     blanks = {}
     for name in own:
         is_amount = pd.api.types.is_numeric_dtype(rows[name])
-        if is_amount and (question := doubt(cells, name, rows[name].to_numpy(), table)):
+        question = (
+            doubt(cells, name, rows[name].to_numpy(), table) if is_amount else garbled(cells, name)
+        )
+        if question:
             doubts[name] = question
         if (blank := blank_value(cells, name, table)) is not None:
             values = people[name]

@@ -13,6 +13,9 @@ from typing import Any
 from moodtrace.errors import InputError
 
 MOST_ID_CHARACTERS = 200
+ENCODING_ADVICE = (
+    "Save the file as UTF-8, or add `encoding: windows-1252` (or the file's own) to the source."
+)
 
 Attributes = dict[str, dict[str, str | float]]
 
@@ -147,10 +150,7 @@ class Roster:
 
 def checked_id(name: str, place: Path | str) -> str:
     if re.search("[\ufffd\ud800-\udfff]", name):
-        raise InputError(
-            f"{place}: a participant id is not UTF-8 text. Save the file as UTF-8, or add "
-            "`encoding: windows-1252` (or the file's own) to the source."
-        )
+        raise InputError(f"{place}: a participant id is not UTF-8 text. {ENCODING_ADVICE}")
     if len(name) > MOST_ID_CHARACTERS:
         raise InputError(f"{place}: a participant id is over {MOST_ID_CHARACTERS} characters long.")
     return name
