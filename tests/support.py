@@ -80,6 +80,13 @@ class Read:
         }
 
 
+class AsLogged(Read):
+    """For a few rows made by hand: a day with any is taken as fully observed."""
+
+    def __init__(self, folder, files=None, config=None, **source):
+        super().__init__(folder, files, {"observed": {"judge": False}, **(config or {})}, **source)
+
+
 def command(folder, *arguments, scripts=WORKFLOW / "scripts"):
     """Runs `python -m ...` in a folder, with both output streams in `stdout`."""
     environment = os.environ | {"PYTHONPATH": str(scripts)}

@@ -57,7 +57,7 @@ def edited(study, folder, edit, **config):
     return Read(folder, format=study[1], config=config_of(study[1]) | config)
 
 
-@pytest.mark.parametrize("moment", ["2024-03-07 11:00", "2024-03-12 04:30", "2024-03-16 20:00"])
+@pytest.mark.parametrize("moment", ["2024-03-08 11:00", "2024-03-12 04:30", "2024-03-16 20:00"])
 def test_appending_data_changes_no_earlier_day(study, tmp_path, moment):
     cut = pd.Timestamp(moment, tz="UTC")
     seconds = 1000 if study[1] == "aware" else 1
@@ -67,10 +67,10 @@ def test_appending_data_changes_no_earlier_day(study, tmp_path, moment):
         lambda rows: rows[rows["timestamp"].astype(int) < cut.timestamp() * seconds],
     ).daily
     whole = study[2].daily
-    # In the westernmost town a day ends at 05:00 UTC; then the 6 hours.
+    # In the westernmost town a day ends at 05:00 UTC; then the 24 hours.
     settled = whole[
         pd.to_datetime(whole.index.get_level_values("date"), utc=True)
-        + pd.Timedelta(hours=24 + 5 + 6)
+        + pd.Timedelta(hours=24 + 5 + 24)
         <= cut
     ]
     assert len(settled) >= 8

@@ -5,7 +5,7 @@ import pytest
 
 from moodtrace.features.location.sensor import overall_log_variance
 from moodtrace.readers.notebook import read
-from support import Read
+from support import AsLogged
 
 NEW_YORK = "America/New_York"
 
@@ -18,7 +18,7 @@ def rapids(request, outside_data, tmp_path_factory):
         for name in ("screen", "calls", "messages")
     }
     config = {"time": {"segments": {"morning": "06:00-12:00"}}}
-    days = Read(tmp_path_factory.mktemp("rapids"), files, config, timezone=NEW_YORK).daily
+    days = AsLogged(tmp_path_factory.mktemp("rapids"), files, config, timezone=NEW_YORK).daily
     mornings = days.filter(regex="_morning$").rename(columns=lambda name: name[: -len("_morning")])
     ours = {"daily": days, "morning": mornings}[request.param]
 

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from moodtrace.errors import InputError
+from moodtrace.readers.patterns import Finder
 from moodtrace.readers.recognise import recognise
 from support import Read, write
 from wearables.watches import day_of
@@ -17,9 +18,14 @@ NIGHT = pd.date_range("2024-03-04 23:00", periods=480, freq="min")
 EXPORT = "P1/Takeout/Fitbit/Global Export Data"
 
 
+def format_of(folder):
+    known = recognise(folder, Finder())
+    return known[0].source["format"] if known else "table"
+
+
 def read(folder, files, expected_format, **source):
     write(folder / "data", files)
-    assert recognise(folder / "data")["format"] == expected_format
+    assert format_of(folder / "data") == expected_format
     return Read(folder, format=expected_format, **source)
 
 
@@ -210,12 +216,12 @@ def test_rapids_folders_with_a_phone_and_steps_in_quarters(tmp_path):
 )
 def test_a_common_file_name_is_told_by_its_columns(tmp_path, name, text, expected):
     write(tmp_path, {name: text})
-    assert recognise(tmp_path)["format"] == expected
+    assert format_of(tmp_path) == expected
 
 
 def test_the_public_fitabase_sample(outside_data, tmp_path):
     folder = outside_data("format_samples") / "fitabase"
-    assert recognise(folder)["format"] == "fitabase"
+    assert format_of(folder) == "fitabase"
     found = Read(tmp_path, format="fitabase", path=str(folder)).daily
     days = pd.read_csv(folder / "dailyActivity_merged.csv").query("TotalSteps > 0")
     nights = pd.read_csv(folder / "sleepDay_merged.csv").drop_duplicates()

@@ -65,7 +65,7 @@ def test_every_feature_comes_out(whole, files):
 
 @pytest.mark.parametrize("today", ["2024-03-29", "2024-04-01"])
 def test_appending_data_changes_no_earlier_day(whole, files, tmp_path, today):
-    early = read(tmp_path, files, lambda frame: frame[frame["time"] < ms(today) + 6 * HOUR]).daily
+    early = read(tmp_path, files, lambda frame: frame[frame["time"] < ms(today) + DAY]).daily
     settled = whole.daily.query("date < @today")
     pd.testing.assert_frame_equal(early.reindex_like(settled), settled, rtol=1e-9)
 

@@ -37,6 +37,8 @@ class Feature:
     """It comes as `ByHour`, so that unobserved time can be filled from earlier days."""
     spot: bool = False
     """A few readings give it. `needs` holds only once the stream has covered 12 hours of a day."""
+    read_every: float = 0
+    """It needs a reading at least every so many minutes, as an extreme or a brief spell does."""
     coverage: bool = False
     """It measures how much or how well the device sensed, not behaviour."""
     relies_on: str = ""
@@ -69,6 +71,8 @@ class Feature:
             rule = f"most of {_NEEDS[self.needs]}; the rest is filled from earlier days"
         else:
             rule = _NEEDS[self.needs]
+        if self.read_every:
+            return f"{rule}; readings at most {self.read_every:g} minutes apart"
         return f"{rule}, unless the readings are spot checks" if self.spot else rule
 
 

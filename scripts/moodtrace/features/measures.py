@@ -103,11 +103,19 @@ def likeness_to_week(by_hour: Floats, usable: Bools) -> Floats:
     return regularity(rescaled(by_hour, np.ones(by_hour.shape, dtype=bool)), usable)
 
 
-def circadian_share(min_days: int, by_hour: Floats, usable: Bools) -> Floats:
-    """The share of the usable days' variance that `daily_rhythm` explains."""
+def circadian_share(full_days: int, by_hour: Floats, usable: Bools) -> Floats:
+    """The share of the variance that a 24-hour sinusoid explains, over the week's usable days.
+
+    A sinusoid fits few days better than many, so it is put as for `full_days` of them.
+    """
     sampled = np.broadcast_to(usable[:, None], by_hour.shape)
-    explained, variance = daily_rhythm(by_hour[..., None], sampled, min_days)
-    return ratio(explained, variance.round(9))
+    explained, variance = daily_rhythm(by_hour[..., None], sampled, min(full_days, 3))
+    days = trailing_sum(usable, RHYTHM_DAYS)
+    own_power = np.abs(np.fft.rfft(by_hour, axis=1)[:, 1] / 12) ** 2 / 2
+    mean_power = ratio(trailing_sum(own_power * usable, RHYTHM_DAYS), days)
+    # The scatter of the days' own sinusoids shows how much of the fit is chance.
+    chance = (mean_power - explained) * ratio(np.maximum(1 - days / full_days, 0), days - 1)
+    return ratio(np.maximum(explained - chance, 0), variance.round(9))
 
 
 def daily_rhythm(values: Floats, sampled: Bools, min_days: int) -> tuple[Floats, Floats]:

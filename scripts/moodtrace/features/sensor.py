@@ -21,7 +21,7 @@ from moodtrace.features.feature import (
     Values,
 )
 from moodtrace.features.measured import Measured
-from moodtrace.features.observed.filling import of_span
+from moodtrace.features.observed.filling import of_span, too_far_apart
 from moodtrace.features.observed.judged import days_alone
 from moodtrace.features.observed.phone import Trace
 from moodtrace.features.observed.silences import marks
@@ -203,7 +203,12 @@ class Sensor:
             computed = self.compute(rows, spans, settings, **beside)
             has_rows = np.bincount(spans.day(rows["time"].to_numpy()), minlength=len(spans)) > 0
             for name in computed.keys() & features.keys():
-                values = of_span(features[name], computed[name], computed.get(OBSERVED), span)
+                feature, observed = features[name], computed.get(OBSERVED)
+                values = of_span(feature, computed[name], observed, span)
+                if feature.read_every:
+                    seen = marks(rows["time"].to_numpy())
+                    sparse = too_far_apart(feature, np.asarray(observed), spans, seen)
+                    values = np.where(sparse, np.nan, values)
                 columns[name] = np.where(has_rows, values, np.nan)[spans.chosen]
         return columns
 

@@ -27,6 +27,7 @@ PHONE_STREAMS = {
             optional("provider", "text"),
         ),
         "readings",
+        bridges_gaps=True,
     ),
     "calls": Stream(
         (
@@ -67,7 +68,7 @@ PHONE_STREAMS = {
     ),
     "bluetooth": _SCANS,
     "wifi_visible": _SCANS,
-    "wifi_connected": _SCANS,
+    "wifi_connected": Stream(_SCANS.columns, "connections"),
     "keyboard": Stream(
         (
             optional("before", "length"),

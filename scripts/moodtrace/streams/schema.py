@@ -19,15 +19,18 @@ class Column:
     """The text may come in square brackets, which are no part of its length."""
 
 
-Logs = Literal["events", "findings", "states", "readings"]
+Logs = Literal["events", "findings", "connections", "states", "readings"]
 
 
 @dataclass(frozen=True)
 class Stream:
     columns: tuple[Column, ...]
     logs: Logs = "events"
-    """What makes it write a row: something happens; a regular scan finds something; a state
-    changes or is polled; or a sensor is read."""
+    """What makes it write a row: something happens; a regular scan finds something; the phone
+    is connected to something; a state changes or is polled; or a sensor is read."""
+    bridges_gaps: bool = False
+    """Its sensor judges its own gaps by the person's habits, so it loses only the waking time in
+    which the whole phone was silent."""
     witnesses: tuple[str, ...] = ()
     """Streams that cannot be busy while this one is quiet, unless its log is dead."""
     device: Literal["phone", "watch", ""] = "phone"

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from readers.samples import DAY, at, lines, reasons
-from support import Read
+from support import AsLogged
 
 
 def test_light_is_summed_up_by_reading_and_by_time(tmp_path):
@@ -13,7 +13,7 @@ def test_light_is_summed_up_by_reading_and_by_time(tmp_path):
     light = lines(
         "timestamp,double_light_lux", *((at(t), lux) for t, lux in rows), (at("13:00"), -1)
     )
-    study = Read(tmp_path, {"P01/light.csv": light})
+    study = AsLogged(tmp_path, {"P01/light.csv": light})
     day = study.daily.loc["P01", DAY]
     assert day.filter(like="light_").to_dict() == pytest.approx(
         {
@@ -39,7 +39,7 @@ def test_weather_of_several_people_in_one_file(tmp_path):
         ("P01", at("15:00"), 4, "", 1),
         ("P02", at("15:00"), 10, 50, ""),
     )
-    daily = Read(tmp_path, {"weather.csv": weather}).daily.xs(DAY, level="date")
+    daily = AsLogged(tmp_path, {"weather.csv": weather}).daily.xs(DAY, level="date")
     assert daily["weather_mean_temperature_celsius"].tolist() == [1, 10]
     assert daily["weather_mean_humidity_percent"].tolist() == [80, 50]
     assert daily["weather_precipitation_mm"].fillna(-1).tolist() == [1.5, -1]
@@ -50,7 +50,7 @@ def test_every_pam_answer_keeps_its_time(tmp_path):
     given = [("20:30", 16), ("08:15", 3), ("08:45", 7), ("08:15", 3)]
     answers = [{"picture_idx": n, "resp_time": at(t) // 1000} for t, n in given]
     files = {"EMA/response/PAM/PAM_u00.json": json.dumps(answers)}
-    pam = Read(tmp_path, files, format="studentlife").surveys["pam"]
+    pam = AsLogged(tmp_path, files, format="studentlife").surveys["pam"]
     assert pam[["time", "hour", "score:total"]].to_numpy().tolist() == [
         [at("08:15"), 8, 3],
         [at("08:45"), 8, 7],
@@ -65,7 +65,7 @@ def test_weather_that_names_nobody_holds_for_everyone(tmp_path):
         ),
         "weather.csv": lines("timestamp,temperature", (at("09:00"), 2), (at("21:00"), 6)),
     }
-    assert Read(tmp_path, files).daily["weather_mean_temperature_celsius"].to_dict() == {
+    assert AsLogged(tmp_path, files).daily["weather_mean_temperature_celsius"].to_dict() == {
         ("P01", DAY): 4,
         ("P02", DAY): 2,
         ("P02", "2024-03-05"): 6,
@@ -78,7 +78,7 @@ def test_openweather_in_either_unit(tmp_path):
         (at("09:00"), 20, "metric", 40, 1000, 2, 0, 3),
         (at("10:00"), 50, "imperial", 60, 1010, 10, 50, 3),
     )
-    day = Read(tmp_path, {"P01/plugin_openweather.csv": reports}).daily.loc["P01", DAY]
+    day = AsLogged(tmp_path, {"P01/plugin_openweather.csv": reports}).daily.loc["P01", DAY]
     assert day.dropna().to_dict() == pytest.approx(
         {
             "weather_mean_temperature_celsius": 15,

@@ -7,7 +7,7 @@ import pytest
 from moodtrace.features import load_sensor
 from moodtrace.localtime import HOUR, Clock
 from readers.samples import DAY, at, lines, reasons
-from support import HELSINKI, Read
+from support import HELSINKI, AsLogged
 
 NEXT = "2024-03-05"
 
@@ -35,7 +35,7 @@ def battery(folder, *rows, platform="", header="timestamp,battery_status,battery
         "P01/battery.csv": timed(header, *rows),
         "participants.csv": lines("participant,platform", ("P01", platform)),
     }
-    return values(Read(folder, files), "battery")
+    return values(AsLogged(folder, files), "battery")
 
 
 BATTERY_TIMES = ["08:00", "08:20", "09:20", "09:30", "09:40", "09:50", "10:00"]
@@ -106,7 +106,7 @@ def test_scans_are_counted_and_stay_private(tmp_path, stream, file, column):
         (at("09:00", NEXT), "BB:7F", ""),
         (at("09:00", NEXT), "DD:7F", ""),
     ]
-    study = Read(tmp_path, {f"P01/{file}.csv": timed(f"timestamp,{column},ssid", *rows)})
+    study = AsLogged(tmp_path, {f"P01/{file}.csv": timed(f"timestamp,{column},ssid", *rows)})
     counts = ["count", "distinct_count", "top_count", "new_count"]
     assert values(study, stream) == dict(zip(counts, [3, 2, 2, 2], strict=True))
     assert values(study, stream, NEXT) == dict(zip(counts, [2, 2, 1, 1], strict=True))
@@ -127,7 +127,7 @@ def test_keyboard_keeps_no_text(tmp_path):
     ]
     rows = [(at("09:00") + after, *rest) for after, *rest in keys]
     keyboard = timed("timestamp,package_name,before_text,current_text", *rows)
-    study = Read(tmp_path, {"P01/keyboard.csv": keyboard})
+    study = AsLogged(tmp_path, {"P01/keyboard.csv": keyboard})
     assert values(study, "keyboard") == pytest.approx(
         {
             "key_count": 6,
@@ -146,7 +146,7 @@ def test_keyboard_keeps_no_text(tmp_path):
 def test_typed_text_does_not_become_a_participant(tmp_path):
     keys = [(f"09:00:{second:02}", "phone", "a", "[ab]") for second in range(20)]
     dump = timed("timestamp,device_id,before_text,current_text", *keys) + "my,secret,at 5,ok]\n"
-    study = Read(tmp_path, {"keyboard.csv": dump})
+    study = AsLogged(tmp_path, {"keyboard.csv": dump})
     assert study.rows.to_dict() == {
         ("", "keyboard", "unreadable time"): 1,
         ("phone", "keyboard", "kept"): 20,
@@ -156,7 +156,8 @@ def test_typed_text_does_not_become_a_participant(tmp_path):
 def test_keys_logged_without_text(tmp_path):
     keyboard = timed("timestamp,change", ("09:00:00", 1), ("09:00:01", -1), ("09:00:02", -1))
     assert (
-        values(Read(tmp_path, {"P01/keyboard.csv": keyboard}), "keyboard")["backspace_count"] == 2
+        values(AsLogged(tmp_path, {"P01/keyboard.csv": keyboard}), "keyboard")["backspace_count"]
+        == 2
     )
 
 
@@ -170,7 +171,7 @@ def test_calendar(tmp_path):
         ("15:00", at("14:00"), "d"),
     )
     light = timed("timestamp,lux", (at("09:00", NEXT), 1), (at("09:00", "2024-03-07"), 1))
-    study = Read(tmp_path, {"P01/calendar.csv": events, "P01/light.csv": light})
+    study = AsLogged(tmp_path, {"P01/calendar.csv": events, "P01/light.csv": light})
     assert values(study, "calendar") == {"event_count": 4, "event_minutes": 165}
     assert study.daily["calendar_event_count"].fillna(-1).tolist() == [4, 0, -1, 0]
 
@@ -183,7 +184,7 @@ def test_traffic(tmp_path):
         ("11:00", 1, -9, 0),
     ]
     header = "timestamp,network_type,double_received_bytes,double_sent_bytes"
-    study = Read(tmp_path, {"P01/network_traffic.csv": timed(header, *rows)})
+    study = AsLogged(tmp_path, {"P01/network_traffic.csv": timed(header, *rows)})
     assert values(study, "traffic") == {
         "received_mb": 15,
         "sent_mb": 1.5,
@@ -195,7 +196,7 @@ def test_traffic(tmp_path):
 def test_processes(tmp_path):
     polls = {"09:00": "ab", "09:20": "ba", "09:40": "ac", "10:00": "acd", "15:00": "e"}
     rows = [(time, name) for time, names in polls.items() for name in names]
-    study = Read(tmp_path, {"P01/processes.csv": timed("timestamp,process", *rows)})
+    study = AsLogged(tmp_path, {"P01/processes.csv": timed("timestamp,process", *rows)})
     assert values(study, "processes") == {
         "mean_count": 2,
         "distinct_count": 5,
@@ -214,7 +215,7 @@ def test_notifications(tmp_path):
     )
     arrivals = timed("timestamp,package_name", ("09:00", "chat"))
     files = {"P01/notifications.csv": log, "P02/applications_notifications.csv": arrivals}
-    study = Read(tmp_path, files)
+    study = AsLogged(tmp_path, files)
     assert values(study, "notifications") == {
         "count": 4,
         "clicked_count": 1,
@@ -244,12 +245,14 @@ def test_headphones(tmp_path):
         ("23:50", 1),
         (at("00:20", NEXT), 0),
     ]
-    study = Read(tmp_path, {"P01/headphones.csv": timed("timestamp,state", *rows)})
+    study = AsLogged(tmp_path, {"P01/headphones.csv": timed("timestamp,state", *rows)})
     assert values(study, "headphones") == {"connect_count": 3, "minutes": 40}
     assert values(study, "headphones", NEXT) == {"connect_count": 0, "minutes": 20}
 
 
 def test_storage(tmp_path):
     rows = [("08:00", 16e9, 64e9), ("20:00", 32e9, 64e9), ("21:00", 30e9, "")]
-    study = Read(tmp_path, {"P01/storage.csv": timed("timestamp,used_bytes,total_bytes", *rows)})
+    study = AsLogged(
+        tmp_path, {"P01/storage.csv": timed("timestamp,used_bytes,total_bytes", *rows)}
+    )
     assert values(study, "storage") == {"used_gb": 26, "used_share": 0.375}

@@ -9,7 +9,7 @@ from moodtrace.features import load_sensor
 from moodtrace.features.phone import epochs
 from moodtrace.localtime import Clock
 from readers.samples import DAY, at, lines, reasons
-from support import HELSINKI, Read
+from support import HELSINKI, AsLogged
 
 G = 9.80665
 ANDROID = "P01/plugin_google_activity_recognition.csv"
@@ -40,25 +40,27 @@ IOS = """[stationary] [stationary] [walking] ["walking"] [running] [cycling] [st
 )
 def test_motion(tmp_path, file, column, labels):
     rows = pd.DataFrame({"timestamp": map(at, MINUTES), column: labels.split()})
-    day = Read(tmp_path, {file: rows}).daily.loc["P01", DAY]
+    day = AsLogged(tmp_path, {file: rows}).daily.loc["P01", DAY]
     assert day.filter(like="motion_").to_dict() == pytest.approx(MOTION)
 
 
 def test_an_unknown_activity_label_is_counted_and_can_be_mapped(tmp_path):
     rows = [*zip(map(at, MINUTES), NAMES.split(), strict=True), (at("15:00"), "skiing")]
     files = {ANDROID: lines("timestamp,activity_name", *rows)}
-    study = Read(tmp_path, files)
+    study = AsLogged(tmp_path, files)
     assert reasons(study, "motion") == {"kept": 9, "unknown kind": 1}
     assert study.daily.loc["P01", DAY].filter(like="motion_").to_dict() == pytest.approx(MOTION)
-    mapped = Read(tmp_path, tables={"stream": "motion", "values": {"skiing": "running"}})
+    mapped = AsLogged(tmp_path, tables={"stream": "motion", "values": {"skiing": "running"}})
     assert mapped.daily.loc["P01", DAY]["motion_running_minutes"] == 10
     rows += [(at(f"16:0{n}"), "skiing") for n in range(5)]
     with pytest.raises(InputError, match=r"row 11, column 'activity_name'.*map it with `values`"):
-        Read(tmp_path, {ANDROID: lines("timestamp,activity_name", *rows)})
+        AsLogged(tmp_path, {ANDROID: lines("timestamp,activity_name", *rows)})
 
 
 def test_a_day_of_unknown_activity_is_missing(tmp_path):
-    study = Read(tmp_path, {ANDROID: lines("timestamp,activity_name", (at("09:00"), "unknown"))})
+    study = AsLogged(
+        tmp_path, {ANDROID: lines("timestamp,activity_name", (at("09:00"), "unknown"))}
+    )
     assert study.daily.filter(like="motion_").isna().all(axis=None)
 
 
@@ -136,7 +138,7 @@ def test_ios_acceleration_in_g_reads_as_androids(tmp_path):
         f"{name}/accelerometer.csv": rows.reset_index()
         for name, rows in {"android": android, "ios": ios, "changed": changed}.items()
     }
-    daily = Read(tmp_path, files, {"observed": {"judge": False}}).daily.filter(
+    daily = AsLogged(tmp_path, files, {"observed": {"judge": False}}).daily.filter(
         like="accelerometer_"
     )
     assert daily["accelerometer_exertion_minutes"].tolist() == [1, 1, 1]
@@ -147,7 +149,7 @@ def test_ios_acceleration_in_g_reads_as_androids(tmp_path):
 def test_two_phones_at_rest_are_not_exertion(tmp_path):
     old = pd.concat([shaking("08:00", 0, 0), shaking("09:00", 0, 0)]).assign(device_id="old")
     new = shaking("09:00", 0, 0, degrees=90).assign(device_id="new")
-    study = Read(
+    study = AsLogged(
         tmp_path, {"P01/accelerometer.csv": pd.concat([new, old])}, {"observed": {"judge": False}}
     )
     day = study.daily.loc["P01", DAY]
@@ -158,4 +160,4 @@ def test_two_phones_at_rest_are_not_exertion(tmp_path):
 def test_acceleration_in_another_unit_is_refused(tmp_path):
     milli_g = lines("timestamp,x,y,z", *((at("09:00") + n, 0, 0, 1000) for n in range(9)))
     with pytest.raises(InputError, match="column 'z': outside -400 to 400"):
-        Read(tmp_path, {"P01/accelerometer.csv": milli_g})
+        AsLogged(tmp_path, {"P01/accelerometer.csv": milli_g})

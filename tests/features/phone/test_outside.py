@@ -5,7 +5,7 @@ import pytest
 
 from moodtrace.features import load_sensor
 from moodtrace.readers.notebook import read
-from support import Read
+from support import AsLogged
 
 NEW_YORK = "America/New_York"
 _SPREAD = {"mean": "avg", "median": "median", "sd": "std", "min": "min", "max": "max"}
@@ -57,7 +57,7 @@ def rapids(outside_data, tmp_path_factory):
     }
     # Each device's rows are in g on some days, and RAPIDS converts nothing.
     config = {"features": {"accelerometer": {"unit": "m/s2"}}}
-    ours = Read(tmp_path_factory.mktemp("rapids"), files, config, timezone=NEW_YORK).daily
+    ours = AsLogged(tmp_path_factory.mktemp("rapids"), files, config, timezone=NEW_YORK).daily
 
     def both(device, sensor):
         theirs = pd.read_csv(cases / f"expected/{device}/phone_{sensor}.csv")

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from features.phone.logs import raw_tables
@@ -45,7 +45,7 @@ def as_known_at(rows, cut):
     return rows
 
 
-@settings(max_examples=2)
+@settings(max_examples=2, phases=[Phase.generate])
 @given(seed=st.integers(0, 999), first=st.sampled_from(list(STARTS)))
 def test_order_copies_later_rows_and_gaps(tmp_path_factory, seed, first):
     tables = raw_tables(seed, ms(first), DAYS)
@@ -59,7 +59,7 @@ def test_order_copies_later_rows_and_gaps(tmp_path_factory, seed, first):
         ),
         gap=each(tables, lambda rows: rows[~rows["timestamp"].between(*gap)]),
         **{
-            f"until{n}": each(tables, lambda rows, n=n: as_known_at(rows, ms(dates[n]) + 6 * HOUR))
+            f"until{n}": each(tables, lambda rows, n=n: as_known_at(rows, ms(dates[n]) + DAY))
             for n in (2, 3, 5)
         },
     )

@@ -6,45 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from moodtrace.arrays import Bools, Floats, ratio
+from moodtrace.arrays import Bools, Floats, Ints, ratio
 from moodtrace.config.observed import Observed
 from moodtrace.features.feature import ByHour, Feature, as_measured
 from moodtrace.features.observed.earlier import earlier_sum
-from moodtrace.localtime import MINUTE
+from moodtrace.features.observed.waking import CLOCK_HOURS, Waking
+from moodtrace.localtime import MINUTE, Calendar
 
-_HOUR = np.arange(24)
-_DAYTIME = (_HOUR >= 9) & (_HOUR < 21)
-_USUALLY_AWAKE = (_HOUR >= 7) & (_HOUR < 23)
-# Hours that were never observed may be the person's sleep, up to this many.
-_LONGEST_SLEEP_HOURS = 10
-_SEEN_ASLEEP_HOURS, _ASLEEP_SHARE = 5, 0.03
 # Unobserved time with more of the usual activity than this may hide a day's first or last event.
 _EDGE_SHARE = 0.02
 _NEGLIGIBLE = 1e-6
-
-
-def waking_weights(activity: Floats | None, minutes: Floats) -> Floats:
-    """Days x 24: how much each clock hour counts towards the person's waking day.
-
-    `activity` was seen in these observed `minutes`. Without it, people wake from 07:00 to 23:00.
-    """
-    ordinary = np.broadcast_to(_USUALLY_AWAKE.astype(float), minutes.shape)
-    if activity is None:
-        return ordinary
-    has_data = minutes.sum(axis=1) > 0
-    # The next day's rows show activity, but not yet which of its time was observed.
-    amounts = activity + earlier_sum(activity, has_data, activity)
-    hours = (minutes + earlier_sum(minutes, has_data, 60.0 * (activity > 0))) / 60
-    rate, never = amounts / np.maximum(hours, 0.5), hours < 0.1
-    total = rate.sum(axis=1, keepdims=True)
-    runs = (_HOUR[:, None] - _HOUR) % 24 < _SEEN_ASLEEP_HOURS
-    seen_asleep = ((rate @ runs <= _ASLEEP_SHARE * total) & (never @ runs == 0)).any(axis=1)
-    awake = never & _DAYTIME & seen_asleep[:, None]
-    unexplained = (never & ~awake).sum(axis=1, keepdims=True)
-    beyond_sleep = ratio(np.maximum(unexplained - _LONGEST_SLEEP_HOURS, 0), unexplained, 0)
-    typical = ratio((rate**2).sum(axis=1, keepdims=True), total, 0)
-    weights = np.where(never, typical * np.where(awake, 1, beyond_sleep), rate)
-    return np.where(total > 0, weights, ordinary)
 
 
 @dataclass(frozen=True)
@@ -55,7 +26,7 @@ class Watched:
     minutes: Floats
     measured: Floats | None
     """The minutes that the sensor's amounts cover, if they hold through time not observed."""
-    waking: Floats | None
+    waking: Waking | None
     """None for a part of the day, in which every minute counts alike."""
     settings: Observed
     each_hour: bool = False
@@ -65,8 +36,16 @@ class Watched:
         return cells.ravel() if self.each_hour else cells.sum(axis=1)
 
     def _share(self, minutes: Floats, needs: str) -> Floats:
-        weights = 1.0 if needs == "whole_day" or self.waking is None else self.waking
-        return ratio(self._sum(minutes * weights), self._sum(self.length * weights), 0).round(9)
+        weights, length = np.ones(24), self.length
+        if self.waking and needs != "whole_day":
+            weights, length = self.waking.weights, self._fillable + self.minutes
+        return ratio(self._sum(minutes * weights), self._sum(length * weights), 0).round(9)
+
+    @cached_property
+    def _fillable(self) -> Floats:
+        """The unobserved minutes, but for sleep that is never seen."""
+        asleep = self.waking.unseen_sleep if self.waking else 0
+        return np.maximum(self.length - self.minutes - asleep, 0)
 
     @cached_property
     def _shares(self) -> dict[str, Floats]:
@@ -78,6 +57,10 @@ class Watched:
     def enough(self, needs: str) -> Bools:
         return self.share(needs) >= self.settings.min_share
 
+    @property
+    def _nearly_all(self) -> float:
+        return (1 + self.settings.min_share) / 2
+
     def enough_of(self, start: int, length: int) -> Bools:
         """For the clock's hours from `start`, which may lie on the day before."""
         minutes, total = (
@@ -86,15 +69,15 @@ class Watched:
         )
         share = ratio(minutes.sum(axis=1), total.sum(axis=1), 0)
         # What is missing of a night cannot be made up for.
-        return np.asarray(share >= (1 + self.settings.min_share) / 2)
+        return np.asarray(share >= self._nearly_all)
 
     def _edge_is_clear(self, minute: Floats, needs: str) -> Bools:
         if self.waking is None:
             return np.ones(len(minute), dtype=bool)
         hour = np.nan_to_num(minute[:, None]) // 60
-        beyond = hour > _HOUR if needs == "start_of_day" else hour < _HOUR
-        lost = (self.waking * (self.length - self.minutes) * beyond).sum(axis=1)
-        return np.asarray(lost <= _EDGE_SHARE * (self.waking * self.length).sum(axis=1))
+        beyond = hour > CLOCK_HOURS if needs == "start_of_day" else hour < CLOCK_HOURS
+        lost = (self.waking.weights * self._fillable * beyond).sum(axis=1)
+        return np.asarray(lost <= _EDGE_SHARE * (self.waking.weights * self.length).sum(axis=1))
 
     def _fill(self, amounts: Floats) -> tuple[Floats, Floats]:
         """The amounts with the unobserved time filled in, and the minutes that they now cover."""
@@ -107,7 +90,7 @@ class Watched:
         own = ratio(amounts, known, 0)
         # Half an hour tells more of the rest of that hour than other days do.
         by_own = known >= self.length / 2
-        added = np.where(by_own | (earlier >= 30), self.length - self.minutes, 0)
+        added = np.where(by_own | (earlier >= 30), self._fillable, 0)
         return amounts + added * np.where(by_own, own, usual), self.minutes + added
 
     def _filled(self, feature: Feature, values: ByHour) -> Floats:
@@ -123,7 +106,16 @@ class Watched:
             if feature.unit == "count":
                 result = result.round()
         enough = self.share(needs) >= self.settings.min_share_to_fill
-        return np.where(enough & (share >= self.settings.min_share), result, np.nan)
+        # What is left of a whole day is mostly sleep, which is unlike the rest.
+        least = self._nearly_all if needs == "whole_day" else self.settings.min_share
+        return np.where(enough & (share >= least), result, np.nan)
+
+    def with_usual_hours(self, by_hour: Floats) -> Floats:
+        """Days x 24 values, with the person's usual one in each hour that was mostly missed."""
+        seen, has_data = self.minutes >= self.length / 2, self.minutes.sum(axis=1) > 0
+        count = earlier_sum(seen, has_data)
+        usual = ratio(earlier_sum(by_hour * seen, has_data), count)
+        return np.where((self._fillable > self.length / 2) & (count > 0), usual, by_hour)
 
     def as_given(self, values: Floats | ByHour) -> Floats:
         if self.each_hour and isinstance(values, ByHour):
@@ -141,6 +133,11 @@ class Watched:
         if feature.needs in ("start_of_day", "end_of_day"):
             stays &= self._edge_is_clear(given, feature.needs)
         return np.where(stays | whole, given, np.nan)
+
+
+def too_far_apart(feature: Feature, observed: Floats, calendar: Calendar, seen: Ints) -> Bools:
+    """The days on which the readings, at these `marks`, are too sparse for the feature."""
+    return np.asarray(observed.sum(axis=1) > feature.read_every * calendar.count(seen).sum(axis=1))
 
 
 def of_span(feature: Feature, values: Any, observed: Any, span: int) -> Floats:

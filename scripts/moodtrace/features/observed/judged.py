@@ -20,11 +20,11 @@ from moodtrace.features.feature import (
     as_measured,
 )
 from moodtrace.features.measured import Measured, Part
-from moodtrace.features.observed.filling import Watched
+from moodtrace.features.observed.filling import Watched, too_far_apart
 from moodtrace.features.observed.person import Person, is_continuous, joined, placed_on
 from moodtrace.features.observed.silences import TimeSpans
 from moodtrace.features.periods import INSIDE, day_part
-from moodtrace.localtime import as_dates
+from moodtrace.localtime import HOUR, as_dates
 
 NO_ROWS = "no usable rows"
 PHONE_SILENT = "the phone logged nothing"
@@ -33,6 +33,7 @@ LOG_NOT_BEGUN = "the log had not begun"
 LOG_STOPPED = "the log had stopped"
 OTHER_PHONE = "the log was kept by an earlier phone"
 FEW_READINGS = "the readings cover too little of the day"
+FAR_APART = "the readings are too far apart for some features"
 NO_VALUE = "the rows give no value"
 NOT_WORN = "not worn for enough of the day"
 
@@ -84,11 +85,15 @@ class Judged:
     def _unobserved(self, relies_on: str = "") -> TimeSpans:
         person, stream = self._person, self._stream
         spans = [person.spans_of(self._without_log)]
-        if stream.stream == "location":
-            # It judges its own gaps by the person's habits, and needs only the others' evidence.
+        if stream.kind.bridges_gaps:
             spans.append(person.off_while_awake)
         elif stream.kind.device == "phone":
-            spans += [person.phone_off, person.stalled(stream.stream), person.stalled(relies_on)]
+            start, end = person.phone_off
+            if stream.kind.logs == "states":
+                # The state may have changed meanwhile, and is not known until it is logged again.
+                seen = np.append(stream.trace.seen, person.calendar.changes[-1])
+                end = np.maximum(end, seen[np.searchsorted(seen[:-1], end - HOUR)])
+            spans += [(start, end), person.stalled(stream.stream), person.stalled(relies_on)]
         return joined(*spans)
 
     def _watched(self, relies_on: str = "") -> Watched:
@@ -100,10 +105,8 @@ class Judged:
                 minutes = np.minimum(minutes, self._own)
             elif stream.kind.device == "watch":
                 minutes = np.minimum(minutes, person.worn)
-            on_phone = stream.kind.device == "phone"
-            waking = person.phone_waking if on_phone else person.watch_waking(stream, minutes)
             self._accounts[relies_on] = Watched(
-                person.length, minutes, self._own, waking, person.settings
+                person.length, minutes, self._own, person.waking(stream, minutes), person.settings
             )
         return self._accounts[relies_on]
 
@@ -136,15 +139,28 @@ class Judged:
             judged = np.where(watched.enough_of(*self._stream.night), values, np.nan)
         else:
             judged = watched.judged(feature, values)
-        stands = self._stands(feature, has_rows)
-        return np.where(
-            stands.repeat(24) if watched.each_hour else stands, watched.as_given(values), judged
+        stands, sparse = (
+            days.repeat(24 if watched.each_hour else 1)
+            for days in (self._stands(feature, has_rows), self._too_sparse(feature))
         )
+        return np.select([sparse, stands], [np.nan, watched.as_given(values)], judged)
+
+    def _too_sparse(self, feature: Feature) -> Bools:
+        if not (self._judge and feature.read_every and self._own is not None):
+            return np.zeros(len(self.has_rows), dtype=bool)
+        return too_far_apart(feature, self._own, self._person.calendar, self._stream.trace.seen)
 
     def _over_days(self, feature: Feature, values: OverDays) -> Floats:
-        usable = self._watched(feature.relies_on).enough(feature.needs) | (not self._judge)
-        own = placed_on(usable, self._person.days, self._stream.days, False)
-        return as_measured(values._replace(eligible=values.eligible & own))
+        if not self._judge:
+            return as_measured(values)
+        person, stream, watched = self._person, self._stream, self._watched(feature.relies_on)
+        usable = placed_on(watched.enough(feature.needs), person.days, stream.days, False)
+        by_hour = values.by_hour
+        # Location comes by the quarter of an hour, and leaves its own gaps empty.
+        if by_hour.shape[1:] == (24,):
+            by_hour = watched.with_usual_hours(person.placed(stream, by_hour, 0.0))
+            by_hour = placed_on(by_hour, person.days, stream.days)
+        return as_measured(values._replace(by_hour=by_hour, eligible=values.eligible & usable))
 
     @cached_property
     def _days(self) -> tuple[Columns, Bools]:
@@ -245,6 +261,8 @@ class Judged:
         observed = self._watched().minutes.sum(axis=1) / 60
         timed = self._stream.kind.device == "phone" or self._own is not None
         reason = np.where(has_features & ~emptied, "", self._reasons())
+        sparse = np.any([self._too_sparse(each) for each in self._stream.features], axis=0)
+        reason[sparse & has_features & emptied] = FAR_APART
         for why, days in self._stream.values.items():
             if isinstance(days, Emptied):
                 reason[self._person.placed(self._stream, days.days, False) & ~emptied] = why

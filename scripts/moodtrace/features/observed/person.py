@@ -8,14 +8,11 @@ import numpy as np
 
 from moodtrace.arrays import Array, Bools, Floats, Ints, merge_spans
 from moodtrace.config.observed import Observed
-from moodtrace.features.feature import (
-    ACTIVITY,
-    OBSERVED,
-)
+from moodtrace.features.feature import ACTIVITY, OBSERVED
 from moodtrace.features.measured import Measured
-from moodtrace.features.observed.filling import waking_weights
 from moodtrace.features.observed.phone import Phone
 from moodtrace.features.observed.silences import TimeSpans, day_views
+from moodtrace.features.observed.waking import Waking, unseen_sleep, waking_weights
 from moodtrace.localtime import QUARTER, Calendar, covered
 
 # A stream that has never covered this much of a day is spot readings.
@@ -75,7 +72,7 @@ class Person:
         silent_days = self.spans_of(~self.phone.log.has_rows) if self.phone else (_NONE, _NONE)
         if len(self._on_phone) < 2:
             return silent_days
-        weights, start = self.phone_waking, self.calendar.quarters
+        weights, start = self._phone_weights, self.calendar.quarters
         awake = (weights > weights.mean(axis=1, keepdims=True) / 2).ravel()
         off = covered(*self.phone_off, start + QUARTER) - covered(*self.phone_off, start)
         start = start[(2 * off > QUARTER) & awake[self.calendar.slot(start)]]
@@ -111,12 +108,15 @@ class Person:
         return np.where(seen > 0, np.bitwise_count(seen).astype(float), np.nan)
 
     @cached_property
-    def phone_waking(self) -> Floats:
-        minutes = self.length - self.calendar.minutes(*self.phone_off)
+    def _phone_use(self) -> Floats | None:
         used = [each.stream for each in self._on_phone if each.kind.logs == "events"]
         if not (self.phone and used):
-            return waking_weights(None, minutes)
-        return waking_weights(np.sum([self.phone.log_of(name).active for name in used], 0), minutes)
+            return None
+        return np.asarray(np.sum([self.phone.log_of(name).active for name in used], axis=0))
+
+    @cached_property
+    def _phone_weights(self) -> Floats:
+        return waking_weights(self._phone_use, self.length - self.calendar.minutes(*self.phone_off))
 
     def _of_watches(self, key: str) -> Iterator[Floats]:
         for each in self.measured.values():
@@ -134,11 +134,16 @@ class Person:
                 tells |= self.placed(each, each.has_rows, False) & is_continuous(own)
         return np.where(tells[:, None], minutes, self.length)
 
-    def watch_waking(self, stream: Measured, minutes: Floats) -> Floats:
+    def waking(self, stream: Measured, minutes: Floats) -> Waking:
+        """For a stream that observed these minutes."""
+        if stream.kind.device == "phone":
+            return Waking(self._phone_weights, unseen_sleep(self._phone_use, minutes, self.length))
+        activity = next(self._of_watches(ACTIVITY), None)
         if ACTIVITY in stream.values:
             activity = self.placed(stream, np.asarray(stream.values[ACTIVITY]), 0.0)
-            return waking_weights(activity, minutes)
-        return waking_weights(next(self._of_watches(ACTIVITY), None), minutes)
+        return Waking(
+            waking_weights(activity, minutes), unseen_sleep(activity, minutes, self.length)
+        )
 
 
 def is_continuous(minutes: Floats) -> Bools:

@@ -68,7 +68,7 @@ class Phone:
         # Readings are judged by their own sensor, which knows what a gap between two of them hides.
         if kind.logs in ("findings", "states"):
             gaps.append(self.log_of(stream).missed_beats(views, peek=self._peek))
-        if kind.logs == "findings":
+        if kind.logs in ("findings", "connections"):
             gaps.append(self.log.between_beats(views, _LONGEST_BETWEEN_SCANS))
         if witnesses := [name for name in kind.witnesses if name in self._traces]:
             gaps.append(self._contradicted(stream, witnesses))

@@ -3,17 +3,17 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 from pydantic import Field
 
-from moodtrace.arrays import Array, Bools, Floats, Ints, ranges, ratio, run_starts
+from moodtrace.arrays import Array, Bools, Floats, Ints, ranges, ratio
 from moodtrace.features.measures import per_day, summary
 from moodtrace.features.phone.epochs import GRAVITY, runs, summarise
 from moodtrace.features.phone.readings import SURVEY, in_family, median, spread_features
-from moodtrace.features.sensor import OBSERVED, ByHour, Columns, Emptied, Sensor, Values
+from moodtrace.features.sensor import OBSERVED, ByHour, Columns, Sensor, Values
 from moodtrace.localtime import MINUTE, Calendar
 from moodtrace.options import Options
 
@@ -22,15 +22,17 @@ _FLAT_DEGREES, _UPRIGHT_DEGREES = 20, 70
 _MEAN, *_MAGNITUDE = spread_features(
     "accelerometer_{}_magnitude", "m/s2", "the rows' magnitudes, gravity included", SURVEY, "ACT-3"
 )
+_MEDIAN, _SD, *_EXTREMES = _MAGNITUDE
 _LONGEST_CYCLE_MINUTES, _SHORT_GAP_MINUTES = 45, 2
 # Whole walks fall between bursts that are further apart, so a day's range is not seen.
-_LONGEST_CYCLE_FOR_RANGE = 15
-_OF_RANGE = ("min_magnitude", "max_magnitude", "centroid_sd_hz")
+_FOR_RANGE_MINUTES = 15
 _size, _rhythm = in_family("ACT-3"), in_family("ACT-4")
 _tilt = in_family("ACT-5", needs="whole_day", filled=True)
 FEATURES = (
     replace(_MEAN, needs="whole_day", spot=True, filled=True),
-    *(replace(each, needs="whole_day", spot=each.pooling == "mean") for each in _MAGNITUDE),
+    replace(_MEDIAN, needs="whole_day", spot=True),
+    replace(_SD, needs="whole_day"),
+    *(replace(each, needs="whole_day", read_every=_FOR_RANGE_MINUTES) for each in _EXTREMES),
     _size(
         "accelerometer_sensed_minutes",
         "minutes",
@@ -56,6 +58,7 @@ FEATURES = (
         "Hz",
         "SD of those centroids: how much the rhythm fluctuates.",
         pooling="pooled_sd",
+        read_every=_FOR_RANGE_MINUTES,
     ),
     _rhythm("accelerometer_dominant_hz", "Hz", "Median of those epochs' strongest frequencies."),
     _tilt(
@@ -145,7 +148,7 @@ def compute(events: pd.DataFrame, calendar: Calendar, settings: Settings) -> Val
     # Android and iOS give z opposite signs.
     tilt = np.degrees(np.arctan2(np.hypot(x, y), np.abs(z)))
     count = calendar.count(time)
-    found: dict[str, Any] = {
+    return {
         _MEAN.name: ByHour(
             calendar.count(time, epochs["magnitudes"]), calendar.count(time, epochs["rows"])
         ),
@@ -160,11 +163,6 @@ def compute(events: pd.DataFrame, calendar: Calendar, settings: Settings) -> Val
         "accelerometer_flat_share": ByHour(calendar.count(time, tilt < _FLAT_DEGREES), count),
         "accelerometer_upright_share": ByHour(calendar.count(time, tilt > _UPRIGHT_DEGREES), count),
     }
-    with_rows = per_day(calendar, calendar.day(time[run_starts(time // MINUTE)]))
-    sparse = np.sum(found[OBSERVED], axis=1) > _LONGEST_CYCLE_FOR_RANGE * with_rows
-    names = (f"accelerometer_{name}" for name in _OF_RANGE)
-    found |= {name: np.where(sparse, np.nan, found[name]) for name in names}
-    return found | {"the bursts are too far apart to show extremes": Emptied(sparse)}
 
 
 def unusable(events: pd.DataFrame, settings: Settings) -> Iterator[tuple[str, Bools]]:

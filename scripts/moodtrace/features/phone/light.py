@@ -31,15 +31,18 @@ _BANDS = {
     "medium": "from `dark_lux` to under `bright_lux`",
     "bright": "at `bright_lux` or more",
 }
+# A lamp's brief light, or a nap, falls between readings that are further apart.
+_FOR_BRIEF_MINUTES = 20
 _feature = in_family("CON-1", needs="whole_day", filled=True)
+_MEAN, _MEDIAN, _SD, *_EXTREMES = spread_features(
+    "light_{}_lux", "lux", "the readings", SURVEY, "CON-1", needs="whole_day", spot=True
+)
 FEATURES = (
     _feature("light_count", "count", "Readings.", filled=False, coverage=True),
-    *(
-        replace(each, filled=each.name == "light_mean_lux")
-        for each in spread_features(
-            "light_{}_lux", "lux", "the readings", SURVEY, "CON-1", needs="whole_day", spot=True
-        )
-    ),
+    replace(_MEAN, filled=True),
+    _MEDIAN,
+    _SD,
+    *(replace(each, spot=False, read_every=_FOR_BRIEF_MINUTES) for each in _EXTREMES),
     *(
         _feature(
             f"light_{band}_minutes",
@@ -48,7 +51,7 @@ FEATURES = (
         )
         for band, words in _BANDS.items()
     ),
-    _feature("light_dark_count", "count", "Dark spells that start."),
+    _feature("light_dark_count", "count", "Dark spells that start.", read_every=_FOR_BRIEF_MINUTES),
 )
 
 

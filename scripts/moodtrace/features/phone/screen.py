@@ -103,7 +103,7 @@ FEATURES = (
             f"screen_circadian_rhythm{kind}",
             "0 to 1",
             f"Share of the variance in hourly minutes unlocked that a 24-hour sinusoid explains, "
-            f"over the {days} among the last seven.",
+            f"over the {days} among the last seven, of which it needs three, or both of a weekend.",
             ASARE_2022,
             whole_days=True,
         )
@@ -153,11 +153,11 @@ def _use_patterns(calendar: Calendar, minutes: Floats, has_rows: Bools) -> Value
         has_rows & (weekday >= 5),
     )
     columns = {}
-    for kind, chosen in zip(_DAY_KINDS, kinds, strict=True):
+    for kind, chosen, in_a_week in zip(_DAY_KINDS, kinds, (7, 5, 2), strict=True):
         columns[f"screen_use_regularity{kind}"] = OverDays(
             minutes, likeness_to_week, chosen, has_rows
         )
-        rhythm = partial(circadian_share, 1 if kind else 2)
+        rhythm = partial(circadian_share, in_a_week)
         columns[f"screen_circadian_rhythm{kind}"] = OverDays(minutes, rhythm, chosen, has_rows)
     return columns
 

@@ -44,6 +44,8 @@ FEATURES = (
             f"Time in the zone that the file calls {zone.replace('_', ' ')}.",
             needs="whole_day" if zone == "out_of_range" else "waking_day",
             filled=True,
+            # A burst of exercise falls between spot checks.
+            read_every=7.5 if zone in ("cardio", "peak") else 0,
         )
         for zone in HEART_ZONES
     ),
