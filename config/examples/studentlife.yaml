@@ -9,9 +9,9 @@ analyses:
   # The PHQ-9 at the end of term, from the term's days.
   score:
     outcome: {survey: phq9, waves: post}
-    window: {days: 70, min_days: 14, skip_days_under: {sensing_hours: 12}}
+    window: {days: 70, min_days: 14}
     models: [linear, random_forest, xgboost]
   depressed:
     outcome: {survey: phq9, waves: post, cutoff: 10}
-    window: {days: 70, min_days: 14, skip_days_under: {sensing_hours: 12}}
+    window: {days: 70, min_days: 14}
     models: [logistic, random_forest, svm, knn, xgboost]

@@ -14,7 +14,7 @@ from moodtrace.features.location.places import Place, nearest_place
 from moodtrace.features.location.track import EARTH_RADIUS_M, on_earth
 from moodtrace.localtime import HOUR, MINUTE, Clock
 from moodtrace.plan.study import Plan
-from support import HELSINKI, METRES_A_DEGREE, Read, fixes, ms, write
+from support import HELSINKI, METRES_A_DEGREE, AsLogged, Read, fixes, ms, write
 
 NAN = np.nan
 START = ms("2024-05-06")
@@ -154,7 +154,7 @@ def test_an_app_is_in_use_until_the_next_or_until_the_screen_goes_off(tmp_path):
         "app_categories.csv": "package_name,genre\nchat,Social\nmaps,travel\nother,games\n",
     }
     expect(
-        Read(tmp_path, files, {"features": {"apps": {"ignore": "launcher"}}}).daily,
+        AsLogged(tmp_path, files, {"features": {"apps": {"ignore": "launcher"}}}).daily,
         apps_minutes=[5 + 10 + 10, 20, NAN],
         apps_use_mean_minutes=[15, NAN, NAN],
         apps_use_sd_minutes=[175**0.5, NAN, NAN],

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from moodtrace.localtime import DAY, HOUR, Calendar, Clock, as_dates
-from support import HELSINKI, Read, ms
+from support import HELSINKI, AsLogged, Read, ms
 
 ZONES = [HELSINKI, "America/New_York", "Asia/Kathmandu", "Australia/Lord_Howe", "America/Santiago"]
 
@@ -76,7 +76,7 @@ def test_calls_are_zero_only_once_the_log_has_begun_and_while_the_phone_senses(t
         "P/calls.csv": calls("2024-05-02 09:00"),
         "Q/screen.csv": unlocks,
     }
-    daily = Read(tmp_path, files).daily
+    daily = AsLogged(tmp_path, files).daily
     np.testing.assert_equal(
         daily.loc["P", "calls_outgoing_count"].to_numpy(), [np.nan, 1, 0, np.nan, 0]
     )

@@ -15,7 +15,7 @@ def daily(sensor, rows, *columns):
     events = pd.DataFrame(
         [(ms(f"2024-05-{time}"), *rest) for time, *rest in rows], columns=["time", *columns]
     )
-    return load_sensor(sensor).daily(events, Clock(HELSINKI))
+    return load_sensor(sensor).daily(events, Clock(HELSINKI), judge=False)
 
 
 def entropy(*amounts):
@@ -28,7 +28,7 @@ def entropy(*amounts):
         ([("10:00", "unlocked"), ("10:05", "locked"), ("10:06", "off")], 1, 5),
         ([("10:00", "unlocked")], 1, 0),
         ([("10:00", "unlocked"), ("16:00", "off")], 1, 360),
-        ([("10:00", "unlocked"), ("16:01", "off")], 1, 0),
+        ([("10:00", "unlocked"), ("16:01", "off")], 1, np.nan),
         ([("10:00", "unlocked"), ("11:00", "unlocked"), ("11:02", "off")], 2, 2),
         ([("10:00", "unlocked"), ("11:00", "on"), ("11:02", "off")], 1, 0),
         (
@@ -46,7 +46,9 @@ def entropy(*amounts):
 )
 def test_sessions(events, count, minutes):
     day = daily("screen", [(f"01 {time}", state) for time, state in events], "state").iloc[0]
-    assert (day["screen_unlock_count"], day["screen_unlock_minutes"]) == (count, minutes)
+    np.testing.assert_equal(
+        [day["screen_unlock_count"], day["screen_unlock_minutes"]], [count, minutes]
+    )
 
 
 def test_a_phone_that_logs_no_locks_has_no_count_of_unlocks():
@@ -196,21 +198,22 @@ def test_a_call_of_unknown_length_is_not_one_of_no_length():
     )
 
 
-def test_conversations_are_merged_split_at_midnight_and_capped():
+def test_conversations_are_merged_split_at_midnight_and_unknown_if_endless():
     spells = [
         ("01 10:00", "01 10:20"),
         ("01 10:10", "01 10:30"),
         ("01 23:50", "02 00:05"),
-        ("02 08:00", "02 15:00"),
+        ("02 12:00", "02 12:10"),
+        ("03 08:00", "03 15:00"),
     ]
     rows = [
         (start, float(ms(f"2024-05-{start}")), float(ms(f"2024-05-{end}"))) for start, end in spells
     ]
     found = daily("conversation", rows, "start", "end")
-    assert found[["conversation_count", "conversation_minutes"]].to_numpy().tolist() == [
-        [2, 40],
-        [1, 5],
-    ]
+    np.testing.assert_equal(
+        found[["conversation_count", "conversation_minutes"]].to_numpy(),
+        np.array([[2, 40], [1, 15], [1, np.nan]]),
+    )
 
 
 def test_missed_battery_intervals():

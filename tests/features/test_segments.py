@@ -12,7 +12,7 @@ from moodtrace.features import SENSORS, load_sensor
 from moodtrace.features.periods import INSIDE, day_part
 from moodtrace.localtime import DAY, MINUTE, Calendar, Clock
 from moodtrace.simulate.study import write_study
-from support import HELSINKI, Read, fixes, ms, snakemake, write
+from support import HELSINKI, AsLogged, Read, fixes, ms, snakemake, write
 
 NAN = np.nan
 
@@ -33,7 +33,7 @@ def calls(*times):
 
 def days(folder, files, **time):
     files = {f"P/{name}.csv": rows for name, rows in files.items()}
-    return Read(folder, files, {"time": time}).daily.loc["P"]
+    return AsLogged(folder, files, {"time": time}).daily.loc["P"]
 
 
 def expect(found, **columns):
@@ -41,18 +41,19 @@ def expect(found, **columns):
         np.testing.assert_allclose(found[name], values, atol=1e-9, err_msg=name)
 
 
-def test_a_part_across_midnight_belongs_to_the_day_on_which_it_starts(tmp_path):
+def test_a_part_across_midnight_belongs_to_its_first_day_and_needs_both(tmp_path):
     screen = sessions(
         ("06 21:50", "06 22:10"),
         ("06 23:55", "07 00:25"),
         ("07 05:50", "07 06:30"),
         ("07 22:00", "07 22:04"),
+        ("08 07:00", "08 07:01"),
     )
     expect(
         days(tmp_path, {"screen": screen}, segments={"night": "22:00-06:00"}),
-        screen_unlock_count_night=[2, 1],
-        screen_unlock_minutes_night=[10 + 30 + 10, 4],
-        screen_unlock_mean_minutes_night=[35, 4],
+        screen_unlock_count_night=[2, 1, NAN],
+        screen_unlock_minutes_night=[10 + 30 + 10, 4, NAN],
+        screen_unlock_mean_minutes_night=[35, 4, NAN],
     )
 
 
@@ -256,6 +257,7 @@ def test_the_hourly_table_and_the_dictionary_as_a_user_gets_them(tmp_path):
     config = {
         "name": "s",
         "data": {"format": "aware", "path": "data", "timezone": HELSINKI},
+        "observed": {"judge": False},
         "time": {"hourly": True, "segments": {"night": "22:00-06:00", "weekend": "weekend"}},
     }
     snakemake(tmp_path, "--until", "features", config=config)

@@ -209,7 +209,7 @@ def test_rapids_folders_with_a_phone_and_steps_in_quarters(tmp_path):
     ("name", "text", "expected"),
     [
         ("P1/steps.csv", "timestamp,steps\n1709632800000,3\n", "aware"),
-        ("P1/sleep.csv", "date,Total Sleep Duration\n2024-03-05,25000\n", "oura"),
+        ("P1/sleep.csv", "date,Sleep Score,Total Sleep Duration\n2024-03-05,80,25000\n", "oura"),
         ("P1/sleep.csv", "date,hours\n2024-03-05,7\n", "table"),
         ("P1/steps.csv", "date,steps\n2024-03-05,7000\n", "table"),
     ],

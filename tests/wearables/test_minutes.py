@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from moodtrace.features import load_sensor
 from moodtrace.localtime import HOUR, Clock
-from support import HELSINKI, Read, ms
+from support import HELSINKI, AsLogged, Read, ms
 from wearables.watches import daily, day_of, rows
 
 DAY = "2024-03-05"
@@ -54,8 +54,8 @@ def test_steps_in_longer_rows(every):
 
 
 def test_counts_in_shorter_epochs_are_added_up():
-    found = daily("actigraphy", rows(DAY, 0.25, counts=np.full(4 * 720, 5))).iloc[0]
-    assert found.dropna().to_dict() == {"counts": 14400, "worn_minutes": 720, "mean_counts": 20}
+    found = daily("actigraphy", rows(DAY, 0.25, counts=np.full(4 * 1440, 5))).iloc[0]
+    assert found.dropna().to_dict() == {"counts": 28800, "worn_minutes": 1440, "mean_counts": 20}
 
 
 def test_hours_beside_minutes_do_not_count_twice(tmp_path):
@@ -67,16 +67,18 @@ def test_hours_beside_minutes_do_not_count_twice(tmp_path):
 
 
 def test_a_day_of_zeros_is_missing_and_a_night_is_not():
-    found = daily("steps", rows(DAY, steps=np.concatenate([WALKS, day_of(), WALKS, WALKS])))
-    assert found["count"].fillna(-1).tolist() == [2450, -1, 2450, 2450]
-    # The zeros end at 08:00 on the third day.
-    assert found["worn_minutes"].tolist() == [1440, 0, 960, 1440]
-    assert found.iloc[1].drop("worn_minutes").isna().all()
+    found = daily("steps", rows(DAY, steps=np.concatenate([WALKS, WALKS, day_of(), WALKS, WALKS])))
+    # The zeros run from 20:03 on the second day, whose last 57 minutes of that hour are filled
+    # from the 30 steps of the first, to 08:00 on the fourth.
+    expected = [2450, 2450 + 30 * 57 / 60, np.nan, 2450, 2450]
+    assert found["count"].tolist() == pytest.approx(expected, abs=0.5, nan_ok=True)
+    assert found["worn_minutes"].tolist() == [1440, 1203, 0, 960, 1440]
+    assert found.iloc[2].drop("worn_minutes").isna().all()
 
 
 def test_heart_rate_tells_when_the_watch_was_off():
     pulse = rows(DAY, bpm=day_of((0, 1000, 60), (1100, 340, 60)))
-    found = daily("steps", rows(DAY, steps=WALKS), pulse).iloc[0]
+    found = daily("steps", rows(DAY, steps=WALKS), pulse, judge=False).iloc[0]
     # Off for 100 minutes, less the 5 at each end that lie near a reading.
     assert found[["worn_minutes", "sedentary_minutes"]].tolist() == [1350, 1317]
 
@@ -105,7 +107,7 @@ def test_local_times_over_a_clock_change(tmp_path, date, labels, minutes):
     if (date, labels) == ("2024-03-31", "1440"):
         steps[time.hour == 3] = 0
     file = pd.DataFrame({"time": time, "steps": steps})
-    found = Read(tmp_path, {"P1/steps.csv": file}, times_in="local").daily.loc["P1"]
+    found = AsLogged(tmp_path, {"P1/steps.csv": file}, times_in="local").daily.loc["P1"]
     assert found["steps_count"].to_dict() == {date: steps.sum()}
     assert found[["steps_worn_minutes", "steps_last_minute"]].iloc[0].tolist() == [minutes, 1439]
 
@@ -156,16 +158,19 @@ def test_energy_by_hand():
 
 
 def test_the_resting_calories_of_a_watch_on_a_table_are_missing():
-    kcal = np.append(1.2 + WALKS / 20, day_of(rest=1.2))
+    kcal = np.append(np.tile(1.2 + WALKS / 20, 2), day_of(rest=1.2))
     found = daily("energy", rows(DAY, kcal=kcal))
-    assert found["kcal"].tolist() == pytest.approx([1728 + 122.5, np.nan], nan_ok=True)
+    assert found["kcal"].tolist() == pytest.approx(
+        [1728 + 122.5] * 2 + [np.nan], abs=2, nan_ok=True
+    )
     assert "sedentary_minutes" not in found
 
 
 def test_each_minute_of_heart_rate_weighs_the_same():
     rest = rows(DAY, bpm=[60] * 400 + [70] * 200, zone="Out of Range")
     run = rows(f"{DAY} 12:00", 0.25, bpm=[140, 160] * 200, zone="cardio")
-    found = daily("heart_rate", pd.concat([rest, run, rows(f"{DAY} 20:00", bpm=[0, 999])]))
+    wrong = rows(f"{DAY} 20:00", bpm=[0, 999])
+    found = daily("heart_rate", pd.concat([rest, run, wrong]), judge=False)
     minutes = np.repeat([60, 70, 150], [400, 200, 100])
     assert found.iloc[0].to_dict() == pytest.approx(
         {
@@ -193,3 +198,10 @@ def test_a_day_with_little_heart_rate_is_missing():
 def test_no_step_is_lost_or_made_whatever_the_rows_length(steps, every):
     found = daily("steps", rows("2024-10-26 22:00", every, steps=steps), min_hours=0)
     assert found["count"].sum() == pytest.approx(sum(steps))
+
+
+@given(st.lists(st.tuples(st.integers(1, 150_000), st.integers(0, 99)), min_size=1, max_size=3))
+def test_no_step_is_lost_among_a_few_rows_at_any_times(pairs):
+    gaps, steps = np.array(pairs).T
+    frame = pd.DataFrame({"time": ms(f"{DAY} 12:00") + gaps.cumsum(), "steps": steps})
+    assert daily("steps", frame, min_hours=0)["count"].sum() == pytest.approx(steps.sum())

@@ -25,14 +25,14 @@ def measure(request):
 
 def test_a_square_wave_by_hand(measure):
     day = day_of((60, 300, 1), (540, 600, 9), rest=4.0)
-    found = measure(np.tile(day, 7))
+    found = measure(100 * np.tile(day, 7))
     variance = (5 * 1 + 10 * 81 + 9 * 16) / 24 - (131 / 24) ** 2
     expected = {
         "interdaily_stability": 1,
         "intradaily_variability": 7 * (9 + 9 + 25 + 25) / 167 / variance,
-        "m10": 9,
+        "m10": 900,
         "m10_onset_minute": 540,
-        "l5": 1,
+        "l5": 100,
         "l5_onset_minute": 60,
         "relative_amplitude": 0.8,
     }

@@ -24,10 +24,11 @@ def values(study, stream, day=DAY, participant="P01"):
 
 
 def all_written(folder):
-    """The text of every output and log of the jobs."""
-    outputs = [path for path in folder.glob("jo*/*") if path.name != "log"]
-    logs = [path.read_text() for path in folder.glob("jo*/log")]
-    return "".join(logs + [pd.read_parquet(path).to_csv() for path in outputs])
+    """The text of every file that the jobs wrote."""
+    made = [path for path in folder.glob("tmp*/**/*") if path.is_file()]
+    tables = [path for path in made if path.read_bytes().startswith(b"PAR1")]
+    texts = [path.read_text("latin-1") for path in made if path not in tables]
+    return "".join(texts + [pd.read_parquet(path).to_csv() for path in tables])
 
 
 def battery(folder, *rows, platform="", header="timestamp,battery_status,battery_level"):
@@ -42,11 +43,12 @@ BATTERY_TIMES = ["08:00", "08:20", "09:20", "09:30", "09:40", "09:50", "10:00"]
 BATTERY_LEVELS = [99, 98, 96, 96, 100, 100, 99]
 BATTERY = {
     "missed_intervals": 1 + 3,
-    "mean_percent": 688 / 7,
+    # Each level holds until the next row, and the last for half an hour.
+    "mean_percent": (99 * 20 + 98 * 60 + 96 * 20 + 100 * 20 + 99 * 30) / 150,
     "min_percent": 96,
     "drain_percent": 4,
     "drain_rate": 4 / (100 / 60),
-    "discharge_minutes": 20 + 30 + 10 + 10 + 30,
+    "discharge_minutes": 20 + 60 + 10 + 10 + 30,
     "charge_minutes": 20,
     "plug_count": 1,
 }
@@ -84,7 +86,7 @@ def test_a_level_that_rises_while_discharging_is_no_charge_and_no_negative_drain
 
 def test_the_last_percent_of_a_battery_is_not_a_full_one(tmp_path):
     day = battery(tmp_path, ("08:00", 3, 2), ("08:10", 3, 1), ("08:15", -1, 1))
-    assert (day["mean_percent"], day["discharge_minutes"]) == pytest.approx((4 / 3, 15))
+    assert (day["mean_percent"], day["discharge_minutes"]) == pytest.approx((25 / 15, 15))
 
 
 @pytest.mark.parametrize(
@@ -240,14 +242,15 @@ def test_headphones(tmp_path):
     rows = [
         ("08:00", 1),
         ("08:30", 0),
-        ("09:00", 1),
-        ("18:00", 0),
         ("23:50", 1),
         (at("00:20", NEXT), 0),
+        (at("09:00", "2024-03-06"), 1),
+        (at("18:00", "2024-03-06"), 0),
     ]
     study = AsLogged(tmp_path, {"P01/headphones.csv": timed("timestamp,state", *rows)})
-    assert values(study, "headphones") == {"connect_count": 3, "minutes": 40}
+    assert values(study, "headphones") == {"connect_count": 2, "minutes": 40}
     assert values(study, "headphones", NEXT) == {"connect_count": 0, "minutes": 20}
+    assert np.isnan(values(study, "headphones", "2024-03-06")["minutes"])
 
 
 def test_storage(tmp_path):

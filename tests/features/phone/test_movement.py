@@ -13,6 +13,7 @@ from support import HELSINKI, AsLogged
 
 G = 9.80665
 ANDROID = "P01/plugin_google_activity_recognition.csv"
+POLLED = {"features": {"motion": {"hold_minutes": 5}}}
 MOTION = {
     "motion_still_minutes": 2 + 1 + 5,
     "motion_walking_minutes": 3 + 1,
@@ -40,17 +41,19 @@ IOS = """[stationary] [stationary] [walking] ["walking"] [running] [cycling] [st
 )
 def test_motion(tmp_path, file, column, labels):
     rows = pd.DataFrame({"timestamp": map(at, MINUTES), column: labels.split()})
-    day = AsLogged(tmp_path, {file: rows}).daily.loc["P01", DAY]
+    day = AsLogged(tmp_path, {file: rows}, POLLED).daily.loc["P01", DAY]
     assert day.filter(like="motion_").to_dict() == pytest.approx(MOTION)
 
 
 def test_an_unknown_activity_label_is_counted_and_can_be_mapped(tmp_path):
     rows = [*zip(map(at, MINUTES), NAMES.split(), strict=True), (at("15:00"), "skiing")]
     files = {ANDROID: lines("timestamp,activity_name", *rows)}
-    study = AsLogged(tmp_path, files)
+    study = AsLogged(tmp_path, files, POLLED)
     assert reasons(study, "motion") == {"kept": 9, "unknown kind": 1}
     assert study.daily.loc["P01", DAY].filter(like="motion_").to_dict() == pytest.approx(MOTION)
-    mapped = AsLogged(tmp_path, tables={"stream": "motion", "values": {"skiing": "running"}})
+    mapped = AsLogged(
+        tmp_path, {}, POLLED, tables={"stream": "motion", "values": {"skiing": "running"}}
+    )
     assert mapped.daily.loc["P01", DAY]["motion_running_minutes"] == 10
     rows += [(at(f"16:0{n}"), "skiing") for n in range(5)]
     with pytest.raises(InputError, match=r"row 11, column 'activity_name'.*map it with `values`"):

@@ -3,7 +3,7 @@
 import pytest
 
 from readers.samples import DAY, at, lines, reasons, screen
-from support import Read
+from support import AsLogged
 
 EVE = "2024-03-03"
 NIGHT = [
@@ -34,7 +34,7 @@ UNUSED = {
 
 
 def test_sleep_from_the_screen_alone(tmp_path):
-    study = Read(tmp_path, {"P01/screen.csv": screen(*NIGHT)})
+    study = AsLogged(tmp_path, {"P01/screen.csv": screen(*NIGHT)})
     assert sleep(study) == {"minutes": 480, **UNUSED}
     assert sleep(study, EVE) == {}
 
@@ -48,19 +48,21 @@ def test_light_and_battery_join_in(tmp_path):
         "P01/battery.csv": lines("timestamp,battery_status,battery_level", *charge),
     }
     expected = {"minutes": 540, "dark_minutes": 360, "charging_minutes": 540, **UNUSED}
-    assert sleep(Read(tmp_path, files)) == expected
-    shorter = Read(tmp_path, config={"features": {"phone_sleep": {"from_hour": 24, "to_hour": 7}}})
+    assert sleep(AsLogged(tmp_path, files)) == expected
+    shorter = AsLogged(
+        tmp_path, config={"features": {"phone_sleep": {"from_hour": 24, "to_hour": 7}}}
+    )
     assert sleep(shorter)["minutes"] == 420
 
 
 def test_a_phone_that_logs_no_unlocks(tmp_path):
     files = {"P01/screen.csv": screen((at("23:00", EVE), 0), ("06:00", 1), ("06:05", 0))}
-    assert sleep(Read(tmp_path, files))["minutes"] == 420
+    assert sleep(AsLogged(tmp_path, files))["minutes"] == 420
 
 
 def test_a_gap_in_sensing_is_not_sleep(tmp_path):
     files = {"P01/screen.csv": screen((at("14:00", EVE), 0), ("09:00", 3), ("09:05", 0))}
-    assert sleep(Read(tmp_path, files)) == {}
+    assert sleep(AsLogged(tmp_path, files)) == {}
 
 
 @pytest.mark.parametrize(
@@ -68,7 +70,7 @@ def test_a_gap_in_sensing_is_not_sleep(tmp_path):
 )
 def test_a_night_of_changing_clocks(tmp_path, eve, day, hours):
     files = {"P01/screen.csv": screen((at("23:00", eve), 0), (at("07:00", day), 3))}
-    found = sleep(Read(tmp_path, files), day)
+    found = sleep(AsLogged(tmp_path, files), day)
     assert (found["minutes"], found["start_minute"], found["end_minute"]) == (60 * hours, -60, 420)
 
 
@@ -84,7 +86,7 @@ def test_studentlifes_spells(tmp_path):
         )
         for kind, own in spells.items()
     }
-    study = Read(tmp_path, files, format="studentlife")
+    study = AsLogged(tmp_path, files, format="studentlife")
     assert sleep(study, participant="u00") == {
         "minutes": 480,
         "dark_minutes": 420,

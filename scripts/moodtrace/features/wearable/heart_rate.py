@@ -52,18 +52,21 @@ FEATURES = (
 )
 
 
-def _minutes(readings: pd.DataFrame, values: pd.Series | Bools) -> tuple[Ints, Floats]:
+def _minutes(readings: pd.DataFrame, values: pd.Series | Bools, held: bool) -> tuple[Ints, Floats]:
     """Each minute's mean reading, which holds until the next if the watch only spot-checks."""
     minute = (readings["time"].to_numpy() + SECOND // 2) // MINUTE * MINUTE
     first = run_starts(minute)
     which = np.cumsum(first) - 1
     means = np.bincount(which, np.asarray(values, float)) / np.bincount(which)
     start = minute[first]
-    time, value, _ = per_minute(start, pulse_until(start), means, adds_up=False)
+    end = pulse_until(start) if held else start + MINUTE
+    time, value, _ = per_minute(start, end, means, adds_up=False)
     return time, value
 
 
-def _zone_columns(readings: pd.DataFrame, calendar: Calendar) -> dict[str, Floats | ByHour]:
+def _zone_columns(
+    readings: pd.DataFrame, calendar: Calendar, held: bool
+) -> dict[str, Floats | ByHour]:
     if "zone" not in readings:
         return {}
     which, words = pd.factorize(readings["zone"], use_na_sentinel=False)
@@ -71,7 +74,9 @@ def _zone_columns(readings: pd.DataFrame, calendar: Calendar) -> dict[str, Float
     inside = {zone: (letters == zone.replace("_", ""))[which] for zone in HEART_ZONES}
     if not np.any([*inside.values()]):
         return {}
-    totals = {zone: calendar.count(*_minutes(readings, rows)) for zone, rows in inside.items()}
+    totals = {
+        zone: calendar.count(*_minutes(readings, rows, held)) for zone, rows in inside.items()
+    }
     any_zone = np.sum([*totals.values()], axis=(0, 2)) > 0
     return {f"{zone}_minutes": only_on(any_zone, ByHour(each)) for zone, each in totals.items()}
 
@@ -81,14 +86,15 @@ def unusable(readings: pd.DataFrame, settings: WornSettings) -> Iterator[tuple[s
 
 
 def compute(readings: pd.DataFrame, calendar: Calendar, settings: WornSettings) -> Values:
-    time, bpm = _minutes(readings, readings["bpm"])
+    held = settings.min_hours > 0
+    time, bpm = _minutes(readings, readings["bpm"], held)
     day = calendar.day(time)
     median = pd.Series(bpm).groupby(day).median().reindex(range(len(calendar))).to_numpy()
     rates = summary(calendar, day, bpm) | {"median": median}
     columns = {
         **{f"{name}_bpm": rates[name] for name in _WORDS},
         "mean_bpm": ByHour(calendar.count(time, bpm), calendar.count(time)),
-        **_zone_columns(readings, calendar),
+        **_zone_columns(readings, calendar, held),
     }
     return where_worn("heart_rate", columns, time, calendar, settings)
 

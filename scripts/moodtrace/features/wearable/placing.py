@@ -62,7 +62,10 @@ def _lengths(time: Ints) -> Ints:
     unit = np.select([step < 0.9 * MINUTE, step < 5 * MINUTE], [SECOND, 30 * SECOND], MINUTE)
     length = np.where(np.isnan(step), MINUTE, np.maximum((step / unit).round(), 1) * unit)
     unspaced = np.isnan(step)[block] | (step[block] < SECOND)
-    length = np.where(unspaced, np.fmin(length[block], np.maximum(steps, 1)), length[block])
+    # Rows that keep to no beat, nor to the minute, are instants: none covers another.
+    on_minute = np.abs((time + SECOND) % MINUTE - SECOND) < SECOND
+    on_minute &= ~(np.fmin(np.append(np.nan, steps[:-1]), steps) < MINUTE - 2 * SECOND)
+    length = np.where(unspaced & ~on_minute, 1, length[block])
     return np.asarray(length[np.cumsum(first) - 1], np.int64)
 
 
