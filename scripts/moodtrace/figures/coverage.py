@@ -22,7 +22,8 @@ def _with_study_day(table: pd.DataFrame) -> pd.DataFrame:
     first = table.groupby(["cohort", "participant", has_no_day])["date"].transform("min")
     table = table.assign(day=(table["date"] - first).dt.days + 1)
     # A stray timestamp must not squeeze the study into a corner.
-    return table[table["day"] <= 2 * table["day"].quantile(0.98)]
+    with_data = table.loc[table["has_features"] | (table["hours"] > 0), "day"]
+    return table[~(table["day"] > 2 * with_data.quantile(0.98))]
 
 
 def coverage(table: pd.DataFrame, context: Context) -> Drawing:

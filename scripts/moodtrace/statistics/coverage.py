@@ -51,7 +51,7 @@ def coverage_warning(table: pd.DataFrame) -> str:
     if table.empty or not len(found := table[table["differs"].eq(True)]):
         return ""
     row = found.iloc[found["r"].abs().argmax()]
-    quantity = f"the {row['measure']} of {row['stream']}"
+    quantity = f"for {row['stream']}, the {row['measure']}"
     if "mean_positive" in row:
         shown = "{:.0%}" if row["measure"].startswith("share") else "{:.1f}"
         many = table["outcome_name"].nunique() > 1
