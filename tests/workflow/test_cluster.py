@@ -107,7 +107,7 @@ def test_a_cluster_job_keeps_to_its_runs_plan_whatever_has_changed(plan, tmp_pat
     shutil.rmtree(tmp_path / "data")
     write(tmp_path, {"study.yaml": "name: other"})
     job = plan(is_job=True)
-    assert job.parts("stream", "screen") == ["work/study/cohorts/main/stream/screen/0.parquet"]
+    assert job.parts("stream", "screen") == ["work/study/cohorts/main/stream/screen/0.pickle"]
     assert job.raw(type("Wildcards", (), {"cohort": "main"})) == []
     assert specs(tmp_path) == written
 

@@ -184,9 +184,9 @@ def test_a_change_reruns_what_depends_on_it_and_no_more(finished, tmp_path_facto
     assert (planned["location_features"], planned.get("screen_features")) == (2, None)
     undo()
 
-    module = finished / "flow/scripts/moodtrace/features/location/stays.py"
+    module = finished / "flow/scripts/moodtrace/features/location/track.py"
     code = module.read_text()
-    module.write_text(code.replace("_ERRORS = 3", "_ERRORS = 4"))
+    module.write_text(code.replace("ERRORS = 3", "ERRORS = 4"))
     planned = jobs(finished)
     assert (planned["location_features"], planned.get("screen_features")) == (2, None)
     module.write_text(code)
