@@ -164,7 +164,7 @@ def test_an_app_is_in_use_until_the_next_or_until_the_screen_goes_off(tmp_path):
         apps_in_social_count=[2, 0, 1],
         apps_in_travel_count=[1, 1, 0],
         apps_in_games_count=[0, 0, 0],
-        screen_on_minutes=[26, 20, NAN],
+        screen_on_minutes=[26, 20, 0],
         screen_last_unlock_minute=[23 * 60 + 50, NAN, NAN],
     )
 

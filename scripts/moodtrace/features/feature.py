@@ -71,9 +71,11 @@ class Feature:
             rule = f"most of {_NEEDS[self.needs]}; the rest is filled from earlier days"
         else:
             rule = _NEEDS[self.needs]
+        if self.spot:
+            rule += ", unless the readings are spot checks"
         if self.read_every:
-            return f"{rule}; readings at most {self.read_every:g} minutes apart"
-        return f"{rule}, unless the readings are spot checks" if self.spot else rule
+            rule += f"; readings at most {self.read_every:g} minutes apart"
+        return rule
 
 
 class ByHour(NamedTuple):

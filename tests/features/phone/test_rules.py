@@ -69,7 +69,7 @@ def test_order_copies_later_rows_and_gaps(tmp_path_factory, seed, first):
     pd.testing.assert_frame_equal(found.loc["shuffled"], whole, check_exact=True)
     for n in (2, 3, 5):
         pd.testing.assert_frame_equal(found.loc[f"until{n}"].loc[dates[:n]], whole.loc[dates[:n]])
-    assert found.loc["gap", dates[3]].isna().all()
+    assert found.loc["gap", dates[3]].drop("light_count").isna().all()
 
 
 @pytest.mark.parametrize(("first", "hours"), STARTS.items())

@@ -41,10 +41,17 @@ def test_sleep_from_the_screen_alone(tmp_path):
 
 def test_light_and_battery_join_in(tmp_path):
     dark = [(at("00:00") + 600_000 * n, 0) for n in range(36)]
-    charge = [(at("23:00", EVE), 2, 40), (at("01:00"), 5, 100), (at("08:00"), 3, 100)]
+    lit = [(at("21:00", EVE) + 600_000 * n, 80) for n in [*range(18), *range(54, 80)]]
+    charge = [
+        (at("21:00", EVE), 3, 45),
+        (at("23:00", EVE), 2, 40),
+        (at("01:00"), 5, 100),
+        (at("08:00"), 3, 100),
+    ]
+    charge.append((at("10:30"), 3, 99))
     files = {
         "P01/screen.csv": screen(*NIGHT),
-        "P01/light.csv": lines("timestamp,lux", *dark, (at("06:00"), 80)),
+        "P01/light.csv": lines("timestamp,lux", *dark, *lit),
         "P01/battery.csv": lines("timestamp,battery_status,battery_level", *charge),
     }
     expected = {"minutes": 540, "dark_minutes": 360, "charging_minutes": 540, **UNUSED}

@@ -32,7 +32,10 @@ FEATURES = (
     replace(_MEAN, needs="whole_day", spot=True, filled=True),
     replace(_MEDIAN, needs="whole_day", spot=True),
     replace(_SD, needs="whole_day"),
-    *(replace(each, needs="whole_day", read_every=_FOR_RANGE_MINUTES) for each in _EXTREMES),
+    *(
+        replace(each, needs="whole_day", spot=True, read_every=_FOR_RANGE_MINUTES)
+        for each in _EXTREMES
+    ),
     _size(
         "accelerometer_sensed_minutes",
         "minutes",

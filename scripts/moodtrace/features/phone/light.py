@@ -42,7 +42,7 @@ FEATURES = (
     replace(_MEAN, filled=True),
     _MEDIAN,
     _SD,
-    *(replace(each, spot=False, read_every=_FOR_BRIEF_MINUTES) for each in _EXTREMES),
+    *(replace(each, read_every=_FOR_BRIEF_MINUTES) for each in _EXTREMES),
     *(
         _feature(
             f"light_{band}_minutes",

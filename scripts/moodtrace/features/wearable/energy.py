@@ -63,7 +63,7 @@ def compute(
     steps: pd.DataFrame | None = None,
 ) -> Values:
     (series, moved), pulse = energy_minutes(rows), Pulse(heart_rate)
-    movement = [moved] if steps is None else [moved, step_minutes(steps, pulse)]
+    movement = [moved] if steps is None else [moved, step_minutes(steps, pulse, settings)]
     on = watch_worn(movement, moved.time, pulse, calendar, settings)
     kcal, met = (on_minutes(moved.time, each)[on] for each in series[:2])
     # A longer row's level does not say how its minutes differed.

@@ -5,7 +5,7 @@ import pandas as pd
 
 from moodtrace.arrays import Bools, Floats, Ints, ranges
 from moodtrace.features.wearable.minutes import Minutes, read_minutes
-from moodtrace.features.wearable.wear import Pulse, as_steps
+from moodtrace.features.wearable.wear import Pulse, WatchSettings, as_steps
 from moodtrace.localtime import DAY, MINUTE
 
 ENERGY_MEASURES = ("kcal", "met", "intensity")
@@ -14,12 +14,13 @@ _ABOVE_REST = 1.05
 _MANY_GAPS = 8
 
 
-def step_minutes(rows: pd.DataFrame, pulse: Pulse) -> Minutes:
+def step_minutes(rows: pd.DataFrame, pulse: Pulse, settings: WatchSettings) -> Minutes:
     """Some exports leave out minutes with no steps, and those are put back."""
     minutes = read_minutes(rows, "steps", adds_up=True)
     time, gap = minutes.time, np.diff(minutes.time, append=minutes.time[-1:])
     a_day_on = np.searchsorted(time, time + DAY) - 1
     sparse = (np.cumsum(gap > MINUTE) >= _MANY_GAPS) & (np.cumsum(minutes.value == 0) == 0)
+    sparse &= settings.min_hours > 0
     left_out = np.where(gap <= DAY, gap // MINUTE, 0).clip(min=1)
     before, quiet = ranges(time // MINUTE + 1, time // MINUTE + left_out)
     quiet = (quiet * MINUTE)[

@@ -12,7 +12,7 @@ _LONGEST_STEP = 70 * MINUTE
 _BLOCK = 6 * HOUR
 # Stamps may be off by this share of a row's length, and those of a minute by half of it.
 _JITTER = 0.25
-_LEAST_STEPS, _REGULAR_SHARE = 3, 0.7
+_LEAST_STEPS, _LEAST_TURNS, _REGULAR_SHARE = 3, 8, 0.7
 # A source with a value for each minute wins unless a coarser one counted this much more.
 _FINE_BONUS = 1.25
 
@@ -28,7 +28,7 @@ def _by_group(values: Array, group: Ints, statistic: str) -> Floats:
     return np.asarray(pd.Series(values, copy=False).groupby(group).agg(statistic), float)
 
 
-def _regular_step(steps: Floats, block: Ints, slack: float) -> Floats:
+def _regular_step(steps: Floats, block: Ints, slack: float, least: int) -> Floats:
     """For each block, the step that most rows keep to; else NaN."""
     usual = _by_group(steps, block, "median")
     on_beat = (
@@ -36,7 +36,7 @@ def _regular_step(steps: Floats, block: Ints, slack: float) -> Floats:
         <= np.maximum(_JITTER * usual, slack * (usual > 45 * SECOND))[block]
     )
     kept = np.bincount(block, on_beat)
-    regular = (kept >= _LEAST_STEPS) & (kept >= _REGULAR_SHARE * np.bincount(block, steps > 0))
+    regular = (kept >= least) & (kept >= _REGULAR_SHARE * np.bincount(block, steps > 0))
     mean = np.bincount(block, np.where(on_beat, steps, 0)) / np.maximum(kept, 1)
     return np.where(regular, mean, np.nan)
 
@@ -51,10 +51,10 @@ def _lengths(time: Ints) -> Ints:
     began = time[run_starts(chain)][chain]
     starts = run_starts(chain, (time - began) // _BLOCK)
     block = np.cumsum(starts) - 1
-    step = _regular_step(steps, block, MINUTE / 2)
+    step = _regular_step(steps, block, MINUTE / 2, _LEAST_STEPS)
     if np.isnan(step).any():
         # Two devices that write into one file, each on its own beat, take turns.
-        pairs = _regular_step(steps + np.append(steps[1:], np.nan), block, 0)
+        pairs = _regular_step(steps + np.append(steps[1:], np.nan), block, 0, _LEAST_TURNS)
         step = np.where(np.isnan(step), pairs, step)
     # The end of a recording is too short to show its own beat.
     short = np.bincount(block) <= _LEAST_STEPS

@@ -91,7 +91,7 @@ def compute(
     heart_rate: pd.DataFrame | None = None,
     energy: pd.DataFrame | None = None,
 ) -> Values:
-    minutes = step_minutes(rows, pulse := Pulse(heart_rate))
+    minutes = step_minutes(rows, pulse := Pulse(heart_rate), settings)
     movement = [minutes] if energy is None else [minutes, energy_minutes(energy)[1]]
     minutes = minutes.take(watch_worn(movement, minutes.time, pulse, calendar, settings))
     time, steps, exact = minutes
