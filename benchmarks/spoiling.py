@@ -20,7 +20,6 @@ from moodtrace.config.analysis import Resamples
 from moodtrace.config.load import checked
 from moodtrace.config.simulation import Simulation, Spoil
 from moodtrace.config.study import Study
-from moodtrace.features import SENSORS, load_sensor, sensing
 from moodtrace.plan.study import Plan
 from moodtrace.preview.jobs import make_days, make_windows
 from moodtrace.simulate.study import write_study
@@ -59,8 +58,6 @@ DEVICES = {
     ),
     "no heart rate": ("actigraphy energy", ("actigraphy_counts", -1)),
 }
-DECLARED = [*sensing.FEATURES, *(each for name in SENSORS for each in load_sensor(name).features)]
-COVERAGE = [each.name for each in DECLARED if each.coverage]
 
 
 def differences(simulation: Simulation, seed: int, folder: Path) -> pd.DataFrame:
@@ -98,16 +95,14 @@ def study(seed: int, options: argparse.Namespace) -> dict[str, object]:
     )
     with tempfile.TemporaryDirectory() as folder:
         table = differences(simulation, seed, Path(folder))
-    significant = table["d"][table["p_holm"] <= 0.05]
-    behaviour = significant.drop(COVERAGE, errors="ignore")
+    behaviour = table["d"][table["p_holm"] <= 0.05]
     named = ", ".join(f"{feature} (d {d:.1f})" for feature, d in behaviour.items())
     print(f"seed {seed}, {name}: {named or 'none'}", flush=True)
-    tested = table.drop(COVERAGE, errors="ignore").dropna(subset="p")
+    tested = table.dropna(subset="p")
     return {
         "devices": name,
         "any behaviour significant": len(behaviour) > 0,
         "planted found": sign * behaviour.get(planted, 0) > 0,
-        "any coverage significant": len(significant) > len(behaviour),
         "features tested": len(tested),
         "share with p under 0.05, before Holm": (tested["p"] <= 0.05).mean(),
         "people a feature": (tested["n_positive"] + tested["n_negative"]).mean(),

@@ -69,6 +69,8 @@ def test_a_day_on_which_the_app_died_is_empty_and_says_why(tmp_path):
     assert 8.5 <= day["observed_hours"] <= 10
     # Had that day been used, the later ones would be less like their week.
     assert person.days["screen_use_regularity"].drop([0, 5]).round(9).nunique() == 1
+    # The screen is dark for most of every hour whose state is known.
+    person.has("screen_regularity", 0.25, {0: NAN, 5: NAN})
 
 
 def test_a_quiet_day_stays_while_another_stream_shows_that_the_phone_ran(tmp_path):

@@ -91,11 +91,16 @@ def rescaled(by_hour: Floats, sampled: Bools) -> Floats:
 
 
 def regularity(scaled: Floats, compare_with: Bools) -> Floats:
-    """The mean product of a day's 24 values with those of the chosen days among the six before."""
-    earlier = trailing_sum(scaled * compare_with[:, None], REGULARITY_DAYS, from_lag=1)
-    return ratio(
-        (scaled * earlier).mean(axis=1), trailing_sum(compare_with, REGULARITY_DAYS, from_lag=1)
+    """The mean product of a day's 24 values with those of the chosen days among the six before.
+
+    An hour that is NaN on either day is left out.
+    """
+    known, values = ~np.isnan(scaled), np.nan_to_num(scaled)
+    products, pairs = (
+        (each * trailing_sum(each * compare_with[:, None], REGULARITY_DAYS, from_lag=1)).sum(axis=1)
+        for each in (values, known)
     )
+    return ratio(products, pairs)
 
 
 def likeness_to_week(by_hour: Floats, usable: Bools) -> Floats:

@@ -112,9 +112,10 @@ class Watched:
 
     def with_usual_hours(self, by_hour: Floats) -> Floats:
         """Days x 24 values, with the person's usual one in each hour that was mostly missed."""
-        seen, has_data = self.minutes >= self.length / 2, self.minutes.sum(axis=1) > 0
+        seen = (self.minutes >= self.length / 2) & ~np.isnan(by_hour)
+        has_data = self.minutes.sum(axis=1) > 0
         count = earlier_sum(seen, has_data)
-        usual = ratio(earlier_sum(by_hour * seen, has_data), count)
+        usual = ratio(earlier_sum(np.where(seen, by_hour, 0), has_data), count)
         return np.where((self._fillable > self.length / 2) & (count > 0), usual, by_hour)
 
     def as_given(self, values: Floats | ByHour) -> Floats:

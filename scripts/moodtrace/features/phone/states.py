@@ -90,6 +90,8 @@ def measure_states(
         normalized,
     ]
     commonest = np.sign(amounts[0] - amounts[1]) / 2
+    if not snapshots:
+        commonest[amounts[0] + amounts[1] == 0] = np.nan
     return {
         **{
             feature.name: np.where(has_rows, value, np.nan)
