@@ -97,8 +97,8 @@ def settings_page() -> str:
 
 def features_page() -> str:
     parts = [
-        f"{GENERATED}# Features\n\nOne value a person and local day. [Methods](methods.md) says "
-        "when a value is missing, and how places are found.\n"
+        f"{GENERATED}# Features\n\nOne value a person and local day. A value is empty unless what "
+        "it needs was [observed](observed.md).\n"
     ]
     by_stream = {name: load_sensor(name).features for name in SENSORS}
     by_stream["sensing"] = sensing.FEATURES
@@ -113,12 +113,11 @@ def features_page() -> str:
     )
     for stream, features in by_stream.items():
         rows = [
-            [f"`{each.name}`", each.unit, each.description, each.source, each.pooling]
+            [f"`{each.name}`", each.unit, each.description, each.rule, each.source, each.pooling]
             for each in features
         ]
-        parts.append(
-            f"## {stream}\n\n" + table(["Feature", "Unit", "Meaning", "After", "Pools by"], rows)
-        )
+        header = ["Feature", "Unit", "Meaning", "Needs", "After", "Pools by"]
+        parts.append(f"## {stream}\n\n{table(header, rows)}")
     return "\n".join(parts)
 
 
