@@ -200,3 +200,9 @@ def test_holsteins_claim_is_of_passive_data_whatever_the_models(tmp_path):
     assert specs["bayes/main/0"]["attributes"]["covariates"][0] == ["age"]
     with pytest.raises(InputError, match="'knn' is not among the models"):
         planned(tmp_path, feature_sets={"own": {"models": ["knn"]}})
+
+
+def test_the_windows_keep_the_coverage_that_a_feature_set_names(tmp_path):
+    sets = {"passive": {"only": ["mobility"]}, "wear": {"only": ["sensing"]}}
+    assert planned(tmp_path)["windows/main"]["requested"] == []
+    assert planned(tmp_path, feature_sets=sets)["windows/main"]["requested"] == ["sensing_hours"]
