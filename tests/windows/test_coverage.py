@@ -204,7 +204,9 @@ def test_the_comparison_is_mann_whitneys_or_spearmans_over_people():
     assert (row["n_positive"], row["mean_positive"]) == (8, pytest.approx(shares[12:].mean()))
     by_score = compared(shares[:, None], scores)
     assert by_score["r"].item() == pytest.approx(spearmanr(shares, scores).statistic)
-    assert "s0, the share of days with features fell as the score rose" in coverage_warning(by_score)
+    assert "s0, the share of days with features fell as the score rose" in coverage_warning(
+        by_score
+    )
 
 
 @pytest.mark.parametrize("cutoffs", [[], [12], [4, 12]])
