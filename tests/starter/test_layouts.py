@@ -1,6 +1,7 @@
 """Layouts that public studies use, in small: the sample that `init` finds, counted by hand."""
 
 import re
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -95,6 +96,31 @@ def test_the_sample_needs_no_edit(moodtrace, layout):
     assert f"  {everyone} participants" in said
     found = re.findall(r"\n +(.+): (\d+) people, (\d+) windows", said)
     assert {name: (int(people), int(rows)) for name, people, rows in found} == classes
+
+
+@pytest.mark.parametrize("ending", ["csv", "parquet"])
+def test_the_classes_of_a_long_file_are_not_those_of_its_first_people(
+    moodtrace, monkeypatch, ending
+):
+    monkeypatch.setattr("moodtrace.starter.sample._BYTES", 1 << 13)
+    monkeypatch.setattr("moodtrace.starter.sample._LEAST_BYTES_A_FILE", 1 << 13)
+    labels = ["depressed"] * 3 + ["healthy"] * 5
+    rows = pd.concat(
+        COUNTS.assign(id=who, label=label) for who, label in zip(IDS, labels, strict=True)
+    )
+    Path("data").mkdir()
+    getattr(rows, f"to_{ending}")(f"data/all.{ending}", index=False)
+    assert "healthy: 5 people, 5 windows\n    depressed: 3 people" in moodtrace("init", "data")
+
+
+def test_monitors_that_nhanes_flagged_are_left_out(moodtrace):
+    flags = {"P1": (2, 1), "P2": (1, 2)}
+    rows = pd.concat(
+        COUNTS.assign(SEQN=who, PAXSTAT=flags.get(who, (1, 1))[0], PAXCAL=flags.get(who, (1, 1))[1])
+        for who in IDS
+    )
+    write("data", {"minutes.csv": rows})
+    assert "actigraphy (stream): 6 people" in moodtrace("init", "data")
 
 
 def test_a_column_that_describes_people_is_not_called_unread(moodtrace):

@@ -1,9 +1,11 @@
 """Some rows of a family of files, read by the readers that a run uses."""
 
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -27,18 +29,40 @@ _BYTES = 4 << 20
 _LEAST_BYTES_A_FILE = 1 << 18
 _BYTES_A_ROW = 32
 _MOSTLY = 0.8
+_MOST_RUNS = 64
+_BYTES_A_RUN = 1 << 15
+_ROWS_A_RUN, _LEAST_ROWS_A_RUN = 500, 20
 
 
-def _first_rows(path: Path, table: Table, size: int) -> Cells:
+def _later_lines(chunks: Iterator[bytes], file_size: int) -> Iterator[bytes]:
+    """Runs of whole lines from all through a file whose first chunk has been taken."""
+    stride = max(1, file_size // _BYTES // _MOST_RUNS)
+    for chunk in islice(chunks, 0, stride * _MOST_RUNS, stride):
+        for start in range(0, len(chunk), max(_LEAST_BYTES_A_FILE, file_size // _MOST_RUNS)):
+            run = chunk[start : start + _BYTES_A_RUN]
+            # A cut through quoted text would run on into the rows that follow.
+            lines = [line for line in run.split(b"\n")[1:-1] if line.count(b'"') % 2 == 0]
+            if len(lines) >= _LEAST_ROWS_A_RUN and b"\0" not in run:
+                yield b"\n".join([*lines, b""])
+
+
+def _some_rows(path: Path, table: Table, size: int, *, all_through: bool) -> list[Cells]:
+    """The first rows and, as those may be only the first few people's, some from `all_through`."""
     if path.suffix.lower() in TYPED_FILES:
-        return next(typed_blocks(path, table, size // _BYTES_A_ROW))
+        blocks = typed_blocks(path, table, size // _BYTES_A_ROW)
+        first, later = next(blocks), islice(blocks, _MOST_RUNS if all_through else 0)
+        ends = (each.take(np.arange(len(each)) >= len(each) - _ROWS_A_RUN) for each in later)
+        return [first, *ends]
     if path.suffix.lower() in WORKBOOKS:
-        return read_plain(path, table)
-    head = next(read_chunks(path, size), b"")
+        return [read_plain(path, table)]
+    chunks = read_chunks(path, size)
+    head = next(chunks, b"")
     text = webencodings.decode(head, table.encoding)[0]
     if len(head) == size:
         text = text[: max(text.rfind("\n"), text.rfind("\r")) + 1]
-    return split_cells(path, text, table)
+        for lines in _later_lines(chunks, path.stat().st_size) if all_through else ():
+            text += webencodings.decode(lines, table.encoding)[0]
+    return [split_cells(path, text, table)]
 
 
 @dataclass
@@ -125,17 +149,18 @@ def sample_of(family: Family, encoding: str = "utf-8") -> Sample | None:
     table = Table(kind="other", name="any", files=[], columns=columns, sheet=family.sheet)
     table = table.model_copy(update={"encoding": encoding})
     files = family.files[:: -(-len(family.files) // _MOST_FILES)]
-    size, read = max(_BYTES // len(files), _LEAST_BYTES_A_FILE), {}
+    size = max(_BYTES // len(files), _LEAST_BYTES_A_FILE)
+    read: list[tuple[str, Cells]] = []
     for file in files:
         with suppress(InputError, StopIteration):
-            if len(cells := _first_rows(family.folder / file, table, size)):
-                read[file] = cells
-        if sum(map(len, read.values())) > _BYTES // _BYTES_A_ROW and len(read) > 2:
+            parts = _some_rows(family.folder / file, table, size, all_through=len(files) == 1)
+            read += [(file, cells) for cells in parts if len(cells)]
+        if sum(len(cells) for _, cells in read) > _BYTES // _BYTES_A_ROW and len(read) > 2:
             break
     if not read or not titles:
         return None
-    text = pd.concat(_as_frame(cells, file, titles) for file, cells in read.items())
-    first = next(iter(read.values()))
+    text = pd.concat(_as_frame(cells, file, titles) for file, cells in read)
+    first = read[0][1]
     words = (word for title in text for word in (title, *text[title].unique()))
     if encoding == "utf-8" and any("\ufffd" in str(word) for word in words):
         return _as_windows_text(family)
