@@ -94,6 +94,14 @@ def test_a_dead_call_log_is_not_zero_calls(tmp_path):
     assert set(person.coverage["calls"]["reason"][6:]) == {"the log had stopped"}
 
 
+def test_a_screen_that_only_notifications_light_does_not_show_a_dead_log_of_apps(tmp_path):
+    time = every_day(np.arange(0.25, 6, 0.5))
+    glows = screen(time).replace({"screen_status": {3: 1}})
+    apps = pd.DataFrame({"timestamp": every_day(UNLOCKS), "app": "chat"})
+    person = Person(tmp_path, screen=pd.concat([screen(), glows]), apps=apps)
+    assert set(person.coverage["apps"]["observed_hours"][1:-1]) == {24}
+
+
 def test_an_unobserved_night_is_not_sleep(tmp_path):
     person = Person(tmp_path, screen=without(screen(), at(5, 17), at(6, 9)))
     # From 22:35 to 07:00.

@@ -61,6 +61,7 @@ DEVICES = {
         f"{SILENCES} repeats",
         {"streams": [*EVENTS.split(), "calendar", "phone_sleep"], "ios_share": 0.2},
     ),
+    "snapshots": ("dead_app", {"streams": ["screen", "apps", "network"], "layout": "carat"}),
     "watch": (
         "not_worn off_every_day duty_cycle on_change split_records repeats outliers",
         {"streams": [name for name in WEARABLE_SENSORS if name not in HEARTBEATS]},
@@ -103,17 +104,20 @@ def measure(folder, device, kind=None, config=None):
         given["people"] = min(given["people"], 3)
     simulation, data = Simulation(**given, spoil=SPOILING.get(kind, {})), folder / "data"
     write_study(simulation, [SEED], data)
-    write(data, {"app_categories.csv": APP_KINDS})
+    write(folder, {"app_categories.csv": APP_KINDS})
+    kinds = str(folder / "app_categories.csv")
+    config = {"features": {"apps": {"categories": kinds}}, **(config or {})}
     truth = pd.read_csv(data / "truth.csv", index_col=[0, 1], keep_default_na=False)
     # The last day has only a questionnaire.
     truth = truth.groupby("participant").head(-1)
     source = written_sources(simulation, str(data))[-1]
     daily = Read(folder, config=config, format=source.format, path=source.path).daily
+    paths = {"apps": kinds, "location": str(data / "places.csv")}
     values, features = daily.reindex(truth.index), {}
     for stream in simulation.streams:
         sensor = load_sensor(stream)
         table = sensor.side_table
-        settings = sensor.settings(**{table.setting: str(data / table.file)} if table else {})
+        settings = sensor.settings(**{table.setting: paths[stream]} if table else {})
         features[stream] = [each for each in sensor.declared(settings) if not each.coverage]
         if hidden := [each.name for each in features[stream] if not each.in_tables]:
             values = values.join(at_prompts(stream, settings, data, truth.index)[hidden])

@@ -108,6 +108,8 @@ class Sensor:
     running: Callable[[pd.DataFrame], Ints] = _never
     """Instants between the rows at which the device must have been running."""
     shutdowns: Callable[[pd.DataFrame], Ints] = _never
+    in_use: Callable[[pd.DataFrame], Ints] = _never
+    """For a witness to another stream: the instants at which the phone was surely in use."""
     night: Callable[[Any], tuple[int, int]] = lambda settings: (-2, 12)
     """For features that need the night: its first hour, counted from midnight, and its hours."""
     stream: str = "screen"
@@ -143,7 +145,8 @@ class Sensor:
 
     def trace(self, events: pd.DataFrame) -> Trace:
         """When the rows, usable or not, show that the device was running or was shut down."""
-        return Trace(marks(events["time"].to_numpy()), self.shutdowns(events))
+        seen = marks(events["time"].to_numpy())
+        return Trace(seen, self.shutdowns(events), marks(self.in_use(events)))
 
     def measure(
         self,
@@ -158,8 +161,8 @@ class Sensor:
         calendar = Calendar(clock, time)
         day, newest = calendar.day(time), np.full(len(calendar), -1)
         np.maximum.at(newest, day, usable["device"].to_numpy())
-        seen, shutdowns = self.trace(events)
-        seen = np.union1d(seen, marks(np.sort(self.running(usable))))
+        trace = self.trace(events)
+        seen = np.union1d(trace.seen, marks(np.sort(self.running(usable))))
         return Measured(
             self.stream,
             clock,
@@ -168,7 +171,7 @@ class Sensor:
             self.compute(usable, calendar, settings, **others),
             (calendar.count(time[run_starts(time // QUARTER)]) > 0) @ (1 << np.arange(24)),
             np.where(newest < 0, "", _phones(usable, newest)),
-            Trace(seen[(seen > time[0] - DAY) & (seen < time[-1] + DAY)], shutdowns),
+            trace._replace(seen=seen[(seen > time[0] - DAY) & (seen < time[-1] + DAY)]),
             self.night(settings),
             getattr(settings, "min_hours", None) != 0,
         )

@@ -36,7 +36,8 @@ class Watched:
         return cells.ravel() if self.each_hour else cells.sum(axis=1)
 
     def _share(self, minutes: Floats, needs: str) -> Floats:
-        weights, length = np.ones(24), self.length
+        weights: Floats = np.ones(24)
+        length = self.length
         if self.waking and needs != "whole_day":
             weights, length = self.waking.weights, self._fillable + self.minutes
         return ratio(self._sum(minutes * weights), self._sum(length * weights), 0).round(9)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from moodtrace.arrays import Bools, Ints, ranges
+from moodtrace.arrays import Bools, Ints, ranges, run_starts
 from moodtrace.features.observed.earlier import REFERENCE_DAYS
 from moodtrace.features.observed.silences import (
     Gaps,
@@ -16,7 +16,7 @@ from moodtrace.features.observed.silences import (
     together,
     within,
 )
-from moodtrace.localtime import HOUR, NEVER, Calendar
+from moodtrace.localtime import HOUR, NEVER, QUARTER, Calendar
 from moodtrace.streams import STREAMS
 
 # A log is taken for dead once so many days without a row have a smaller chance than this.
@@ -34,6 +34,8 @@ class Trace(NamedTuple):
     seen: Ints
     """From `silences.marks`."""
     shutdowns: Ints
+    in_use: Ints
+    """The marks at which someone was surely using the phone."""
 
 
 class Phone:
@@ -79,7 +81,8 @@ class Phone:
         start, end = start[end - start > 2 * HOUR], end[end - start > 2 * HOUR]
         view, silence = overlapping(start, end, views)
         start, end = start[silence], np.minimum(end[silence], views.horizon[view])
-        quarters = [self.log_of(name).quarters for name in witnesses]
+        used = (self._traces[name].in_use for name in witnesses)
+        quarters = [marks[run_starts(marks // QUARTER)] for marks in used]
         busy = np.max([np.searchsorted(q, end) - np.searchsorted(q, start) for q in quarters], 0)
         chosen = busy >= _LEAST_WITNESSED
         return within(views, view[chosen], start[chosen], end[chosen])

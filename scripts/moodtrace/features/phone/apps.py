@@ -223,6 +223,7 @@ SENSOR = Sensor(
     unusable,
     also_reads=("screen",),
     side_table=CATEGORIES,
+    in_use=lambda events: events["time"].to_numpy(),
     prepare=_with_next_row,
     lookback=lambda settings: LONGEST_USE,
 )

@@ -51,4 +51,4 @@ def compute(events: pd.DataFrame, calendar: Calendar, settings: Options) -> Colu
     }
 
 
-SENSOR = Sensor(FEATURES, compute)
+SENSOR = Sensor(FEATURES, compute, in_use=lambda events: events["time"].to_numpy())

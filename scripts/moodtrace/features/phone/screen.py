@@ -303,5 +303,6 @@ SENSOR = Sensor(
     also_reads=("battery",),
     running=_in_sessions,
     shutdowns=lambda events: events["time"].to_numpy()[events["state"] == "shutdown"],
+    in_use=lambda events: events["time"].to_numpy()[events["state"].isin(("unlocked", "seen_on"))],
     lookback=lambda settings: settings.max_session_hours * HOUR,
 )

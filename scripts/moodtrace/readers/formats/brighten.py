@@ -87,6 +87,7 @@ def _people(source: Source) -> Table:
             "exclude": ["exclude"],
             "timezone": ["timezone"],
         },
+        ignore=["startdate"],
         values={"study": source.study} if source.study else {},
         loader="moodtrace.readers.formats.brighten:demographics",
         by_columns=True,
