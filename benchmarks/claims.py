@@ -11,11 +11,11 @@ import numpy as np
 import pandas as pd
 
 from moodtrace.config.evaluation import Published
-from moodtrace.models import audit
-from moodtrace.models.design import Design, Procedure
 from moodtrace.models.evaluate import cross_validate, held_out_rows, held_out_score
-from moodtrace.models.metrics import auc
-from moodtrace.models.permutation import permuted, run_permutations, sequential_p
+from moodtrace.models.evidence import audit
+from moodtrace.models.scoring.metrics import auc
+from moodtrace.models.scoring.permutation import permuted, run_permutations, sequential_p
+from moodtrace.models.validation.design import Design, Procedure
 from moodtrace.report.claim import is_claimed
 from moodtrace.simulate.windows import draw_sample
 from moodtrace.windows.sample import Sample

@@ -20,11 +20,11 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.preprocessing import FunctionTransformer, MinMaxScaler, StandardScaler
 
 from moodtrace.config.preprocessing import Preprocessing
-from moodtrace.models.design import Design, Procedure
-from moodtrace.models.imputer import impute_by_person
 from moodtrace.models.learner import load_learner
-from moodtrace.models.nested import Search, run_model
-from moodtrace.models.splits import stratified
+from moodtrace.models.validation.design import Design, Procedure
+from moodtrace.models.validation.imputer import impute_by_person
+from moodtrace.models.validation.nested import Search, run_model
+from moodtrace.models.validation.splits import stratified
 from moodtrace.simulate.windows import draw_sample
 
 MODELS = ["logistic", "knn", "svm", "xgboost", "random_forest"]

@@ -11,11 +11,11 @@ import numpy as np
 import pandas as pd
 from scipy.special import erf
 
-from moodtrace.config.analysis import Resamples
 from moodtrace.config.evaluation import Folds
-from moodtrace.models.design import Procedure
+from moodtrace.config.methods import Resamples
 from moodtrace.models.evaluate import cross_validate, held_out_score
-from moodtrace.models.permutation import permuted, run_permutations, sequential_p
+from moodtrace.models.scoring.permutation import permuted, run_permutations, sequential_p
+from moodtrace.models.validation.design import Procedure
 from moodtrace.simulate.windows import draw_sample
 from moodtrace.statistics.correlation import correlations
 from moodtrace.statistics.groups import group_differences

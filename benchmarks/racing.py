@@ -15,10 +15,10 @@ import pandas as pd
 
 from moodtrace.config.preprocessing import Preprocessing
 from moodtrace.models.learner import Split, load_learner
-from moodtrace.models.metrics import TUNING
-from moodtrace.models.preprocessing import prepare
-from moodtrace.models.racing import race
-from moodtrace.models.splits import stratified
+from moodtrace.models.scoring.metrics import TUNING
+from moodtrace.models.validation.preprocessing import prepare
+from moodtrace.models.validation.racing import race
+from moodtrace.models.validation.splits import stratified
 
 MODELS = ["svm", "xgboost", "random_forest"]
 FEATURES, NEW_PEOPLE = 22, 3000

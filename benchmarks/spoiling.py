@@ -16,8 +16,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from moodtrace.config.analysis import Resamples
 from moodtrace.config.load import checked
+from moodtrace.config.methods import Resamples
 from moodtrace.config.simulation import Simulation, Spoil
 from moodtrace.config.study import Study
 from moodtrace.plan.study import Plan

@@ -11,7 +11,7 @@ import time
 import numpy as np
 
 from moodtrace.models.learner import load_learner
-from moodtrace.models.metrics import TUNING
+from moodtrace.models.scoring.metrics import TUNING
 from racing import draw
 
 

@@ -9,9 +9,9 @@ from moodtrace.config.analysis import Analysis
 from moodtrace.config.evaluation import Folds, Published
 from moodtrace.config.preprocessing import Preprocessing
 from moodtrace.errors import NotPossible
-from moodtrace.models.design import Design, Procedure
 from moodtrace.models.evaluate import cross_validate
-from moodtrace.models.many_classes import over_classes
+from moodtrace.models.scoring.many_classes import over_classes
+from moodtrace.models.validation.design import Design, Procedure
 from moodtrace.simulate.hours import draw_hours
 from moodtrace.simulate.windows import draw_sample
 

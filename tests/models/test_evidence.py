@@ -10,10 +10,10 @@ from scipy.special import expit, logit
 
 from moodtrace.config.evaluation import Folds, Published
 from moodtrace.models import audit, usefulness
-from moodtrace.models.calibration import Calibration
-from moodtrace.models.design import Design, Procedure
 from moodtrace.models.evaluate import cross_validate
-from moodtrace.models.planning import with_fewer_people
+from moodtrace.models.evidence.power import with_fewer_people
+from moodtrace.models.validation.calibration import Calibration
+from moodtrace.models.validation.design import Design, Procedure
 from moodtrace.simulate.windows import draw_sample
 from moodtrace.statistics.shift import feature_shift
 

@@ -12,10 +12,10 @@ from sklearn.linear_model import BayesianRidge
 from moodtrace.config.evaluation import Folds, Published
 from moodtrace.config.preprocessing import Preprocessing
 from moodtrace.errors import NotPossible
-from moodtrace.models.design import Design, Procedure
 from moodtrace.models.evaluate import cross_validate
-from moodtrace.models.imputer import bayesian_ridge, impute_by_person
-from moodtrace.models.splits import most_folds, stratified
+from moodtrace.models.validation.design import Design, Procedure
+from moodtrace.models.validation.imputer import bayesian_ridge, impute_by_person
+from moodtrace.models.validation.splits import most_folds, stratified
 from moodtrace.simulate.windows import draw_sample
 
 EVERYTHING = Preprocessing(impute="iterative_per_person", scale="minmax", select=4)

@@ -20,7 +20,7 @@ from moodtrace.models import MODELS, model_entry
 from moodtrace.models.learner import Split, load_learner
 from moodtrace.models.learners import neighbours, svm
 from moodtrace.models.learners.approximate_svm import ApproximateSvm
-from moodtrace.models.metrics import TUNING
+from moodtrace.models.scoring.metrics import TUNING
 
 TASKS = ["classification", "regression"]
 BY_PERSON = ["personal", "clustered", "multitask"]

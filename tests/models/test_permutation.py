@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from moodtrace.config.evaluation import Folds
-from moodtrace.models.design import Procedure
 from moodtrace.models.evaluate import cross_validate, held_out_score
-from moodtrace.models.permutation import permuted, run_permutations, sequential_p
+from moodtrace.models.scoring.permutation import permuted, run_permutations, sequential_p
+from moodtrace.models.validation.design import Procedure
 from moodtrace.simulate.windows import draw_sample
 
 PROCEDURE = Procedure(folds=Folds(outer=3, inner=2))

@@ -7,9 +7,9 @@ import pytest
 from sklearn.neighbors import KNeighborsRegressor
 
 from moodtrace.config.preprocessing import Preprocessing
-from moodtrace.models import preprocessing
 from moodtrace.models.learner import Split
-from moodtrace.models.preprocessing import prepare
+from moodtrace.models.validation import preprocessing
+from moodtrace.models.validation.preprocessing import prepare
 
 
 def raw(x, y):

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from moodtrace.models.learner import Learner, Split, load_learner
-from moodtrace.models.metrics import TUNING
-from moodtrace.models.racing import race
+from moodtrace.models.scoring.metrics import TUNING
+from moodtrace.models.validation.racing import race
 
 
 def run(errors, people, **options):

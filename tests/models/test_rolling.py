@@ -11,12 +11,12 @@ from sklearn.tree import DecisionTreeRegressor
 
 from moodtrace.config.evaluation import Rolling
 from moodtrace.localtime import HOUR
-from moodtrace.models.permutation import shifted
 from moodtrace.models.rolling import agreement
 from moodtrace.models.rolling.forecast import forecast
 from moodtrace.models.rolling.forests import Rule, draw_bags, grow
 from moodtrace.models.rolling.scoring import baselines, score_forecasts
 from moodtrace.models.rolling.series import Series
+from moodtrace.models.scoring.permutation import shifted
 from moodtrace.simulate.hours import draw_hours
 from moodtrace.windows.sample import Sample
 

@@ -18,14 +18,14 @@ from sklearn.preprocessing import StandardScaler
 from moodtrace.config.evaluation import Folds
 from moodtrace.errors import InputError
 from moodtrace.models import MODELS
-from moodtrace.models.design import Design, Procedure, stacked
 from moodtrace.models.evaluate import cross_validate
-from moodtrace.models.explain import Tuned, over_folds, permutation_importance, shap_values
-from moodtrace.models.folds import tune
+from moodtrace.models.evidence.explain import Tuned, over_folds, permutation_importance, shap_values
 from moodtrace.models.learner import load_learner
-from moodtrace.models.nested import Search, check_grid
-from moodtrace.models.performance import random_weighted, score_rows
-from moodtrace.models.splits import stratified
+from moodtrace.models.scoring.performance import random_weighted, score_rows
+from moodtrace.models.validation.design import Design, Procedure, stacked
+from moodtrace.models.validation.folds import tune
+from moodtrace.models.validation.nested import Search, check_grid
+from moodtrace.models.validation.splits import stratified
 from moodtrace.simulate.windows import draw_sample
 from moodtrace.statistics.imputation import impute_multilevel
 

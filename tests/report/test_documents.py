@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from playwright.sync_api import sync_playwright
 
-from moodtrace.report.latex import escaped
-from moodtrace.report.shown import shown
+from moodtrace.report.formatted import formatted
 from moodtrace.report.words import number
+from moodtrace.report.writers.latex import escaped
 
 ODD = [
     '<img src="x"> & co',
@@ -33,7 +33,7 @@ def test_a_table_is_rounded_and_grouped():
     table = pd.DataFrame(
         {"protocol": list("aba"), "r": [-0.0001, 0.5, None], "p": [0.0004, 0.05, 1], "none": None}
     )
-    found = shown("", "", table, ["protocol"])
+    found = formatted("", "", table, ["protocol"])
     assert found.header == ["r", "p"]
     assert found.rows == [
         ["protocol: a"],

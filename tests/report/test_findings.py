@@ -3,8 +3,8 @@ import re
 import pandas as pd
 import pytest
 
-from moodtrace.models import racing
 from moodtrace.models.learners import svm
+from moodtrace.models.validation import racing
 from moodtrace.report.methods import prediction
 
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
-from moodtrace.config.analysis import Resamples
+from moodtrace.config.methods import Resamples
 from moodtrace.errors import NotPossible
 from moodtrace.simulate.windows import draw_sample
 from moodtrace.statistics.correlation import correlations

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 import yaml
 
-from moodtrace.config.analysis import Bayesian
 from moodtrace.config.load import load_study, preset_settings
+from moodtrace.config.methods import Bayesian
 from moodtrace.config.simulation import Simulation
 from moodtrace.errors import InputError
 from moodtrace.features import SENSORS, load_sensor

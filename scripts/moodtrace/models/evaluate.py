@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from moodtrace.models import Task
-from moodtrace.models.design import Design, Procedure
 from moodtrace.models.learner import load_learner
-from moodtrace.models.nested import Search, run_model
-from moodtrace.models.performance import score_rows
-from moodtrace.models.results import SELECTED, Results, gather, with_selected
+from moodtrace.models.scoring.performance import score_rows
+from moodtrace.models.scoring.results import SELECTED, Results, gather, with_selected
+from moodtrace.models.validation.design import Design, Procedure
+from moodtrace.models.validation.nested import Search, run_model
 from moodtrace.windows.sample import Sample
 
 Grids = Mapping[str, Mapping[str, Sequence[Any]]]

@@ -3,7 +3,7 @@
 import csv
 from typing import Any
 
-from moodtrace.config.analysis import Bayesian
+from moodtrace.config.methods import Bayesian
 from moodtrace.config.rows import Outcome
 from moodtrace.errors import InputError
 from moodtrace.figures import FIGURES

@@ -7,7 +7,7 @@ import pandas as pd
 import yaml
 
 from moodtrace.config.rows import Outcome
-from moodtrace.models.splits import LEAST_FOR_SCORES, LEAST_IN_CLASS
+from moodtrace.models.validation.splits import LEAST_FOR_SCORES, LEAST_IN_CLASS
 from moodtrace.plan.analysis import AnalysisPlan
 from moodtrace.plan.names import resolved_outcome
 from moodtrace.preview.mending import for_windows

@@ -6,11 +6,11 @@ from itertools import count
 import pandas as pd
 
 from moodtrace.figures import NAMING_PEOPLE
-from moodtrace.report.cuts import GROUPS
 from moodtrace.report.description import description
+from moodtrace.report.formatted import Formatted, formatted
+from moodtrace.report.layouts import GROUPS
 from moodtrace.report.run import AnalysisRun, Run
 from moodtrace.report.sections import BY_GROUP, SECTIONS, VIEWS, View, kind_of, section_of
-from moodtrace.report.shown import Shown, shown
 from moodtrace.report.words import paragraph
 from moodtrace.windows.flow import EMPTY
 
@@ -32,7 +32,7 @@ class Part:
     paragraphs: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     figures: list[Figure] = field(default_factory=list)
-    tables: list[Shown] = field(default_factory=list)
+    tables: list[Formatted] = field(default_factory=list)
 
     def __bool__(self) -> bool:
         return any((self.paragraphs, self.notes, self.figures, self.tables))
@@ -51,7 +51,7 @@ def _view(run: AnalysisRun, name: str) -> View | None:
     return View(name.replace("_", " ").capitalize())
 
 
-def _show(run: AnalysisRun, name: str, view: View) -> Shown:
+def _show(run: AnalysisRun, name: str, view: View) -> Formatted:
     table = view.cut(run.table(name))
     if not (run.many_classes or run.settings["factors"]):
         table = table.drop(columns="outcome_name", errors="ignore")
@@ -68,7 +68,7 @@ def _show(run: AnalysisRun, name: str, view: View) -> Shown:
     while by and table.groupby(by, dropna=False).ngroups > max(len(table) / 2, 1):
         by.pop()
     source = f"{run.name}/tables/{name}.csv"
-    found = shown(view.title + model, explanation, table[:MOST_ROWS], by, source)
+    found = formatted(view.title + model, explanation, table[:MOST_ROWS], by, source)
     return replace(found, folded=view.folded)
 
 
@@ -110,7 +110,7 @@ def _parts(run: AnalysisRun) -> dict[str, Part]:
     return parts
 
 
-def _days_by_reason(coverage: pd.DataFrame) -> Shown:
+def _days_by_reason(coverage: pd.DataFrame) -> Formatted:
     why = coverage["reason"].astype("str").fillna("")
     fate = (EMPTY + why).mask(coverage["has_features"], "some features empty: " + why)
     keys = [key for key in ("cohort", "stream", "reason") if key in coverage]
@@ -120,7 +120,7 @@ def _days_by_reason(coverage: pd.DataFrame) -> Shown:
         .agg(days=("participant", "size"), people=("participant", "nunique"))
     )
     explanation = "Every day from a person's first data to their last, for each of their streams."
-    return shown("Days observed", explanation, counts, ["cohort"], "quality/coverage.csv")
+    return formatted("Days observed", explanation, counts, ["cohort"], "quality/coverage.csv")
 
 
 def study_parts(run: Run) -> dict[str, Part]:
@@ -132,7 +132,7 @@ def study_parts(run: Run) -> dict[str, Part]:
     if "cohort" in people:
         people = people.pivot_table("people", "who", "cohort", sort=False).reset_index()
     quality = [
-        shown(
+        formatted(
             "Rows read",
             "Every row of every file is either kept or dropped for one reason.",
             by_reason,
@@ -147,9 +147,9 @@ def study_parts(run: Run) -> dict[str, Part]:
             "The scores may be wrong."
         )
         title, source = "Identical questionnaire items", "surveys/identical_items.csv"
-        quality.insert(0, shown(title, warning, copies, source=source))
+        quality.insert(0, formatted(title, warning, copies, source=source))
     return {
-        "participants": Part(tables=[shown("People", "", people, source="quality/people.csv")]),
+        "participants": Part(tables=[formatted("People", "", people, source="quality/people.csv")]),
         "quality": Part(figures=[Figure("quality/figures/coverage")], tables=quality),
     }
 
@@ -164,7 +164,7 @@ def contents(run: Run) -> Contents:
     return {name: parts for name, parts in found.items() if parts}
 
 
-def titled_tables(sections: Contents) -> list[Shown]:
+def titled_tables(sections: Contents) -> list[Formatted]:
     """For a document of tables alone, where each title must say its analysis."""
     return [
         replace(table, title=table.title + f" ({part.analysis})" * bool(part.analysis))

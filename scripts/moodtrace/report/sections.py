@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from moodtrace.report.cuts import (
-    Cut,
+from moodtrace.report.layouts import (
+    Layout,
     bayesian,
     by_group,
     calibration,
@@ -39,7 +39,7 @@ SECTIONS = {
 class View:
     title: str
     explanation: str = ""
-    cut: Cut = whole
+    cut: Layout = whole
     by: tuple[str, ...] = ()
     """More columns that become headings within the table."""
     folded: bool = False

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from moodtrace.config.analysis import Bayesian
+from moodtrace.config.methods import Bayesian
 from moodtrace.statistics.skew_normal import fit_skew_normal, summarise
 from moodtrace.windows.sample import Sample
 

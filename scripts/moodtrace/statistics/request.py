@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from moodtrace.arrays import Floats
-from moodtrace.config.analysis import Resamples
+from moodtrace.config.methods import Resamples
 from moodtrace.windows.sample import Sample
 
 

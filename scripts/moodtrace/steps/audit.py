@@ -4,7 +4,7 @@ import pandas as pd
 
 from moodtrace.config.evaluation import Published
 from moodtrace.errors import NotPossible
-from moodtrace.models.audit import (
+from moodtrace.models.evidence.audit import (
     audit_protocol,
     disguised_outcomes,
     identifiability,
@@ -13,7 +13,7 @@ from moodtrace.models.audit import (
     thinned,
     verdict,
 )
-from moodtrace.models.design import stacked
+from moodtrace.models.validation.design import stacked
 from moodtrace.steps.job import Job
 from moodtrace.steps.samples import load_sample, with_private
 from moodtrace.storage import read_pickles

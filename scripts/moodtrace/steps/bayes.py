@@ -2,7 +2,7 @@
 
 from itertools import product
 
-from moodtrace.config.analysis import Bayesian
+from moodtrace.config.methods import Bayesian
 from moodtrace.progress import progress
 from moodtrace.statistics.bayesian import slopes
 from moodtrace.steps.job import Job

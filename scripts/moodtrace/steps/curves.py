@@ -8,10 +8,10 @@ import numpy as np
 from moodtrace.config.evaluation import Planning
 from moodtrace.config.rows import Window
 from moodtrace.errors import NotPossible
-from moodtrace.models.design import Design
 from moodtrace.models.evaluate import fit_models
-from moodtrace.models.planning import with_fewer_people
-from moodtrace.models.results import gather
+from moodtrace.models.evidence.power import with_fewer_people
+from moodtrace.models.scoring.results import gather
+from moodtrace.models.validation.design import Design
 from moodtrace.steps.cohort_data import assembly
 from moodtrace.steps.designs import designs
 from moodtrace.steps.job import Job

@@ -5,8 +5,8 @@ from typing import Any
 from moodtrace.config.evaluation import Folds, Published
 from moodtrace.config.preprocessing import Preprocessing
 from moodtrace.errors import NotPossible
-from moodtrace.models.design import Design, Procedure, stacked
-from moodtrace.models.folds import DEMOGRAPHICS
+from moodtrace.models.validation.design import Design, Procedure, stacked
+from moodtrace.models.validation.folds import DEMOGRAPHICS
 from moodtrace.steps.job import Job
 from moodtrace.steps.samples import load_sample, set_features
 from moodtrace.storage import read_pickles

@@ -7,15 +7,15 @@ from typing import Any
 
 import pandas as pd
 
-from moodtrace.models.explain import (
+from moodtrace.models.evidence.explain import (
     Tuned,
     over_folds,
     permutation_importance,
     shap_values,
     with_interactions,
 )
-from moodtrace.models.folds import OuterFold
 from moodtrace.models.learner import load_learner
+from moodtrace.models.validation.folds import OuterFold
 from moodtrace.progress import progress
 from moodtrace.steps.job import Job
 from moodtrace.storage import read_pickles

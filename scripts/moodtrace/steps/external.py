@@ -9,12 +9,12 @@ import pandas as pd
 from moodtrace.config.rows import Window
 from moodtrace.errors import NotPossible
 from moodtrace.models import DEMOGRAPHICS_BASELINES
-from moodtrace.models.design import Design
 from moodtrace.models.evaluate import fit_models
-from moodtrace.models.folds import DEMOGRAPHICS
-from moodtrace.models.results import COMPARISON_COLUMNS, gather, with_selected
-from moodtrace.models.splits import Fold
-from moodtrace.models.usefulness import calibration
+from moodtrace.models.evidence.usefulness import calibration
+from moodtrace.models.scoring.results import COMPARISON_COLUMNS, gather, with_selected
+from moodtrace.models.validation.design import Design
+from moodtrace.models.validation.folds import DEMOGRAPHICS
+from moodtrace.models.validation.splits import Fold
 from moodtrace.statistics.shift import feature_shift
 from moodtrace.steps.cohort_data import assembly
 from moodtrace.steps.designs import procedure_of

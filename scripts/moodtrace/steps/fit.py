@@ -5,8 +5,8 @@ from itertools import groupby
 import pandas as pd
 
 from moodtrace.models import DEMOGRAPHICS_BASELINES
-from moodtrace.models.folds import DEMOGRAPHICS
-from moodtrace.models.nested import Search, check_grid, run_model
+from moodtrace.models.validation.folds import DEMOGRAPHICS
+from moodtrace.models.validation.nested import Search, check_grid, run_model
 from moodtrace.progress import progress
 from moodtrace.steps.job import Job
 from moodtrace.storage import read_pickles, write_pickles

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from moodtrace.models.folds import OuterFold
+from moodtrace.models.validation.folds import OuterFold
 from moodtrace.progress import progress
 from moodtrace.steps.designs import designs
 from moodtrace.steps.job import Job

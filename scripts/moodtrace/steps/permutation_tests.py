@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from moodtrace.models.permutation import sequential_p
+from moodtrace.models.scoring.permutation import sequential_p
 from moodtrace.steps.job import Job
 from moodtrace.storage import read_pickles
 

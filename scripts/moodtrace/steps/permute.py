@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from moodtrace.errors import NotPossible
-from moodtrace.models.design import Design
 from moodtrace.models.evaluate import held_out_score
-from moodtrace.models.permutation import permuted, shifted
+from moodtrace.models.scoring.permutation import permuted, shifted
+from moodtrace.models.validation.design import Design
 from moodtrace.steps.designs import designs
 from moodtrace.steps.job import Job
 from moodtrace.steps.permuting import run_part

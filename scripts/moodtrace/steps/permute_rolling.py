@@ -1,7 +1,7 @@
 """Some permutations of the test of rolling forecasts."""
 
-from moodtrace.models.permutation import shifted
 from moodtrace.models.rolling.scoring import quick_score
+from moodtrace.models.scoring.permutation import shifted
 from moodtrace.steps.job import Job
 from moodtrace.steps.permuting import run_part
 from moodtrace.steps.roll import series_of

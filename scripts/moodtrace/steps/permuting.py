@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
-from moodtrace.models.permutation import run_permutations
+from moodtrace.models.scoring.permutation import run_permutations
 from moodtrace.progress import progress
 from moodtrace.steps.job import Job
 from moodtrace.storage import read_pickles, write_pickles

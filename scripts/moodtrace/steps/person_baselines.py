@@ -5,8 +5,8 @@ from dataclasses import replace
 from moodtrace.config.evaluation import Folds
 from moodtrace.config.preprocessing import Preprocessing
 from moodtrace.errors import NotPossible
-from moodtrace.models.design import Procedure
 from moodtrace.models.evaluate import cross_validate
+from moodtrace.models.validation.design import Procedure
 from moodtrace.steps.job import Job
 from moodtrace.steps.samples import load_sample
 

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from moodtrace.config.evaluation import Power
-from moodtrace.models.planning import power_rows
+from moodtrace.models.evidence.power import power_rows
 from moodtrace.progress import progress
 from moodtrace.steps.job import Job
 

@@ -6,13 +6,13 @@ from typing import Any
 from moodtrace.report.checklist import checklist, checklist_table
 from moodtrace.report.contents import contents, titled_tables
 from moodtrace.report.findings import finding, findings_table
-from moodtrace.report.latex import latex_document
+from moodtrace.report.formatted import formatted
 from moodtrace.report.methods import methods, methods_text
-from moodtrace.report.pages import quality_page, report_page
 from moodtrace.report.run import AnalysisRun, Run
-from moodtrace.report.shown import shown
 from moodtrace.report.versions import versions
-from moodtrace.report.word import write_word
+from moodtrace.report.writers.html import quality_page, report_page
+from moodtrace.report.writers.latex import latex_document
+from moodtrace.report.writers.word import write_word
 from moodtrace.steps.job import Job
 from moodtrace.steps.provenance import write_provenance
 from moodtrace.storage import read_json, replacing, write_csv, write_text
@@ -57,7 +57,7 @@ def run(job: Job) -> None:
     title = study.name + " (with synthetic data)" * bool(study.synthetic)
     write_text(latex_document(title, tables), job.output("latex"))
     if entries:
-        tables.append(shown("TRIPOD+AI checklist", "", items.drop(columns="files")))
+        tables.append(formatted("TRIPOD+AI checklist", "", items.drop(columns="files")))
     with replacing(job.output("word")) as scratch:
         write_word(title, tables, scratch)
     write_provenance(job)

@@ -2,7 +2,6 @@
 
 import pandas as pd
 
-from moodtrace.models.results import KEYS, Results
 from moodtrace.models.rolling.agreement import (
     beyond_last_answer,
     mean_correlation,
@@ -12,6 +11,7 @@ from moodtrace.models.rolling.agreement import (
 )
 from moodtrace.models.rolling.forecast import MODELS
 from moodtrace.models.rolling.scoring import score_forecasts
+from moodtrace.models.scoring.results import KEYS, Results
 from moodtrace.steps.job import Job
 from moodtrace.steps.roll import series_of
 from moodtrace.steps.samples import load_sample, with_private

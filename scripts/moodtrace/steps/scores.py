@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from moodtrace.models.many_classes import over_classes
-from moodtrace.models.results import COMPARISON_COLUMNS, gather
+from moodtrace.models.scoring.many_classes import over_classes
+from moodtrace.models.scoring.results import COMPARISON_COLUMNS, gather
 from moodtrace.steps.job import Job
 from moodtrace.storage import read_pickles
 

@@ -2,7 +2,7 @@
 
 from pkgutil import resolve_name
 
-from moodtrace.config.analysis import Resamples
+from moodtrace.config.methods import Resamples
 from moodtrace.errors import NotPossible
 from moodtrace.statistics import STATISTICS
 from moodtrace.statistics.request import Request

@@ -5,10 +5,15 @@ from collections.abc import Iterator
 import pandas as pd
 
 from moodtrace.errors import NotPossible
-from moodtrace.models.design import Design
 from moodtrace.models.evaluate import fit_models
-from moodtrace.models.results import SELECTED, gain_over, gather
-from moodtrace.models.usefulness import by_subgroup, calibration, calibration_curve, decision_curve
+from moodtrace.models.evidence.usefulness import (
+    by_subgroup,
+    calibration,
+    calibration_curve,
+    decision_curve,
+)
+from moodtrace.models.scoring.results import SELECTED, gain_over, gather
+from moodtrace.models.validation.design import Design
 from moodtrace.report.tables import read_result
 from moodtrace.steps.designs import procedure_of
 from moodtrace.steps.job import Job

@@ -8,7 +8,7 @@ import pandas as pd
 from scipy.special import fdtrc, stdtr, stdtrit
 
 from moodtrace.arrays import Floats, ratio
-from moodtrace.models.metrics import co_moments, correlation
+from moodtrace.models.scoring.metrics import co_moments, correlation
 from moodtrace.statistics.mixed import LEAST_PEOPLE, fit_slopes
 from moodtrace.statistics.random_intercept import fit_random_intercept
 

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from moodtrace.arrays import Floats, Ints
-from moodtrace.models.results import SELECTED, Results, gather
 from moodtrace.models.rolling.forecast import MODELS, forecast
 from moodtrace.models.rolling.series import Series
+from moodtrace.models.scoring.results import SELECTED, Results, gather
 
 _PERMUTATION_TREES = 8
 _RIDGE_ROWS = 10

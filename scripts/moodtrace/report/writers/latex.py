@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from moodtrace.report.shown import Shown
+from moodtrace.report.formatted import Formatted
 
 _ESCAPES = str.maketrans(
     {sign: rf"\{sign}" for sign in "&%$#{}"}
@@ -48,7 +48,7 @@ def _stand_ins(text: str) -> str:
     )
 
 
-def _table(table: Shown) -> str:
+def _table(table: Formatted) -> str:
     columns = "".join(
         rf">{{\ragged{'left' if right else 'right'}\arraybackslash}}"
         rf"p{{\dimexpr {0.99 * share:.3f}\linewidth-2\tabcolsep}}"
@@ -75,6 +75,6 @@ def _table(table: Shown) -> str:
     )
 
 
-def latex_document(title: str, tables: list[Shown]) -> str:
+def latex_document(title: str, tables: list[Formatted]) -> str:
     body = "\n\n".join([rf"\section*{{{escaped(title)}}}", r"\footnotesize", *map(_table, tables)])
     return f"{_PREAMBLE}{_stand_ins(body)}\\fi\n\\begin{{document}}\n{body}\n\\end{{document}}\n"

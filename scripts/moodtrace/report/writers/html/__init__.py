@@ -12,12 +12,12 @@ from PIL import Image
 from moodtrace.figures import NAMING_PEOPLE
 from moodtrace.report.checklist import Entry
 from moodtrace.report.contents import Contents, Figure, study_parts
-from moodtrace.report.cuts import columns
 from moodtrace.report.findings import Finding
+from moodtrace.report.formatted import Formatted, formatted
+from moodtrace.report.layouts import columns
 from moodtrace.report.methods import Methods
 from moodtrace.report.run import Run
 from moodtrace.report.sections import SECTIONS
-from moodtrace.report.shown import Shown, shown
 
 _PAGES = Environment(
     loader=FileSystemLoader(Path(__file__).parent),
@@ -67,16 +67,18 @@ def report_page(
         methods=methods,
         checklist=checklist,
         published=any("published" in each.settings["protocols"] for each in run.analyses),
-        dictionary=shown("Features", "", features.drop_duplicates(), ["stream"], f"{source}.csv"),
+        dictionary=formatted(
+            "Features", "", features.drop_duplicates(), ["stream"], f"{source}.csv"
+        ),
     )
 
 
-def _by_person(run: Run) -> list[Shown]:
+def _by_person(run: Run) -> list[Formatted]:
     coverage, rows = run.table("quality/coverage"), run.table("quality/rows")
     keys = [key for key in ("cohort", "participant", "stream") if key in coverage]
     days = coverage.groupby(keys)["has_features"].sum().unstack(fill_value=0).reset_index()
     correlations = [
-        shown(
+        formatted(
             f"{each.name}: each person's correlation of forecast and answer",
             "For the selected model.",
             columns("participant answers r[]")(own.drop(columns="outcome_name")),
@@ -87,14 +89,14 @@ def _by_person(run: Run) -> list[Shown]:
         if len(own := each.rows("personal_correlations", model="selected"))
     ]
     return [
-        shown(
+        formatted(
             "Days with features, by person",
             "Days that were observed well enough, quiet ones included. quality/coverage.csv has "
             "the reason for each of the others.",
             days,
             ["cohort"],
         ),
-        shown(
+        formatted(
             "Rows dropped, by person",
             "The logs under work/ give the file and row of those that could not be read.",
             rows[rows["reason"] != "kept"],
@@ -113,7 +115,7 @@ def quality_page(run: Run) -> str:
         if name in NAMING_PEOPLE
     ]
     flows = [
-        shown(f"{each.name}: from enrolled to analysed", "", each.table("flow"))
+        formatted(f"{each.name}: from enrolled to analysed", "", each.table("flow"))
         for each in run.analyses
         if each.has("flow")
     ]

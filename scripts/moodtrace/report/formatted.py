@@ -31,7 +31,7 @@ _GROUPS = {"feature_set": "set", "outcome_name": "outcome"}
 
 
 @dataclass(frozen=True)
-class Shown:
+class Formatted:
     title: str
     explanation: str
     header: list[str]
@@ -82,9 +82,9 @@ def _is_number(cells: list[str]) -> bool:
     return all(cell.strip("0123456789.,<%()[] \N{MINUS SIGN}") == "" for cell in cells)
 
 
-def shown(
+def formatted(
     title: str, explanation: str, table: pd.DataFrame, by: Sequence[str] = (), source: str = ""
-) -> Shown:
+) -> Formatted:
     """The columns in `by` become headings within the table. Empty columns are left out."""
     table = table.reset_index(drop=True)
     columns = {str(name): _column(str(name), values) for name, values in table.items()}
@@ -99,7 +99,7 @@ def shown(
             if cells[place]
         )
         groups.setdefault(heading, []).append(list(row))
-    return Shown(
+    return Formatted(
         title,
         explanation,
         [_HEADERS.get(name, name.replace("_", " ")) for name in columns],

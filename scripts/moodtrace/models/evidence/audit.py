@@ -13,11 +13,11 @@ from moodtrace.arrays import Floats
 from moodtrace.config.evaluation import Folds, Published
 from moodtrace.config.preprocessing import Preprocessing
 from moodtrace.errors import NotPossible
-from moodtrace.models.design import Design, Procedure
 from moodtrace.models.evaluate import Grids, Predictors, held_out_rows
-from moodtrace.models.metrics import auc, co_moments, correlation
-from moodtrace.models.performance import score_rows, summarise
-from moodtrace.models.permutation import swapped
+from moodtrace.models.scoring.metrics import auc, co_moments, correlation
+from moodtrace.models.scoring.performance import score_rows, summarise
+from moodtrace.models.scoring.permutation import swapped
+from moodtrace.models.validation.design import Design, Procedure
 from moodtrace.windows.sample import Sample
 
 # One small forest, which is quick and is good at recognising people.

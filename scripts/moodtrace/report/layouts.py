@@ -5,10 +5,10 @@ from collections.abc import Callable
 
 import pandas as pd
 
-from moodtrace.report.shown import with_interval
+from moodtrace.report.formatted import with_interval
 from moodtrace.report.words import number
 
-Cut = Callable[[pd.DataFrame], pd.DataFrame]
+Layout = Callable[[pd.DataFrame], pd.DataFrame]
 GROUPS = ["cohort", "left_out", "outcome_name", "protocol", "feature_set", "method", "effect"]
 """These become headings within a table."""
 _RANKS = ["auc", "sensitivity", "specificity", "balanced_accuracy", "f1_macro", "brier"]
@@ -24,10 +24,10 @@ def whole(table: pd.DataFrame) -> pd.DataFrame:
     return table
 
 
-def columns(names: str) -> Cut:
+def columns(names: str) -> Layout:
     """`name[]` is that column with its interval. Those that the table lacks are passed over."""
 
-    def cut(table: pd.DataFrame) -> pd.DataFrame:
+    def laid_out(table: pd.DataFrame) -> pd.DataFrame:
         kept = table[_keys(table)].copy()
         for name in names.split():
             if name.endswith("[]"):
@@ -36,7 +36,7 @@ def columns(names: str) -> Cut:
                 kept[name] = table[name]
         return kept
 
-    return cut
+    return laid_out
 
 
 def _spread(table: pd.DataFrame, keys: list[str], across: str, cells: pd.Series) -> pd.DataFrame:
@@ -46,7 +46,7 @@ def _spread(table: pd.DataFrame, keys: list[str], across: str, cells: pd.Series)
     return table[keys].set_axis(row).drop_duplicates().join(wide.rename(columns=str))
 
 
-def spread(across: str, *keys: str, value: str = "estimate") -> Cut:
+def spread(across: str, *keys: str, value: str = "estimate") -> Layout:
     return lambda table: _spread(table, _keys(table, *keys), across, with_interval(table, value))
 
 

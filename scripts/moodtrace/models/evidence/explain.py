@@ -10,10 +10,10 @@ from sklearn.metrics.pairwise import rbf_kernel
 
 from moodtrace.arrays import Floats, Ints
 from moodtrace.models import Task
-from moodtrace.models.folds import OuterFold
-from moodtrace.models.intervals import Score
 from moodtrace.models.learner import Learner, Parameters
-from moodtrace.models.metrics import TUNING
+from moodtrace.models.scoring.intervals import Score
+from moodtrace.models.scoring.metrics import TUNING
+from moodtrace.models.validation.folds import OuterFold
 
 _BACKGROUND_ROWS = 10
 _KERNEL_CELLS = 1 << 18

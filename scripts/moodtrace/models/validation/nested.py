@@ -12,8 +12,8 @@ from sklearn import config_context
 
 from moodtrace.errors import InputError
 from moodtrace.models import Task
-from moodtrace.models.folds import OuterFold, tune
 from moodtrace.models.learner import Split, load_learner
+from moodtrace.models.validation.folds import OuterFold, tune
 
 
 @dataclass(frozen=True)

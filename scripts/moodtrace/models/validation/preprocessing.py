@@ -6,9 +6,9 @@ from sklearn.feature_selection import mutual_info_classif, mutual_info_regressio
 
 from moodtrace.arrays import Floats, Ints
 from moodtrace.config.preprocessing import Preprocessing
-from moodtrace.models.imputer import impute_by_person
 from moodtrace.models.learner import Split
-from moodtrace.models.reduction import reduced
+from moodtrace.models.validation.imputer import impute_by_person
+from moodtrace.models.validation.reduction import reduced
 
 _SMOTE_NEIGHBOURS = 5
 _SMOTE_BLOCK = 10_000

@@ -6,10 +6,10 @@ import numpy as np
 
 from moodtrace.arrays import Ints
 from moodtrace.models import Task
-from moodtrace.models.calibration import Calibration
 from moodtrace.models.learner import Learner, Parameters, Split
-from moodtrace.models.metrics import TUNING
-from moodtrace.models.racing import race
+from moodtrace.models.scoring.metrics import TUNING
+from moodtrace.models.validation.calibration import Calibration
+from moodtrace.models.validation.racing import race
 
 DEMOGRAPHICS = "demographics only"
 """The feature set of the baseline that uses no sensor."""

@@ -8,8 +8,8 @@ import pandas as pd
 from scipy.special import expit, logit, stdtrit
 
 from moodtrace.arrays import Floats, Ints
-from moodtrace.models.calibration import fit_logistic
-from moodtrace.models.performance import score_rows, summarise
+from moodtrace.models.scoring.performance import score_rows, summarise
+from moodtrace.models.validation.calibration import fit_logistic
 
 THRESHOLDS = np.arange(1, 17) / 20
 LEAST_IN_RARER_CLASS = 10

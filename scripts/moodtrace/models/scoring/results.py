@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from moodtrace.models.intervals import Score
-from moodtrace.models.metrics import LOWER_IS_BETTER
-from moodtrace.models.performance import random_weighted, score_rows, summarise
+from moodtrace.models.scoring.intervals import Score
+from moodtrace.models.scoring.metrics import LOWER_IS_BETTER
+from moodtrace.models.scoring.performance import random_weighted, score_rows, summarise
 
 SELECTED = "selected"
 BASELINE = "baseline_"

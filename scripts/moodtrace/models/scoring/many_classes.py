@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from moodtrace.arrays import Array
-from moodtrace.models.intervals import Score
-from moodtrace.models.metrics import from_table
-from moodtrace.models.performance import as_score, blocks_of, summarise, sums_by
-from moodtrace.models.results import KEYS, Results, Scores, compare
+from moodtrace.models.scoring.intervals import Score
+from moodtrace.models.scoring.metrics import from_table
+from moodtrace.models.scoring.performance import as_score, blocks_of, summarise, sums_by
+from moodtrace.models.scoring.results import KEYS, Results, Scores, compare
 
 
 def over_classes(by_class: Mapping[str, Results], pooled: bool) -> dict[str, pd.DataFrame]:

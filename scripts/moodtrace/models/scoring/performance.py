@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from moodtrace.arrays import Array, Floats, Ints, ratio
-from moodtrace.models.intervals import Score
-from moodtrace.models.metrics import auc, co_moments, correlation, from_confusion
+from moodtrace.models.scoring.intervals import Score
+from moodtrace.models.scoring.metrics import auc, co_moments, correlation, from_confusion
 
 RANDOM_DRAWS = 10_000
 CONSTANT_BASELINES = (

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from moodtrace.arrays import Floats
-from moodtrace.models.metrics import LOWER_IS_BETTER
+from moodtrace.models.scoring.metrics import LOWER_IS_BETTER
 
 
 def _jackknife_variance(leaving_out: Floats) -> tuple[float, int]:

@@ -11,7 +11,7 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from docx.shared import Mm, Pt, RGBColor
 
-from moodtrace.report.shown import Shown
+from moodtrace.report.formatted import Formatted
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _PAGE_MM, _MARGIN_MM = (297, 210), 18
@@ -31,7 +31,7 @@ def _cell(text: str, *, right: bool = False, bold: bool = False, extra: str = ""
     )
 
 
-def _table(table: Shown) -> str:
+def _table(table: Formatted) -> str:
     """As markup, since adding thousands of cells one by one takes many seconds."""
     twips = [round(share * Mm(_PAGE_MM[0] - 2 * _MARGIN_MM).twips) for share in table.widths()]
     header = "".join(
@@ -60,7 +60,7 @@ def _table(table: Shown) -> str:
     )
 
 
-def write_word(title: str, tables: list[Shown], path: Path) -> None:
+def write_word(title: str, tables: list[Formatted], path: Path) -> None:
     document = Document()
     document.core_properties.title, document.core_properties.author = title, "moodtrace"
     document.core_properties.comments = ""

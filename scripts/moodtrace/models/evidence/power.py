@@ -8,9 +8,9 @@ from scipy.stats import binomtest
 
 from moodtrace.config.evaluation import Folds, Power
 from moodtrace.errors import NotPossible
-from moodtrace.models.design import Design, Procedure
 from moodtrace.models.evaluate import Grids, cross_validate
-from moodtrace.models.splits import LEAST_IN_CLASS, most_folds
+from moodtrace.models.validation.design import Design, Procedure
+from moodtrace.models.validation.splits import LEAST_IN_CLASS, most_folds
 from moodtrace.simulate.windows import draw_sample
 
 

@@ -1,0 +1,103 @@
+"""The groups of settings for an analysis's statistics and tests."""
+
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
+
+from moodtrace.models import model_entry
+from moodtrace.options import OneOrMore, Options
+
+
+def _known_models(*also: str) -> AfterValidator:
+    def check(names: list[str]) -> list[str]:
+        for name in set(names) - set(also):
+            model_entry(name)
+        return list(dict.fromkeys(names))
+
+    return AfterValidator(check)
+
+
+Models = Annotated[OneOrMore[str], _known_models()]
+Explained = Annotated[OneOrMore[str], _known_models("selected")]
+
+
+class FeatureSet(Options):
+    """An entry of `feature_sets`: what a model may see. Figures and tests take the first."""
+
+    only: OneOrMore[str] = Field(
+        [], description="Streams or features; default: all of the analysis."
+    )
+    without: OneOrMore[str] = Field([], description="Streams or features to leave out.")
+    demographics: bool = Field(False, description="Add the `demographics` columns.")
+    models: Models = Field([], description="Only these of the analysis's models.")
+
+
+class Resamples(Options):
+    """`resamples`."""
+
+    permutations: int = Field(9999, ge=19, le=10**7, description="For each p-value.")
+    bootstrap: int = Field(10_000, ge=100, le=10**7, description="For each interval.")
+    imputations: int = Field(20, ge=1, le=1000, description="Imputed copies, for the mixed models.")
+    shuffles: int = Field(10, ge=1, description="Of each feature in each fold, for its importance.")
+
+    swaps: int = Field(5, ge=2, description="Of outcomes among people, in the audit.")
+    shap_rows: int = Field(
+        1000,
+        ge=1,
+        description="About the most held-out rows that SHAP explains for a protocol and set.",
+    )
+
+
+class Factors(Options):
+    """`factors`: the questionnaire's dimensions, whose scores become outcomes too."""
+
+    counts: OneOrMore[Annotated[int, Field(ge=1, le=20)]] = Field(
+        [2, 3, 4], min_length=1, description="The numbers of factors to try."
+    )
+    thresholds: OneOrMore[Annotated[float, Field(gt=0, lt=1)]] = Field(
+        [0.5, 0.4], description="Loadings that a confirmatory model keeps, in order of preference."
+    )
+    split: bool = Field(
+        True, description="Explore on one half of the people, and confirm on the other."
+    )
+
+
+class Bayesian(Options):
+    """`bayesian`: a skew-normal multilevel regression for each outcome and feature."""
+
+    features: OneOrMore[str] = Field(
+        [], description="Streams or features; default: all of the analysis."
+    )
+    covariates: OneOrMore[str] = Field(
+        ["gender"], description="Participant columns in every model, beside the analysis's."
+    )
+    interval: float = Field(
+        0.89, gt=0, lt=1, description="The mass of the highest-density intervals."
+    )
+    chains: int = Field(4, ge=2, description="Chains of NUTS.")
+    warmup: int = Field(500, ge=20, description="Warm-up steps of each chain.")
+    draws: int = Field(1000, ge=20, description="Draws of each chain.")
+    jobs: int = Field(1, ge=1, le=1000, description="Jobs over which the models are spread.")
+
+
+class PermutationTest(Options):
+    """`permutation_test`: is a model of the first feature set better than chance?"""
+
+    claim: int = Field(
+        19,
+        ge=0,
+        description="The most permutations for the primary claim, which needs 19 to reach "
+        "p = 0.05. With 0 the claim rests on its interval alone.",
+    )
+    models: Explained = Field([], description="More models to test, or `selected`.")
+    most: int = Field(
+        999,
+        ge=1,
+        description="The most permutations for those, each a whole nested cross-validation.",
+    )
+    stop_after: int = Field(
+        10, ge=1, description="Stop once this many score as well as the real data."
+    )
+    jobs: int = Field(
+        1, ge=1, le=1000, description="Jobs for the permutations after the first 3 x `stop_after`."
+    )

@@ -1,0 +1,1 @@
+"""Scores of held-out predictions, their intervals and their tests."""

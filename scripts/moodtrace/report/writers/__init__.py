@@ -1,0 +1,1 @@
+"""The report as HTML, and its tables for Word and LaTeX."""
