@@ -14,7 +14,7 @@ from moodtrace.config.load import load_study
 from moodtrace.errors import raise_all
 from moodtrace.plan.study import Plan
 from moodtrace.preview.jobs import make_days
-from moodtrace.readers.check import check_files
+from moodtrace.readers.discovery.check import check_files
 from moodtrace.resources import WORKFLOW
 
 HELSINKI = "Europe/Helsinki"

@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 
 from moodtrace.errors import InputError
 from moodtrace.readers import blocks, parsing, rows, shelf, streams
+from moodtrace.readers.discovery.people import Person, Roster
 from moodtrace.readers.mapping import stream_table
-from moodtrace.readers.parsing import RawFile
-from moodtrace.readers.people import Person, Roster
+from moodtrace.readers.rows.parsing import RawFile
 from moodtrace.readers.streams import FileSet, read_people_data
 from readers.samples import at, lines
 from support import HELSINKI

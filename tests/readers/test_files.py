@@ -12,7 +12,7 @@ import pyarrow as pa
 import pytest
 
 from moodtrace.errors import InputError
-from moodtrace.readers.opening import MOST_BYTES
+from moodtrace.readers.text.opening import MOST_BYTES
 from readers.samples import DAY, PHQ9, SCREEN, at, lines, rows_of, screen
 from support import Read, write
 
@@ -212,9 +212,9 @@ def test_parquet_times_with_a_zone(tmp_path):
 
 
 def test_limits_of_memory(tmp_path, monkeypatch):
-    monkeypatch.setattr("moodtrace.readers.opening.MOST_ROWS_A_PERSON", 7)
-    monkeypatch.setattr("moodtrace.readers.opening.MOST_CELLS", 5)
-    monkeypatch.setattr("moodtrace.readers.files.MOST_WHOLE_BYTES", 50)
+    monkeypatch.setattr("moodtrace.readers.text.opening.MOST_ROWS_A_PERSON", 7)
+    monkeypatch.setattr("moodtrace.readers.text.opening.MOST_CELLS", 5)
+    monkeypatch.setattr("moodtrace.readers.text.files.MOST_WHOLE_BYTES", 50)
     files = {"P01/screen.csv": SCREEN, "P01/screen.tsv": SCREEN, "P01/phq9.csv": PHQ9}
     with pytest.raises(InputError, match="rows of screen for one person"):
         rows_of(tmp_path, files, "screen")

@@ -8,8 +8,8 @@ import pytest
 
 from moodtrace.config.sources import Source
 from moodtrace.errors import InputError
-from moodtrace.readers import blocks
-from moodtrace.readers.inventory import take_inventory
+from moodtrace.readers.discovery.inventory import take_inventory
+from moodtrace.readers.text import blocks
 from moodtrace.surveys.scales import SCALES
 from readers.samples import DAY, SCREEN, at, rows_of, scores
 from support import Read, write

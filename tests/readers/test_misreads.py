@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from moodtrace.errors import InputError
-from moodtrace.readers.codes import suspicious_codes
+from moodtrace.readers.rows.codes import suspicious_codes
 from readers.samples import DAY, SCREEN, at, lines, reasons, rows_of, scores
 from support import Read
 

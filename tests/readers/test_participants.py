@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from moodtrace.config.sources import Source
 from moodtrace.errors import InputError
-from moodtrace.readers.inventory import take_inventory
+from moodtrace.readers.discovery.inventory import take_inventory
 from moodtrace.surveys.scales import SCALES
 from moodtrace.windows.attributes import chosen_attributes, people_frame
 from readers.samples import SCREEN, lines, reasons

@@ -4,7 +4,7 @@ import pytest
 
 from moodtrace.config.sources import Source
 from moodtrace.errors import InputError
-from moodtrace.readers.inventory import take_inventory
+from moodtrace.readers.discovery.inventory import take_inventory
 from moodtrace.surveys.scales import SCALES
 from readers.samples import DAY, EVENTS, PHQ9, SCREEN, at, lines, reasons, scores, screen, unlocks
 from support import Read, write

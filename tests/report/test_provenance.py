@@ -1,7 +1,7 @@
 import json
 import zipfile
 
-from moodtrace.readers.buckets import fingerprint
+from moodtrace.readers.discovery.buckets import fingerprint
 from moodtrace.steps import provenance
 from support import snakemake, write
 

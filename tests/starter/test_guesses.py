@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from moodtrace.cli import CONFIG
 from moodtrace.config.load import read_yaml
 from moodtrace.config.questions import questions_in
-from moodtrace.readers.patterns import Finder
+from moodtrace.readers.discovery.patterns import Finder
 from moodtrace.starter.document import as_yaml, bare, guess
 from moodtrace.starter.draft import draft_for
 from support import write

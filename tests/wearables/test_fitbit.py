@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 from moodtrace.errors import InputError
-from moodtrace.readers.patterns import Finder
-from moodtrace.readers.recognise import recognise
+from moodtrace.readers.discovery.patterns import Finder
+from moodtrace.readers.discovery.recognise import recognise
 from support import Read, write
 from wearables.watches import day_of
 

@@ -13,7 +13,7 @@ import pytest
 import yaml
 
 from moodtrace.config.simulation import Simulation
-from moodtrace.readers.buckets import bucket_of
+from moodtrace.readers.discovery.buckets import bucket_of
 from moodtrace.resources import WORKFLOW
 from moodtrace.simulate.study import write_study
 from support import snakemake, write

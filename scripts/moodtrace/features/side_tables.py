@@ -6,13 +6,13 @@ from typing import Annotated
 from pydantic import AfterValidator
 
 from moodtrace.errors import InputError
-from moodtrace.readers.cells import Cells, snake_case
-from moodtrace.readers.delimited import TOO_LONG, too_long_error
-from moodtrace.readers.files import read_plain
-from moodtrace.readers.numbers import map_distinct
-from moodtrace.readers.remarks import NOT_DATA
-from moodtrace.readers.requirements import require_columns
+from moodtrace.readers.rows.requirements import require_columns
 from moodtrace.readers.table import Table
+from moodtrace.readers.text.cells import Cells, snake_case
+from moodtrace.readers.text.delimited import TOO_LONG, too_long_error
+from moodtrace.readers.text.files import read_plain
+from moodtrace.readers.text.numbers import map_distinct
+from moodtrace.readers.text.stray_lines import NOT_DATA
 
 
 def _kind(name: str) -> str:

@@ -18,11 +18,11 @@ from moodtrace.features.sensor import Feature
 from moodtrace.features.variants import Declared, with_variants
 from moodtrace.plan.segments import SPELLS, check_time, segment_jobs
 from moodtrace.plan.specs import Specs
-from moodtrace.readers.buckets import bucket_count, bucket_of, readings
+from moodtrace.readers.discovery.buckets import bucket_count, bucket_of, readings
+from moodtrace.readers.discovery.inventory import Inventory, Key, take_inventory
 from moodtrace.readers.formats import FORMATS, load_format
-from moodtrace.readers.inventory import Inventory, Key, take_inventory
 from moodtrace.readers.mapping import Scales
-from moodtrace.readers.parsing import RawFile
+from moodtrace.readers.rows.parsing import RawFile
 from moodtrace.simulate.layouts import participant_ids, written_sources, written_tables
 from moodtrace.streams import STREAMS
 from moodtrace.surveys.scales import SCALES, Scale

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from moodtrace.plan.cohorts import CohortPlan
 from moodtrace.plan.study import Plan
-from moodtrace.readers.buckets import fingerprint
-from moodtrace.readers.check import Checked, check_file, own_key
-from moodtrace.readers.inventory import Inventory, Key
-from moodtrace.readers.parsing import RawFile
+from moodtrace.readers.discovery.buckets import fingerprint
+from moodtrace.readers.discovery.check import Checked, check_file, own_key
+from moodtrace.readers.discovery.inventory import Inventory, Key
+from moodtrace.readers.rows.parsing import RawFile
 from moodtrace.simulate.layouts import participant_ids
 from moodtrace.storage import read_json, write_json
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from moodtrace.plan.study import Plan
-from moodtrace.readers.inventory import Key
+from moodtrace.readers.discovery.inventory import Key
 
 
 @dataclass(frozen=True)

@@ -12,10 +12,10 @@ from moodtrace.plan.analysis import AnalysisPlan
 from moodtrace.plan.cohorts import CohortPlan
 from moodtrace.plan.names import resolved_outcome
 from moodtrace.plan.specs import Specs
-from moodtrace.readers.buckets import fingerprint
-from moodtrace.readers.enrolment import participant_tables
+from moodtrace.readers.discovery.buckets import fingerprint
+from moodtrace.readers.discovery.enrolment import participant_tables
+from moodtrace.readers.discovery.patterns import Finder
 from moodtrace.readers.mapping import Scales
-from moodtrace.readers.patterns import Finder
 
 QUALITY_FIGURES = ("coverage", "coverage_by_person")
 Cohorts = Mapping[str, CohortPlan]

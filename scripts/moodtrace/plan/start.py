@@ -14,7 +14,7 @@ from moodtrace.plan.command import JobCommand
 from moodtrace.plan.presence import find_presence
 from moodtrace.plan.study import Plan
 from moodtrace.plan.upkeep import Upkeep
-from moodtrace.readers.check import check_files
+from moodtrace.readers.discovery.check import check_files
 from moodtrace.resources import WORKFLOW
 from moodtrace.storage import read_pickles, write_pickles, write_text
 

@@ -10,7 +10,7 @@ from moodtrace.plan.ledger import LEDGER, Ledger, people_named_in, remove
 from moodtrace.plan.presence import NAMED, Presence, joined
 from moodtrace.plan.readings import reading_jobs
 from moodtrace.plan.study import Plan
-from moodtrace.readers.check import some_of
+from moodtrace.readers.discovery.check import some_of
 
 _INTERMEDIATES = (
     "specs/**/*.json",

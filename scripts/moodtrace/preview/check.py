@@ -16,11 +16,11 @@ from moodtrace.preview.jobs import make_days, make_windows
 from moodtrace.preview.problems import stream_problems
 from moodtrace.preview.streams import newest_day, summaries
 from moodtrace.preview.words import counted
-from moodtrace.readers.buckets import fingerprint
-from moodtrace.readers.cells import snake_case
-from moodtrace.readers.check import MOST_LISTED, Findings, check_files, some_of
-from moodtrace.readers.inventory import Inventory
-from moodtrace.readers.people import Attributes
+from moodtrace.readers.discovery.buckets import fingerprint
+from moodtrace.readers.discovery.check import MOST_LISTED, Findings, check_files, some_of
+from moodtrace.readers.discovery.inventory import Inventory
+from moodtrace.readers.discovery.people import Attributes
+from moodtrace.readers.text.cells import snake_case
 
 _MOST_PLACES = 5
 

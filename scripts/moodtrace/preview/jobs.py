@@ -16,7 +16,7 @@ from moodtrace.plan.cohorts import CohortPlan
 from moodtrace.plan.readings import ReadingJob, reading_jobs
 from moodtrace.plan.study import Plan
 from moodtrace.progress import progress
-from moodtrace.readers.buckets import fingerprint
+from moodtrace.readers.discovery.buckets import fingerprint
 from moodtrace.steps.job import Job
 from moodtrace.storage import read_json, write_text
 

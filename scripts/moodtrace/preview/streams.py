@@ -11,10 +11,10 @@ from moodtrace.localtime import as_days
 from moodtrace.plan.cohorts import CohortPlan
 from moodtrace.preview.mending import for_days, for_rows, is_by_date, is_meant
 from moodtrace.preview.words import counted, day, share
-from moodtrace.readers.check import MOST_LISTED, some_of
-from moodtrace.readers.inventory import Key
-from moodtrace.readers.people import Roster
-from moodtrace.readers.rows import KEPT
+from moodtrace.readers.discovery.check import MOST_LISTED, some_of
+from moodtrace.readers.discovery.inventory import Key
+from moodtrace.readers.discovery.people import Roster
+from moodtrace.readers.rows.tally import KEPT
 from moodtrace.storage import read_parquet
 from moodtrace.undated import is_invented
 

@@ -14,11 +14,11 @@ from moodtrace.config.sources import (
     Writing,
 )
 from moodtrace.errors import InputError, suggestion
-from moodtrace.readers.cells import ATTRIBUTE, MAYBE_ID, snake_case
+from moodtrace.readers.discovery.withdrawals import TITLES as WITHDRAWAL_TITLES
 from moodtrace.readers.table import DAY_COUNTS, IGNORE, TIMES_OF_DAY, Kind, Table, plain
-from moodtrace.readers.titles import is_misspelling
+from moodtrace.readers.text.cells import ATTRIBUTE, MAYBE_ID, snake_case
+from moodtrace.readers.text.titles import is_misspelling
 from moodtrace.readers.wearable_names import WEARABLE_COLUMNS
-from moodtrace.readers.withdrawals import TITLES as WITHDRAWAL_TITLES
 from moodtrace.streams import STREAMS
 from moodtrace.surveys.scales import Scale
 
@@ -138,7 +138,7 @@ AWARE_CODES = {
     "network": {"0": "disconnected", "1": "connected"},
 }
 
-LOADERS = {"voice": "moodtrace.readers.audio:recording"}
+LOADERS = {"voice": "moodtrace.readers.formats.audio:recording"}
 
 Scales = dict[str, Scale]
 

@@ -5,9 +5,9 @@ from typing import Any
 
 from moodtrace.config.load import checked
 from moodtrace.config.sources import Source
-from moodtrace.readers.buckets import readings
+from moodtrace.readers.discovery.buckets import readings
+from moodtrace.readers.discovery.inventory import take_inventory
 from moodtrace.readers.formats import load_format
-from moodtrace.readers.inventory import take_inventory
 from moodtrace.readers.streams import PersonData, open_reading, read_people_data
 from moodtrace.surveys.scales import SCALES
 

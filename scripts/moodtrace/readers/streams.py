@@ -12,19 +12,27 @@ import pandas as pd
 from moodtrace.arrays import Bools, run_starts
 from moodtrace.errors import InputError, raise_all
 from moodtrace.localtime import DAY, HOUR, MINUTE, Clock, as_dates
-from moodtrace.readers.answers import SCORE
-from moodtrace.readers.battery import resolve_battery
-from moodtrace.readers.calls import resolve_calls
-from moodtrace.readers.cells import FEATURE
-from moodtrace.readers.day_counts import place_undated
-from moodtrace.readers.first_days import keep_first_days
-from moodtrace.readers.opening import check_rows
-from moodtrace.readers.parsing import RawFile, parse_file
-from moodtrace.readers.people import Person, Roster
-from moodtrace.readers.repeats import separate_passes
-from moodtrace.readers.rows import DATE, IN_NAMED_ZONE, SLICE_ROWS, WALL_TIME, Rows, Tally, is_form
-from moodtrace.readers.shelf import Shelf
+from moodtrace.readers.discovery.people import Person, Roster
+from moodtrace.readers.rows.answers import SCORE
+from moodtrace.readers.rows.battery import resolve_battery
+from moodtrace.readers.rows.calls import resolve_calls
+from moodtrace.readers.rows.day_counts import place_undated
+from moodtrace.readers.rows.first_days import keep_first_days
+from moodtrace.readers.rows.parsing import RawFile, parse_file
+from moodtrace.readers.rows.repeats import separate_passes
+from moodtrace.readers.rows.spilling import Shelf
+from moodtrace.readers.rows.tally import (
+    DATE,
+    IN_NAMED_ZONE,
+    SLICE_ROWS,
+    WALL_TIME,
+    Rows,
+    Tally,
+    is_form,
+)
 from moodtrace.readers.table import Table
+from moodtrace.readers.text.cells import FEATURE
+from moodtrace.readers.text.opening import check_rows
 from moodtrace.streams import STREAMS
 
 # The streams whose codes mean one thing on Android and another on iOS.

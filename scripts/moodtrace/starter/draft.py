@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from moodtrace.errors import InputError
-from moodtrace.readers.check import some_of
-from moodtrace.readers.patterns import Finder
-from moodtrace.readers.recognise import WHOLE_STUDIES, Known, beiwe_surveys, recognise
+from moodtrace.readers.discovery.check import some_of
+from moodtrace.readers.discovery.patterns import Finder
+from moodtrace.readers.discovery.recognise import WHOLE_STUDIES, Known, beiwe_surveys, recognise
 from moodtrace.starter.document import Settings, bare, guess, question
 from moodtrace.starter.entries import Reading
 from moodtrace.starter.families import Family, families_of, files_below, is_table

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from moodtrace.localtime import DAY
-from moodtrace.readers.cells import match_columns
-from moodtrace.readers.codes import suspicious_codes
+from moodtrace.readers.rows.codes import suspicious_codes
 from moodtrace.readers.table import Table, plain
+from moodtrace.readers.text.cells import match_columns
 from moodtrace.starter.document import Settings, as_typed, guess, one_or_all, question
 from moodtrace.starter.identities import Identity
 from moodtrace.starter.sample import Sample

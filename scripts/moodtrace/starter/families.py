@@ -10,11 +10,11 @@ from pathlib import Path
 
 from moodtrace.errors import InputError
 from moodtrace.plan.ledger import LEDGER
-from moodtrace.readers.files import WORKBOOKS, read_header
+from moodtrace.readers.discovery.patterns import Finder
 from moodtrace.readers.mapping import IDENTITY, WHEN
-from moodtrace.readers.opening import opening
-from moodtrace.readers.patterns import Finder
 from moodtrace.readers.table import Table, plain
+from moodtrace.readers.text.files import WORKBOOKS, read_header
+from moodtrace.readers.text.opening import opening
 from moodtrace.starter.vocabulary import topic_of
 
 _TABLE_FILE = re.compile(

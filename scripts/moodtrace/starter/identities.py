@@ -8,8 +8,8 @@ from itertools import product, takewhile
 
 import pandas as pd
 
-from moodtrace.readers.patterns import ANY_TABLE, GROUP, PARTICIPANT, Finder, group_in
-from moodtrace.readers.people import loose_id
+from moodtrace.readers.discovery.patterns import ANY_TABLE, GROUP, PARTICIPANT, Finder, group_in
+from moodtrace.readers.discovery.people import loose_id
 from moodtrace.readers.table import plain
 from moodtrace.starter.families import Family
 from moodtrace.starter.sample import Sample

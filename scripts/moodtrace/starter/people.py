@@ -6,10 +6,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from moodtrace.readers.cells import match_columns, snake_case
 from moodtrace.readers.mapping import PERSON
 from moodtrace.readers.table import Table
-from moodtrace.readers.titles import split_remark
+from moodtrace.readers.text.cells import match_columns, snake_case
+from moodtrace.readers.text.titles import split_remark
 from moodtrace.starter.document import Settings, guess
 from moodtrace.starter.entries import Reading
 from moodtrace.starter.outcomes import Suggestion, of_classes, of_score

@@ -7,11 +7,11 @@ from itertools import groupby, pairwise
 
 import numpy as np
 
-from moodtrace.readers.cells import match_columns
-from moodtrace.readers.codes import suspicious_codes
 from moodtrace.readers.mapping import survey_table
+from moodtrace.readers.rows.codes import suspicious_codes
 from moodtrace.readers.table import plain, plain_value
-from moodtrace.readers.titles import words_of
+from moodtrace.readers.text.cells import match_columns
+from moodtrace.readers.text.titles import words_of
 from moodtrace.starter.document import Settings, as_typed, bare, guess, question
 from moodtrace.starter.entries import Reading
 from moodtrace.starter.vocabulary import INSTRUMENTS, MOOD, OF_A_FORM, instrument_in, is_a

@@ -15,12 +15,12 @@ import webencodings
 
 from moodtrace.arrays import Floats
 from moodtrace.errors import InputError
-from moodtrace.readers.cells import Cells, text_array
-from moodtrace.readers.delimited import split_cells
-from moodtrace.readers.files import WORKBOOKS, read_chunks, read_header, read_plain
-from moodtrace.readers.numbers import is_blank, map_distinct, parse_numbers
 from moodtrace.readers.table import Table, plain
-from moodtrace.readers.typed_files import TYPED_FILES, typed_blocks
+from moodtrace.readers.text.cells import Cells, text_array
+from moodtrace.readers.text.delimited import split_cells
+from moodtrace.readers.text.files import WORKBOOKS, read_chunks, read_header, read_plain
+from moodtrace.readers.text.numbers import is_blank, map_distinct, parse_numbers
+from moodtrace.readers.text.typed_files import TYPED_FILES, typed_blocks
 from moodtrace.starter.document import Settings, guess
 from moodtrace.starter.families import ANY_TABLE, Family
 

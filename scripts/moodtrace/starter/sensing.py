@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from moodtrace.localtime import DAY, HOUR, MINUTE, SECOND
-from moodtrace.readers.cells import match_columns, snake_case
 from moodtrace.readers.mapping import STREAM_COLUMNS, daily_table, stream_table
-from moodtrace.readers.requirements import lacking_columns
+from moodtrace.readers.rows.requirements import lacking_columns
 from moodtrace.readers.table import plain, plain_value
-from moodtrace.readers.titles import words_of
+from moodtrace.readers.text.cells import match_columns, snake_case
+from moodtrace.readers.text.titles import words_of
 from moodtrace.readers.wearable_names import WEARABLE_FILE_NAMES
 from moodtrace.starter.document import Settings, bare, guess, question
 from moodtrace.starter.entries import Reading

@@ -12,7 +12,7 @@ from moodtrace.errors import InputError
 from moodtrace.localtime import DAY, HOUR, MINUTE
 from moodtrace.readers.mapping import WHEN
 from moodtrace.readers.table import plain
-from moodtrace.readers.times import Times, is_possible, parse_clock_times, parse_times
+from moodtrace.readers.text.times import Times, is_possible, parse_clock_times, parse_times
 from moodtrace.starter import vocabulary
 from moodtrace.starter.document import Settings, guess, question
 from moodtrace.starter.sample import Sample

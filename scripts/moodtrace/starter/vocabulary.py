@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from moodtrace.readers.table import plain
-from moodtrace.readers.titles import split_remark, words_of
+from moodtrace.readers.text.titles import split_remark, words_of
 
 MOST_GROUPS = 6
 _WHO = "participant|subject|subj|patient|person|user|respondent|record|study|student|case|sub|part"

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from moodtrace.readers.buckets import fingerprint
+from moodtrace.readers.discovery.buckets import fingerprint
 from moodtrace.report.versions import versions
 from moodtrace.steps.job import Job
 from moodtrace.storage import read_json, write_json, write_text

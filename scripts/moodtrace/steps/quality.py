@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from moodtrace.readers.rows import KEPT
+from moodtrace.readers.rows.tally import KEPT
 from moodtrace.steps.job import Job
 from moodtrace.storage import read_json, read_parquet, write_parquet
 from moodtrace.windows.selection import is_personal

@@ -6,9 +6,9 @@ from typing import Any, TypeVar
 from moodtrace.config.sources import Source
 from moodtrace.features.sensor import PARTICIPANT
 from moodtrace.progress import progress
-from moodtrace.readers.buckets import readings
-from moodtrace.readers.inventory import Inventory, take_inventory
-from moodtrace.readers.rows import KEPT, Tally
+from moodtrace.readers.discovery.buckets import readings
+from moodtrace.readers.discovery.inventory import Inventory, take_inventory
+from moodtrace.readers.rows.tally import KEPT, Tally
 from moodtrace.readers.streams import PersonData, open_reading, read_people_data
 from moodtrace.steps.job import Job
 from moodtrace.storage import write_parquet

@@ -6,7 +6,7 @@ import pandas as pd
 
 from moodtrace.config.rows import Cleaning, Outcome, Window
 from moodtrace.errors import InputError, suggestion
-from moodtrace.readers.cells import snake_case
+from moodtrace.readers.text.cells import snake_case
 from moodtrace.windows.cleaning import clean, weeks_with_data
 from moodtrace.windows.cohort import CohortData
 from moodtrace.windows.coverage import (

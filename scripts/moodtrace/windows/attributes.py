@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from moodtrace.errors import InputError, suggestion
-from moodtrace.readers.attributes import as_code, is_coded
-from moodtrace.readers.cells import DOUBT, snake_case
+from moodtrace.readers.discovery.attributes import as_code, is_coded
+from moodtrace.readers.text.cells import DOUBT, snake_case
 
 _GENDERS = {"f": "female", "w": "female", "woman": "female", "m": "male", "man": "male"}
 _DASHES, _AT_LEAST = "\u2013\u2014", "\u2265"

@@ -7,7 +7,7 @@ import pandas as pd
 
 from moodtrace.config.rows import Outcome, Window
 from moodtrace.errors import InputError, suggestion
-from moodtrace.readers.attributes import as_code
+from moodtrace.readers.discovery.attributes import as_code
 from moodtrace.windows.attributes import attribute_name
 from moodtrace.windows.flow import Flow
 

@@ -8,7 +8,7 @@ from scipy.fft import dct
 from scipy.io import wavfile
 
 from moodtrace.errors import InputError
-from moodtrace.readers import audio
+from moodtrace.readers.formats import audio
 from readers.samples import DAY, at, reasons
 from support import Read
 

@@ -9,9 +9,9 @@ from moodtrace.arrays import Bools, Floats, Ints, ranges, run_starts
 from moodtrace.errors import InputError
 from moodtrace.features.location.track import lengths, on_earth
 from moodtrace.features.side_tables import Kind, read_side_table, words
-from moodtrace.readers.cells import Cells
 from moodtrace.readers.mapping import IDENTITY, STREAM_COLUMNS
-from moodtrace.readers.numbers import is_blank, parse_numbers
+from moodtrace.readers.text.cells import Cells
+from moodtrace.readers.text.numbers import is_blank, parse_numbers
 
 _COLUMNS = {
     "kind": ["kind", "type", "category"],

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from moodtrace.arrays import Bools, Floats, ratio
-from moodtrace.readers.audio import read_sound
+from moodtrace.readers.formats.audio import read_sound
 
 RATE = 16_000
 CEPSTRA = 12

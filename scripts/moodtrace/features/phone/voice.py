@@ -12,7 +12,7 @@ from moodtrace.features.phone.readings import in_family
 from moodtrace.features.sensor import Columns, Sensor
 from moodtrace.localtime import Calendar
 from moodtrace.options import Options
-from moodtrace.readers.buckets import fingerprint
+from moodtrace.readers.discovery.buckets import fingerprint
 
 _acoustic, _cue = (in_family(code, needs="nothing") for code in ("SPE-2", "SPE-3"))
 _VOICED = _acoustic(

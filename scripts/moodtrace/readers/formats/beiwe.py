@@ -5,11 +5,11 @@ from pathlib import Path
 
 from moodtrace.config.sources import Source
 from moodtrace.errors import InputError
-from moodtrace.readers.cells import Cells, from_records
-from moodtrace.readers.files import read_plain
 from moodtrace.readers.mapping import Format, Scales, stream_table, survey_table
-from moodtrace.readers.requirements import item_columns, require_columns
+from moodtrace.readers.rows.requirements import item_columns, require_columns
 from moodtrace.readers.table import IGNORE, Table, plain
+from moodtrace.readers.text.cells import Cells, from_records
+from moodtrace.readers.text.files import read_plain
 from moodtrace.surveys.scales import Scale
 
 _FILE_TIME = re.compile(r"(\d{4}-\d\d-\d\d)[ T_](\d\d)[_:](\d\d)[_:](\d\d)")

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from moodtrace.config.sources import Source
 from moodtrace.errors import InputError
-from moodtrace.readers.cells import Cells, snake_case, text_array
-from moodtrace.readers.files import read_header, read_plain
 from moodtrace.readers.mapping import IDENTITY, Format, Scales, survey_table
-from moodtrace.readers.numbers import map_distinct
 from moodtrace.readers.table import Table, plain
+from moodtrace.readers.text.cells import Cells, snake_case, text_array
+from moodtrace.readers.text.files import read_header, read_plain
+from moodtrace.readers.text.numbers import map_distinct
 from moodtrace.surveys.scales import SCALES
 
 _FILES = ["*.{table}"]

@@ -4,12 +4,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from moodtrace.config.sources import Source
-from moodtrace.readers.cells import Cells
-from moodtrace.readers.files import read_plain
 from moodtrace.readers.formats.aware import survey_files
 from moodtrace.readers.mapping import IDENTITY, Format, Scales, stream_table
-from moodtrace.readers.numbers import is_among
 from moodtrace.readers.table import IGNORE, Table
+from moodtrace.readers.text.cells import Cells
+from moodtrace.readers.text.files import read_plain
+from moodtrace.readers.text.numbers import is_among
 
 # Carat's uuid is the participant, unless the participant table lists it as a device.
 _WHO = {"participant": [*IDENTITY["participant"], "uuid"]}

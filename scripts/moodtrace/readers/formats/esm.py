@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 
 from moodtrace.errors import InputError
-from moodtrace.readers.cells import Cells, text_array
-from moodtrace.readers.files import read_header, read_plain
-from moodtrace.readers.numbers import is_among, map_distinct, parse_numbers
 from moodtrace.readers.table import Table, plain
+from moodtrace.readers.text.cells import Cells, text_array
+from moodtrace.readers.text.files import read_header, read_plain
+from moodtrace.readers.text.numbers import is_among, map_distinct, parse_numbers
 
 _ESM = {
     "answer": ["esm_user_answer"],

@@ -8,8 +8,6 @@ from typing import Any
 
 from moodtrace.config.sources import Source
 from moodtrace.errors import InputError
-from moodtrace.readers.cells import Cells, from_records
-from moodtrace.readers.files import parse_json, read_text
 from moodtrace.readers.formats.fitbit_cells import (
     STAGE_WORDS,
     nightly,
@@ -18,6 +16,8 @@ from moodtrace.readers.formats.fitbit_cells import (
 )
 from moodtrace.readers.mapping import Format, Scales, stream_table
 from moodtrace.readers.table import Table
+from moodtrace.readers.text.cells import Cells, from_records
+from moodtrace.readers.text.files import parse_json, read_text
 
 Record = dict[str, Any]
 _TIME, _MAIN = {"time": ["dateTime"]}, {"main": ["mainSleep", "isMainSleep"]}

@@ -7,10 +7,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from moodtrace.localtime import DAY
-from moodtrace.readers.cells import Cells
-from moodtrace.readers.numbers import parse_numbers
 from moodtrace.readers.table import Table
-from moodtrace.readers.times import is_possible
+from moodtrace.readers.text.cells import Cells
+from moodtrace.readers.text.numbers import parse_numbers
+from moodtrace.readers.text.times import is_possible
 
 STAGE_WORDS = {"wake": "awake"}
 _SPREADSHEET_DAYS_TO_1970 = 25_569

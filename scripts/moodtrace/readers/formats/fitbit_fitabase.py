@@ -6,8 +6,6 @@ from typing import Any
 import pyarrow as pa
 
 from moodtrace.config.sources import Source
-from moodtrace.readers.cells import Cells
-from moodtrace.readers.files import read_plain
 from moodtrace.readers.formats.fitbit_cells import (
     STAGE_WORDS,
     nightly,
@@ -18,6 +16,8 @@ from moodtrace.readers.formats.fitbit_cells import (
 )
 from moodtrace.readers.mapping import Format, Scales, stream_table
 from moodtrace.readers.table import Table, plain
+from moodtrace.readers.text.cells import Cells
+from moodtrace.readers.text.files import read_plain
 
 _MINUTE_OR_HOUR = ["ActivityMinute", "ActivityHour"]
 _DAY = ["ActivityDate", "ActivityDay"]

@@ -3,12 +3,12 @@
 from pathlib import Path
 
 from moodtrace.config.sources import Source
-from moodtrace.readers.cells import Cells
-from moodtrace.readers.files import read_plain
 from moodtrace.readers.formats.aware import FORMAT as AWARE
 from moodtrace.readers.formats.fitbit_cells import STAGE_WORDS, nightly, with_quick_times
 from moodtrace.readers.mapping import Format, Scales, stream_table
 from moodtrace.readers.table import Table
+from moodtrace.readers.text.cells import Cells
+from moodtrace.readers.text.files import read_plain
 from moodtrace.streams.wearable import HEART_ZONES
 
 _MAIN, _END = {"main": ["is_main_sleep"]}, ["local_end_date_time"]

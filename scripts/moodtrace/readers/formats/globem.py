@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from moodtrace.config.sources import Source
-from moodtrace.readers.cells import Cells, snake_case
-from moodtrace.readers.files import read_header, read_plain
 from moodtrace.readers.mapping import Format, Scales, daily_table, survey_table
 from moodtrace.readers.table import Table
+from moodtrace.readers.text.cells import Cells, snake_case
+from moodtrace.readers.text.files import read_header, read_plain
 from moodtrace.surveys.scales import Scale
 
 _FILES = {

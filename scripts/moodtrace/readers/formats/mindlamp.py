@@ -5,10 +5,10 @@ from typing import Any
 
 from moodtrace.config.sources import Source
 from moodtrace.errors import InputError
-from moodtrace.readers.cells import Cells, from_records
-from moodtrace.readers.files import parse_json, read_text
 from moodtrace.readers.mapping import Format, Scales, stream_table
 from moodtrace.readers.table import Table
+from moodtrace.readers.text.cells import Cells, from_records
+from moodtrace.readers.text.files import parse_json, read_text
 
 _SENSORS = {"location": ("lamp.gps",), "screen": ("lamp.device_state", "lamp.screen_state")}
 _FILES = [

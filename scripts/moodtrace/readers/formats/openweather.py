@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from moodtrace.readers.cells import Cells, text_array
-from moodtrace.readers.files import read_plain
-from moodtrace.readers.numbers import is_among, parse_numbers
 from moodtrace.readers.table import Table
+from moodtrace.readers.text.cells import Cells, text_array
+from moodtrace.readers.text.files import read_plain
+from moodtrace.readers.text.numbers import is_among, parse_numbers
 
 COLUMNS = {"wind": ["wind_speed"], "unit": ["unit"]}
 # What to subtract and then multiply by: from Fahrenheit, and from miles an hour.

@@ -11,13 +11,13 @@ import numpy as np
 
 from moodtrace.config.sources import Source
 from moodtrace.errors import InputError
-from moodtrace.readers.cells import Cells, from_records, text_array
-from moodtrace.readers.delimited import CUT_SHORT, find_header
-from moodtrace.readers.files import parse_json, read_plain, read_text
 from moodtrace.readers.formats.fitbit_cells import scaled
 from moodtrace.readers.mapping import Format, Scales, stream_table
-from moodtrace.readers.numbers import is_blank, map_distinct, parse_numbers
 from moodtrace.readers.table import Table, plain
+from moodtrace.readers.text.cells import Cells, from_records, text_array
+from moodtrace.readers.text.delimited import CUT_SHORT, find_header
+from moodtrace.readers.text.files import parse_json, read_plain, read_text
+from moodtrace.readers.text.numbers import is_blank, map_distinct, parse_numbers
 
 _COLUMNS = {
     "sleep": {

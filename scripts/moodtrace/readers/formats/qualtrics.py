@@ -9,11 +9,11 @@ import numpy as np
 from moodtrace.config.sources import Source
 from moodtrace.errors import InputError
 from moodtrace.localtime import checked_zone
-from moodtrace.readers.cells import Cells
-from moodtrace.readers.files import read_plain
 from moodtrace.readers.mapping import IDENTITY, Format, Scales, survey_table
-from moodtrace.readers.numbers import distinct, is_among
 from moodtrace.readers.table import Table, plain_value
+from moodtrace.readers.text.cells import Cells
+from moodtrace.readers.text.files import read_plain
+from moodtrace.readers.text.numbers import distinct, is_among
 from moodtrace.surveys.scales import Scale
 
 _NOT_RESPONSES = {"1", "2", "8", "surveypreview", "surveytest", "spam"}

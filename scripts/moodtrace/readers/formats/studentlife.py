@@ -6,14 +6,14 @@ from pathlib import Path
 from moodtrace.config.sources import Source
 from moodtrace.errors import InputError
 from moodtrace.localtime import DAY
-from moodtrace.readers.cells import Cells, from_records, text_array
-from moodtrace.readers.files import parse_json, read_plain, read_text
+from moodtrace.readers.discovery.patterns import Finder
 from moodtrace.readers.mapping import Format, Scales, stream_table, survey_table
-from moodtrace.readers.numbers import tidy
-from moodtrace.readers.patterns import Finder
-from moodtrace.readers.requirements import require_columns
+from moodtrace.readers.rows.requirements import require_columns
 from moodtrace.readers.table import IGNORE, Table
-from moodtrace.readers.times import is_possible, parse_times
+from moodtrace.readers.text.cells import Cells, from_records, text_array
+from moodtrace.readers.text.files import parse_json, read_plain, read_text
+from moodtrace.readers.text.numbers import tidy
+from moodtrace.readers.text.times import is_possible, parse_times
 from moodtrace.surveys.scales import Scale
 
 _GPS = stream_table("location", "sensing/gps/gps_{participant}.csv")

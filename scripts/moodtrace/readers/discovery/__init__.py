@@ -1,0 +1,1 @@
+"""Finding a cohort's files and people, and sharing them among jobs."""

@@ -1,0 +1,1 @@
+"""From cells to typed rows, with the count of those that are dropped."""

@@ -1,0 +1,224 @@
+"""One raw file to typed rows, split by participant."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+
+from moodtrace.arrays import Floats, run_starts
+from moodtrace.errors import InputError
+from moodtrace.localtime import checked_zone
+from moodtrace.readers.discovery.people import Roster
+from moodtrace.readers.rows.answers import read_answers
+from moodtrace.readers.rows.codes import decoded, doubt
+from moodtrace.readers.rows.day_counts import parse_day_counts
+from moodtrace.readers.rows.dropping import Sieve, sound_rows
+from moodtrace.readers.rows.faults import Faults
+from moodtrace.readers.rows.requirements import require_columns, require_owner
+from moodtrace.readers.rows.spilling import Shelf
+from moodtrace.readers.rows.tally import INSTANT, Rows, Tally
+from moodtrace.readers.rows.timing import as_instants, parse_time
+from moodtrace.readers.table import ANY_OTHER, IGNORE, Table, plain_value
+from moodtrace.readers.text.blocks import read_blocks
+from moodtrace.readers.text.cells import FEATURE, Cells, NeedsWholeFile, text_array
+from moodtrace.readers.text.files import read_cells
+from moodtrace.readers.text.numbers import distinct, is_blank, map_distinct, parse_numbers
+from moodtrace.readers.text.opening import check_rows
+from moodtrace.readers.text.times import is_possible, parse_times
+from moodtrace.readers.text.titles import is_named
+from moodtrace.streams import STREAMS
+from moodtrace.streams.schema import Column
+
+_UNKNOWN, _BLANK, _IGNORED = -1, -2, -3
+
+
+class RawFile(NamedTuple):
+    path: str
+    table: int
+    participant: str | None
+    """None where the file's rows say whose they are."""
+
+
+def _parse_level(sieve: Sieve, column: Column, table: Table) -> None:
+    position = {level: index for index, level in enumerate(column.levels)} | {IGNORE: _IGNORED}
+    codes = {plain_value(level): position[level] for level in column.levels}
+    codes |= {plain_value(word): position[level] for word, level in table.values.items()}
+    other = codes.get(ANY_OTHER, _UNKNOWN)
+    sieve.parsed[column.name] = level = map_distinct(
+        sieve.cells.columns[column.name],
+        lambda word: codes.get(plain_value(word), _BLANK if is_blank(word) else other),
+        np.int8,
+    )
+    problem = f"a code is not known (map it with `values` to {', '.join(column.levels)} or ignore)"
+    sieve.refuse_if_common(column.name, level == _UNKNOWN, problem)
+    sieve.drop(f"unknown {column.name}", level == _UNKNOWN)
+    sieve.drop(f"no {column.name}", sieve.parsed[column.name] == _BLANK)
+    sieve.drop("not an event that features use", sieve.parsed[column.name] == _IGNORED, log=False)
+
+
+def _lengths(cells: Cells, column: Column) -> Floats:
+    text = cells.columns[column.name]
+    length: Floats = pc.utf8_length(text).to_numpy().astype(float)
+    if column.brackets:
+        length -= 2 * pc.and_(pc.starts_with(text, "["), pc.ends_with(text, "]")).to_numpy(False)
+    # How databases and R export an empty text.
+    length[pc.match_substring_regex(text, r"^(NULL|NA|\\N)$").to_numpy(False)] = 0
+    return length
+
+
+def _keep_possible(sieve: Sieve, name: str, low: float, high: float) -> None:
+    outside = (sieve.parsed[name] < low) | (sieve.parsed[name] > high)
+    sieve.refuse_if_common(name, outside, f"outside {low:g} to {high:g}, so in another unit")
+    sieve.drop(f"impossible {name}", outside)
+
+
+def _parse_column(sieve: Sieve, column: Column, table: Table) -> None:
+    name, cells = column.name, sieve.cells
+    if name not in cells.columns or (column.kind == "instant" and table.undated):
+        sieve.parsed[name] = (
+            np.full(len(cells), "", object)
+            if column.kind == "text"
+            else np.full(len(cells), np.nan)
+        )
+        if column.kind == "instant":
+            sieve.parsed[f"{name}_form"] = np.full(len(cells), INSTANT, np.int8)
+        return
+    if column.kind == "length":
+        sieve.parsed[name] = _lengths(cells, column)
+        return
+    if column.kind == "level":
+        _parse_level(sieve, column, table)
+        return
+    if column.kind == "text":
+        words, which = distinct(cells.columns[name])
+        sieve.parsed[name] = np.array(words, dtype=object)[which]
+        blank = np.array([not word for word in words], dtype=bool)[which]
+    else:
+        if column.kind == "number":
+            sieve.parsed[name], unreadable = parse_numbers(cells, name, table.decimal)
+        else:
+            times = parse_times(cells, name, table.date_order)
+            time, form = as_instants(cells, name, table, times.wall, times.offset)
+            # AWARE writes 0 where there is none.
+            sieve.parsed[name] = np.where(is_possible(time), time, np.nan)
+            sieve.parsed[f"{name}_form"], unreadable = form, times.unreadable
+        sieve.refuse_if_common(name, unreadable, "not a number")
+        sieve.drop(f"unreadable {name}", unreadable)
+        if column.within:
+            _keep_possible(sieve, name, *column.within)
+        if column.kind == "number" and STREAMS[table.name].high_rate:
+            sieve.parsed[name] = sieve.parsed[name].astype(np.float32)
+        blank = np.isnan(sieve.parsed[name])
+    if not column.may_be_blank:
+        sieve.drop(f"no {name}", blank)
+
+
+def _parse_features(sieve: Sieve, table: Table) -> None:
+    cells = sieve.cells
+    for name in cells.columns:
+        if name.startswith(FEATURE):
+            numbers, unreadable = parse_numbers(cells, name, table.decimal)
+            is_words = np.isnan(numbers).all() and not isinstance(table.features, dict)
+            if unreadable.any() and not is_words:
+                problem = "not a number. If it means no value, list it under `missing`."
+                raise cells.error(int(np.argmax(unreadable)), name, problem)
+            if unreadable.any():
+                sieve.tally.places.append(
+                    f"{cells.path}: column '{cells.titles[name]}' holds no numbers, and is left out"
+                )
+            elif not table.loader and (question := doubt(cells, name, numbers, table)):
+                raise InputError(question)
+            else:
+                sieve.parsed[name] = numbers
+
+
+def _check_zones(sieve: Sieve) -> None:
+    blank = [zone for zone in set(sieve.parsed["zone"]) if is_blank(zone)]
+    sieve.drop("no zone", np.isin(sieve.parsed["zone"], blank))
+    zones = sieve.parsed["zone"]
+    for zone in dict.fromkeys(zones):
+        try:
+            checked_zone(zone)
+        except ValueError as error:
+            raise sieve.cells.error(int(np.argmax(zones == zone)), "zone", str(error)) from None
+
+
+def _by_participant(sieve: Sieve) -> Iterator[Rows]:
+    names, device = distinct(sieve.cells.text("device"))
+    owner = sieve.parsed.pop("owner")
+    order = np.argsort(owner, kind="stable")
+    for rows in np.split(order, np.flatnonzero(run_starts(owner[order])))[1:]:
+        alone = len(rows) == len(order)
+        columns = {name: values if alone else values[rows] for name, values in sieve.parsed.items()}
+        participant = sieve.owners[owner[rows[0]]]
+        which, used = pd.factorize(device[rows])
+        # Ids that differ only in their spaces are one.
+        own: dict[str, int] = {}
+        codes = [own.setdefault(names[code], len(own)) for code in used]
+        columns["device"] = np.array(codes, np.int32)[which]
+        yield Rows(participant, columns, sieve.tally, list(own))
+
+
+def _parse_block(
+    cells: Cells, raw: RawFile, table: Table, roster: Roster, tally: Tally, faults: Faults
+) -> Iterable[Rows]:
+    if not len(cells) and len(cells.header) <= len(cells.columns):
+        return ()
+    if table.same_date and not table.undated:
+        dates = text_array([table.same_date] * len(cells))
+        cells = replace(cells, columns=cells.columns | {"date": dates})
+    require_columns(cells, table)
+    tally.unread.update(
+        (table.name, title) for title in cells.unread if not is_named(title, table.ignore)
+    )
+    if raw.participant is None:
+        require_owner(cells, table)
+    sieve = sound_rows(decoded(cells, table), table, raw.participant, roster, tally, faults)
+    (parse_day_counts if table.undated else parse_time)(sieve, table)
+    for column in table.schema_columns:
+        _parse_column(sieve, column, table)
+    if table.kind == "survey":
+        sieve.parsed |= read_answers(sieve.cells, table)
+    elif table.kind == "daily":
+        _parse_features(sieve, table)
+    elif table.name == "timezone":
+        _check_zones(sieve)
+    elif table.name == "accelerometer":
+        # Here, the sensor is spared a copy of the whole stream.
+        no_reading = ~np.any([sieve.parsed[axis] != 0 for axis in "xyz"], axis=0)
+        sieve.drop("all three axes are 0", no_reading, log=False)
+    return _by_participant(sieve)
+
+
+def _parse_blocks(
+    blocks: Iterable[Cells], raw: RawFile, table: Table, roster: Roster, tally: Tally
+) -> Shelf:
+    shelf, own_tally, faults = Shelf(tally), Tally(), None
+    for cells in blocks:
+        faults = faults or Faults(one_block=cells.is_whole)
+        for rows in _parse_block(cells, raw, table, roster, own_tally, faults):
+            rows.tally = tally
+            shelf.add(rows)
+            check_rows(raw.path, rows.participant, shelf.count(rows.participant), table)
+    assert faults is not None
+    faults.judge()
+    tally.counts.update(own_tally.counts)
+    tally.unread |= own_tally.unread
+    tally.places += faults.places(Path(raw.path)) + own_tally.places
+    return shelf
+
+
+def parse_file(
+    raw: RawFile, table: Table, roster: Roster, tally: Tally, *, sample: bool = False
+) -> Iterator[Rows]:
+    """The file's rows for each participant in it. What is dropped goes into the tally."""
+    path = Path(raw.path)
+    try:
+        shelf = _parse_blocks(read_blocks(path, table, sample=sample), raw, table, roster, tally)
+    except NeedsWholeFile:
+        shelf = _parse_blocks([read_cells(path, table, sample=sample)], raw, table, roster, tally)
+    yield from filter(None, map(shelf.pop, shelf.participants()))
