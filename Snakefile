@@ -27,3 +27,10 @@ rule all:
     default_target: True
     input:
         rules.report.output,
+
+
+# A spec lists its job's inputs, so it can be written only now. A cluster's job writes none.
+if workflow.is_main_process:
+    write_specs(plan, in_conda=IN_CONDA, to_run=not workflow.output_settings.dryrun)
+gc.freeze()
+gc.enable()

@@ -20,7 +20,7 @@ from moodtrace.config.load import checked
 from moodtrace.config.methods import Resamples
 from moodtrace.config.simulation import Simulation, Spoil
 from moodtrace.config.study import Study
-from moodtrace.plan.study import Plan
+from moodtrace.steps.study.plan import Plan
 from moodtrace.preview.jobs import make_days, make_windows
 from moodtrace.simulate.study import write_study
 from moodtrace.statistics.groups import group_differences

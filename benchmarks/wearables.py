@@ -17,7 +17,7 @@ import pandas as pd
 
 from moodtrace.config.load import load_study
 from moodtrace.localtime import DAY, MINUTE, SECOND
-from moodtrace.plan.study import Plan
+from moodtrace.steps.study.plan import Plan
 
 START = 1_704_067_200_000
 # For each case: its format, its sensor, and the smaller of its two numbers of days.

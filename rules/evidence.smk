@@ -1,106 +1,120 @@
+from moodtrace.steps.evidence.audit import Audit
+from moodtrace.steps.evidence.curves import LearningCurves, SimulatePower
+from moodtrace.steps.evidence.external import MeasureShift, ValidateExternally
+from moodtrace.steps.evidence.usefulness import JudgeUsefulness
+
+
 rule audit_leakage:
     """Measure what recognising people buys under each protocol."""
     input:
-        spec=spec("audit", "{analysis}"),
-        sample=rules.pool_windows.output.sample,
-        imputations=plan.imputations,
+        **takes(
+            Audit,
+            sample=rules.pool_windows.output.sample,
+            imputations=rules.impute.output.imputations,
+        ),
     output:
-        **tables(*AUDIT_TABLES),
-        notes=f"{ANALYSIS}/notes/audit.json",
+        **makes(Audit),
     log:
-        f"{LOGS}/audit/{{analysis}}.log",
+        log_of(Audit),
     conda:
         ENVIRONMENT
-    params:
-        command=plan.command,
+    resources:
+        **needs(minutes=120),
     shell:
-        "{params.command:q} output:log={log:q}"
+        command(Audit)
 
 
 rule judge_usefulness:
     """Calibration, decision curves, subgroups, and what sensors add."""
     input:
-        spec=spec("usefulness", "{analysis}"),
-        sample=rules.pool_windows.output.sample,
-        predictions=f"{TABLES}/predictions.csv",
+        **takes(
+            JudgeUsefulness,
+            sample=rules.pool_windows.output.sample,
+            predictions=rules.score_models.output.predictions,
+        ),
     output:
-        **tables(*USEFULNESS_TABLES),
+        **makes(JudgeUsefulness),
     log:
-        f"{LOGS}/usefulness/{{analysis}}.log",
+        log_of(JudgeUsefulness),
     conda:
         ENVIRONMENT
-    params:
-        command=plan.command,
+    resources:
+        **needs(minutes=30, memory=2),
     shell:
-        "{params.command:q} output:log={log:q}"
+        command(JudgeUsefulness)
 
 
 rule validate_externally:
     """Train on the analysis's cohort, and predict others."""
     input:
-        spec=spec("external", "{analysis}"),
-        sample=rules.pool_windows.output.sample,
-        cohorts=plan.external_inputs,
+        **takes(
+            ValidateExternally,
+            sample=rules.pool_windows.output.sample,
+            days=rules.sensing_features.output,
+            people=rules.enrol.output.people,
+            answers=rules.read_table.output.table,
+        ),
     output:
-        **tables(*EXTERNAL_TABLES),
-        notes=f"{ANALYSIS}/notes/external.json",
+        **makes(ValidateExternally),
     log:
-        f"{LOGS}/external/{{analysis}}.log",
+        log_of(ValidateExternally),
     conda:
         ENVIRONMENT
-    params:
-        command=plan.command,
+    resources:
+        **needs(minutes=240, memory=2),
     shell:
-        "{params.command:q} output:log={log:q}"
+        command(ValidateExternally)
 
 
 rule measure_shift:
     """How each left-out cohort or site differs from the rest."""
     input:
-        spec=spec("shift", "{analysis}"),
-        sample=rules.pool_windows.output.sample,
+        **takes(MeasureShift, sample=rules.pool_windows.output.sample),
     output:
-        table=f"{TABLES}/feature_shift.csv",
+        **makes(MeasureShift),
     log:
-        f"{LOGS}/shift/{{analysis}}.log",
+        log_of(MeasureShift),
     conda:
         ENVIRONMENT
-    params:
-        command=plan.command,
+    resources:
+        **needs(minutes=30),
     shell:
-        "{params.command:q} output:log={log:q}"
+        command(MeasureShift)
 
 
 rule trace_learning_curves:
     """Scores against people and against days."""
     input:
-        spec=spec("curves", "{analysis}"),
-        sample=rules.pool_windows.output.sample,
-        cohorts=plan.cohort_inputs,
+        **takes(
+            LearningCurves,
+            sample=rules.pool_windows.output.sample,
+            days=rules.sensing_features.output,
+            people=rules.enrol.output.people,
+            answers=rules.read_table.output.table,
+        ),
     output:
-        table=f"{TABLES}/learning_curves.csv",
-        notes=f"{ANALYSIS}/notes/curves.json",
+        **makes(LearningCurves),
     log:
-        f"{LOGS}/curves/{{analysis}}.log",
+        log_of(LearningCurves),
     conda:
         ENVIRONMENT
-    params:
-        command=plan.command,
+    resources:
+        **needs(minutes=240, memory=2),
     shell:
-        "{params.command:q} output:log={log:q}"
+        command(LearningCurves)
 
 
 rule simulate_power:
     """The power of planned studies."""
     input:
-        spec=spec("power", "{analysis}"),
+        **takes(SimulatePower),
     output:
-        table=f"{TABLES}/power.csv",
+        **makes(SimulatePower),
     log:
-        f"{LOGS}/power/{{analysis}}.log",
+        log_of(SimulatePower),
     conda:
         ENVIRONMENT
-    params:
-        command=plan.command,
+    resources:
+        **needs(minutes=240),
     shell:
-        "{params.command:q} output:log={log:q}"
+        command(SimulatePower)

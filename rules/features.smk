@@ -1,20 +1,26 @@
-HOURLY = ["hourly"] if plan.study.time.hourly else []
+from moodtrace.features import SENSORS
+from moodtrace.steps.features.daily import JoinDays
+from moodtrace.steps.features.gathered import GatherFeatures
+from moodtrace.steps.features.sensor import MeasureSensor
+from moodtrace.steps.features.simulate import Simulate
+from moodtrace.steps.features.surveys import GatherSurveys
+from moodtrace.steps.features.table import ReadTable
 
 
 rule simulate:
     """Write a synthetic cohort's raw files."""
     input:
-        spec=spec("simulate", "{cohort}"),
+        **takes(Simulate),
     output:
-        raw=directory(f"{COHORT}/raw"),
+        raw=directory(makes(Simulate)["raw"]),
     log:
-        f"{LOGS}/simulate/{{cohort}}.log",
+        log_of(Simulate),
     conda:
         ENVIRONMENT
-    params:
-        command=plan.command,
+    resources:
+        **needs(minutes=120),
     shell:
-        "{params.command:q} output:log={log:q}"
+        command(Simulate)
 
 
 for sensor in SENSORS:
@@ -23,107 +29,99 @@ for sensor in SENSORS:
         name:
             f"{sensor}_features"
         input:
-            spec=spec("sensor", "{cohort}", sensor, "{bucket}"),
-            raw=plan.raw,
+            **takes(MeasureSensor, raw=rules.simulate.output.raw),
         output:
-            table=f"{COHORT}/stream/{sensor}/{{bucket}}.pickle",
-            rows=f"{COHORT}/stream/{sensor}/{{bucket}}.rows.parquet",
+            **makes(MeasureSensor, stream=sensor),
         log:
-            f"{LOGS}/{sensor}/{{cohort}}.{{bucket}}.log",
+            log_of(MeasureSensor),
         conda:
             ENVIRONMENT
-        params:
-            command=plan.command,
+        resources:
+            **needs(minutes=120),
         shell:
-            "{params.command:q} output:log={log:q}"
+            command(MeasureSensor)
 
     rule:
         name:
             sensor
         input:
-            plan.parts("stream", sensor),
+            made_by(MeasureSensor, "measured", stream=sensor),
 
 
 rule read_table:
     """Read a questionnaire, ready-made features or time zones."""
     input:
-        spec=spec("table", "{cohort}", "{table}", "{bucket}"),
-        raw=plan.raw,
+        **takes(ReadTable, raw=rules.simulate.output.raw),
     output:
-        table=f"{COHORT}/{{table}}/{{bucket}}.parquet",
-        rows=f"{COHORT}/{{table}}/{{bucket}}.rows.parquet",
+        **makes(ReadTable),
     log:
-        f"{LOGS}/{{table}}/{{cohort}}.{{bucket}}.log",
-    wildcard_constraints:
-        table="(survey|daily)/[^/]+|stream/timezone",
+        log_of(ReadTable),
     conda:
         ENVIRONMENT
-    params:
-        command=plan.command,
+    resources:
+        **needs(minutes=10),
     shell:
-        "{params.command:q} output:log={log:q}"
+        command(ReadTable)
 
 
 rule sensing_features:
     """Work out when each device was watching, and join the streams by that."""
     input:
-        spec=spec("daily", "{cohort}"),
-        parts=plan.feature_parts,
+        **takes(
+            JoinDays,
+            measured=of_any(MeasureSensor, "measured"),
+            ready_made=rules.read_table.output.table,
+        ),
     output:
-        **{name: f"{COHORT}/{name}.parquet" for name in HOURLY},
-        daily=f"{COHORT}/daily.parquet",
-        coverage=f"{COHORT}/coverage.parquet",
-        dictionary=f"{COHORT}/dictionary.parquet",
+        **makes(JoinDays),
     log:
-        f"{LOGS}/sensing/{{cohort}}.log",
+        log_of(JoinDays),
     conda:
         ENVIRONMENT
-    params:
-        command=plan.command,
+    resources:
+        **needs(minutes=30, memory=2),
     shell:
-        "{params.command:q} output:log={log:q}"
+        command(JoinDays)
 
 
 rule sensing:
     """Every cohort's days."""
     input:
-        plan.over_cohorts("daily.parquet"),
+        made_by(JoinDays, "daily"),
 
 
 rule features:
     """The daily features, their dictionary and, if asked for, the hourly ones."""
     input:
-        **{name: plan.over_cohorts(f"{name}.parquet") for name in HOURLY},
-        spec=spec("features", "all"),
-        daily=plan.over_cohorts("daily.parquet"),
-        dictionary=plan.over_cohorts("dictionary.parquet"),
+        **takes(
+            GatherFeatures,
+            daily=rules.sensing_features.output.daily,
+            hourly=rules.sensing_features.output.hourly,
+            dictionary=rules.sensing_features.output.dictionary,
+        ),
     output:
-        **{name: f"{RESULTS}/features/{name}.csv" for name in HOURLY},
-        daily=f"{RESULTS}/features/daily.csv",
-        dictionary=f"{RESULTS}/features/dictionary.csv",
+        **makes(GatherFeatures),
     log:
-        f"{LOGS}/features.log",
+        log_of(GatherFeatures),
     conda:
         ENVIRONMENT
-    params:
-        command=plan.command,
+    resources:
+        **needs(minutes=20, memory=2),
     shell:
-        "{params.command:q} output:log={log:q}"
+        command(GatherFeatures)
 
 
 rule surveys:
     """The scores of every questionnaire."""
     input:
-        spec=spec("surveys", "all"),
-        answers=plan.parts("survey"),
+        **takes(GatherSurveys, answers=rules.read_table.output.table),
     output:
-        scores=f"{RESULTS}/surveys/scores.csv",
-        identical=f"{RESULTS}/surveys/identical_items.csv",
+        **makes(GatherSurveys),
     log:
-        f"{LOGS}/surveys.log",
+        log_of(GatherSurveys),
     conda:
         ENVIRONMENT
-    params:
-        command=plan.command,
+    resources:
+        **needs(minutes=10),
     shell:
-        "{params.command:q} output:log={log:q}"
+        command(GatherSurveys)

@@ -1,145 +1,152 @@
+from moodtrace.models import DEMOGRAPHICS_BASELINES, MODELS
+from moodtrace.steps.models.explain import Explain
+from moodtrace.steps.models.fit import Fit
+from moodtrace.steps.models.folds import PrepareFolds
+from moodtrace.steps.models.permutations import GatherPermutations
+from moodtrace.steps.models.permute import Permute
+from moodtrace.steps.models.scores import ScoreBaselinesOverPeople, ScoreModels
+
+
 rule prepare_folds:
     """Split the rows, and preprocess each training fold once for all models."""
     input:
-        spec=spec("folds", "{analysis}", "{protocol}", "{part}"),
-        sample=rules.pool_windows.output.sample,
-        imputations=plan.imputations,
+        **takes(
+            PrepareFolds,
+            sample=rules.pool_windows.output.sample,
+            imputations=rules.impute.output.imputations,
+        ),
     output:
-        folds=f"{ANALYSIS}/folds/{{protocol}}/{{part}}.pickle",
-        rows=f"{ANALYSIS}/folds/{{protocol}}/{{part}}.rows.pickle",
+        **makes(PrepareFolds),
     log:
-        f"{LOGS}/folds/{{analysis}}.{{protocol}}.{{part}}.log",
+        log_of(PrepareFolds),
     conda:
         ENVIRONMENT
-    params:
-        command=plan.command,
+    resources:
+        **needs(minutes=60),
     shell:
-        "{params.command:q} output:log={log:q}"
+        command(PrepareFolds)
 
 
-for model in plan.fitted_models:
+for model in sorted(
+    {*MODELS, *DEMOGRAPHICS_BASELINES, *(each.model for each in plan.jobs.of(Fit))}
+):
 
     rule:
         name:
             f"fit_{model}"
         input:
-            spec=spec("fit", "{analysis}", "{protocol}", model, "{part}"),
-            folds=rules.prepare_folds.output.folds,
-            rows=rules.prepare_folds.output.rows,
+            **takes(
+                Fit, folds=rules.prepare_folds.output.folds, rows=rules.prepare_folds.output.rows
+            ),
         output:
-            fit=f"{ANALYSIS}/fits/{{protocol}}/{model}/{{part}}.pickle",
+            **makes(Fit, model=model),
         log:
-            f"{LOGS}/{model}/{{analysis}}.{{protocol}}.{{part}}.log",
+            log_of(Fit),
         conda:
             ENVIRONMENT
-        params:
-            command=plan.command,
+        resources:
+            **needs(minutes=120),
         shell:
-            "{params.command:q} output:log={log:q}"
+            command(Fit)
 
     rule:
         name:
             model
         input:
-            plan.fits_of(model),
+            made_by(Fit, "fit", model=model),
 
 
 rule score_models:
     """Score the models and the baselines."""
     input:
-        spec=spec("scores", "{analysis}"),
-        fits=plan.fits,
-        rows=plan.test_rows,
+        **takes(ScoreModels, fits=of_any(Fit, "fit"), rows=rules.prepare_folds.output.rows),
     output:
-        **tables(*SCORE_TABLES, "confusion"),
-        notes=f"{ANALYSIS}/notes/models.json",
+        **makes(ScoreModels),
     log:
-        f"{LOGS}/scores/{{analysis}}.log",
-    wildcard_constraints:
-        analysis=plan.analyses_with("models"),
+        log_of(ScoreModels),
     conda:
         ENVIRONMENT
-    params:
-        command=plan.command,
+    resources:
+        **needs(minutes=30),
     shell:
-        "{params.command:q} output:log={log:q}"
+        command(ScoreModels)
 
 
 rule models:
     """The scores of every analysis."""
     input:
-        plan.performance,
+        made_by(ScoreModels, "performance"),
 
 
 rule explain_model:
     """Permutation importance or SHAP values of one model."""
     input:
-        spec=spec("explain", "{analysis}", "{table}"),
-        tuning=rules.score_models.output.folds,
-        folds=plan.folds,
-        rows=plan.test_rows,
+        **takes(
+            Explain,
+            tuning=rules.score_models.output.folds,
+            folds=rules.prepare_folds.output.folds,
+            rows=rules.prepare_folds.output.rows,
+        ),
     output:
-        table=f"{TABLES}/{{table}}.csv",
+        **makes(Explain),
     log:
-        f"{LOGS}/explain/{{analysis}}.{{table}}.log",
-    wildcard_constraints:
-        table=r"(importance|shap)_[\w.]+",
+        log_of(Explain),
     conda:
         ENVIRONMENT
-    params:
-        command=plan.command,
+    resources:
+        **needs(minutes=120),
     shell:
-        "{params.command:q} output:log={log:q}"
+        command(Explain)
 
 
 rule score_baselines_over_people:
     """Score the baselines on one row a person."""
     input:
-        spec=spec("person_baselines", "{analysis}"),
-        sample=rules.pool_windows.output.sample,
+        **takes(ScoreBaselinesOverPeople, sample=rules.pool_windows.output.sample),
     output:
-        table=f"{TABLES}/baselines_over_people.csv",
+        **makes(ScoreBaselinesOverPeople),
     log:
-        f"{LOGS}/baselines/{{analysis}}.log",
+        log_of(ScoreBaselinesOverPeople),
     conda:
         ENVIRONMENT
-    params:
-        command=plan.command,
+    resources:
+        **needs(minutes=30),
     shell:
-        "{params.command:q} output:log={log:q}"
+        command(ScoreBaselinesOverPeople)
 
 
 rule permute:
     """Refit one model on some permutations of the outcome."""
     input:
-        spec=spec("permute", "{analysis}", "{protocol}", "{model}", "{part}"),
-        sample=rules.pool_windows.output.sample,
-        imputations=plan.imputations,
-        first_part=plan.first_permutations,
+        **takes(
+            Permute,
+            sample=rules.pool_windows.output.sample,
+            imputations=rules.impute.output.imputations,
+            first_part=of_any(Permute, "scores"),
+        ),
     output:
-        scores=f"{ANALYSIS}/permutations/{{protocol}}/{{model}}/{{part}}.pickle",
+        **makes(Permute),
     log:
-        f"{LOGS}/permute/{{analysis}}.{{protocol}}.{{model}}.{{part}}.log",
+        log_of(Permute),
     conda:
         ENVIRONMENT
-    params:
-        command=plan.command,
+    resources:
+        **needs(minutes=240),
     shell:
-        "{params.command:q} output:log={log:q}"
+        command(Permute)
 
 
 rule permutation_tests:
     """The p-values of the permutation tests."""
     input:
-        spec=spec("permutation_tests", "{analysis}"),
-        scores=plan.permutations,
+        **takes(GatherPermutations, scores=rules.permute.output.scores),
     output:
-        table=f"{TABLES}/permutation_tests.csv",
+        **makes(GatherPermutations),
     log:
-        f"{LOGS}/permute/{{analysis}}.log",
+        log_of(GatherPermutations),
     conda:
         ENVIRONMENT
-    params:
-        command=plan.command,
+    resources:
+        **needs(minutes=5),
     shell:
-        "{params.command:q} output:log={log:q}"
+        command(GatherPermutations)

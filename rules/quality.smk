@@ -1,37 +1,39 @@
+from moodtrace.steps.quality.counts import CountQuality
+from moodtrace.steps.quality.enrol import Enrol
+
+
 rule enrol:
     """Keep the columns of a cohort's participant table."""
     input:
-        spec=spec("people", "{cohort}"),
-        raw=plan.raw,
+        **takes(Enrol, raw=rules.simulate.output.raw),
     output:
-        people=f"{COHORT}/people.json",
+        **makes(Enrol),
     log:
-        f"{LOGS}/enrol/{{cohort}}.log",
+        log_of(Enrol),
     conda:
         ENVIRONMENT
-    params:
-        command=plan.command,
+    resources:
+        **needs(minutes=5),
     shell:
-        "{params.command:q} output:log={log:q}"
+        command(Enrol)
 
 
 rule quality:
     """Count rows and people, and the coverage of each day."""
     input:
-        spec=spec("quality", "all"),
-        rows=plan.parts(suffix=".rows"),
-        coverage=plan.over_cohorts("coverage.parquet"),
-        people=plan.over_cohorts("people.json"),
+        **takes(
+            CountQuality,
+            rows=of_any(MeasureSensor, "rows"),
+            coverage=rules.sensing_features.output.coverage,
+            people=rules.enrol.output.people,
+        ),
     output:
-        rows=f"{RESULTS}/quality/rows.csv",
-        coverage=f"{RESULTS}/quality/coverage.csv",
-        people=f"{RESULTS}/quality/people.csv",
-        coverage_copy=f"{plan.work}/coverage.parquet",
+        **makes(CountQuality),
     log:
-        f"{LOGS}/quality.log",
+        log_of(CountQuality),
     conda:
         ENVIRONMENT
-    params:
-        command=plan.command,
+    resources:
+        **needs(minutes=10, memory=2),
     shell:
-        "{params.command:q} output:log={log:q}"
+        command(CountQuality)

@@ -1,109 +1,102 @@
-from moodtrace.figures import NAMING_PEOPLE
+from moodtrace.steps.report.figure import DrawFigure, DrawPeople
+from moodtrace.steps.report.paper import CompareWithPaper
+from moodtrace.steps.report.report import WriteReport
 
-FIGURE = f"{RESULTS}/{{section}}/figures/{{figure}}"
-OF_PEOPLE = "|".join(NAMING_PEOPLE)
+
+def in_snakemakes_report(outputs, captions, **about):
+    """`captions` has the file of the caption of each output that `--report` is to show."""
+    return outputs | {
+        name: report(outputs[name], caption=f"captions/{file}.rst", **about)
+        for name, file in captions.items()
+    }
 
 
 rule compare_with_paper:
     """Set the figures of a preset's paper beside ours."""
     input:
-        spec=spec("paper", "{analysis}"),
-        tables=plan.paper_tables,
+        **takes(CompareWithPaper, tables=plan.jobs.any_table),
     output:
-        table=f"{TABLES}/side_by_side.csv",
+        **makes(CompareWithPaper),
     log:
-        f"{LOGS}/paper/{{analysis}}.log",
+        log_of(CompareWithPaper),
     conda:
         ENVIRONMENT
-    params:
-        command=plan.command,
+    resources:
+        **needs(minutes=5),
     shell:
-        "{params.command:q} output:log={log:q}"
+        command(CompareWithPaper)
 
 
 rule draw_figure:
     """Draw one figure, with its caption and its table."""
     input:
-        spec=spec("figure", "{section}", "{figure}"),
-        tables=plan.figure_tables,
+        **takes(DrawFigure, tables=[plan.jobs.any_table, rules.quality.output.coverage_copy]),
     output:
-        png=report(
-            f"{FIGURE}.png",
-            caption="captions/figure.rst",
+        **in_snakemakes_report(
+            makes(DrawFigure),
+            {"png": "figure"},
             category="{section}",
             labels={"figure": "{figure}"},
         ),
-        pdf=f"{FIGURE}.pdf",
-        table=f"{FIGURE}.csv",
-        caption=f"{FIGURE}.txt",
     log:
-        f"{LOGS}/figures/{{section}}.{{figure}}.log",
-    wildcard_constraints:
-        figure=rf"(?!(?:{OF_PEOPLE})\.)[^/]+",
+        log_of(DrawFigure),
     conda:
         ENVIRONMENT
+    resources:
+        **needs(minutes=5),
     params:
-        command=plan.command,
         caption=lambda wildcards, output: Path(output.caption),
     shell:
-        "{params.command:q} output:log={log:q}"
+        command(DrawFigure)
 
 
-# These name participants, so `snakemake --report` must not take them.
-use rule draw_figure as draw_people with:
+rule draw_people:
+    """Draw a figure that names participants, which `snakemake --report` must not take."""
+    input:
+        **takes(DrawPeople, tables=[plan.jobs.any_table, rules.quality.output.coverage_copy]),
     output:
-        png=f"{FIGURE}.png",
-        pdf=f"{FIGURE}.pdf",
-        table=f"{FIGURE}.csv",
-        caption=f"{FIGURE}.txt",
-    wildcard_constraints:
-        figure=OF_PEOPLE,
+        **makes(DrawPeople),
+    log:
+        log_of(DrawPeople),
+    conda:
+        ENVIRONMENT
+    resources:
+        **needs(minutes=10, memory=2),
+    shell:
+        command(DrawPeople)
 
 
 rule figures:
     """Every figure."""
     input:
-        plan.figures,
+        made_by(DrawFigure, "png"),
 
 
 rule report:
     """The report, the page of single people, the files to write from, and the provenance."""
     input:
-        spec=spec("report", "all"),
-        features=rules.features.output,
-        surveys=rules.surveys.output,
-        quality=rules.quality.output,
-        windows=plan.windows,
-        tables=plan.tables,
-        figures=plan.figures,
-        notes=plan.notes,
+        **takes(
+            WriteReport,
+            study=[*rules.features.output, *rules.surveys.output, *rules.quality.output],
+            windows=rules.pool_windows.output.windows,
+            tables=plan.jobs.any_table,
+            figures=rules.draw_figure.output,
+            notes=plan.jobs.any_notes,
+            readings=[of_any(MeasureSensor, "spec"), of_any(ReadTable, "spec")],
+            simulated=rules.simulate.output.raw,
+        ),
     output:
-        report=report(f"{RESULTS}/report.html", caption="captions/report.rst", category="Report"),
-        findings=report(
-            f"{RESULTS}/findings.csv", caption="captions/findings.rst", category="Report"
-        ),
-        methods=report(
-            f"{RESULTS}/manuscript/methods.txt", caption="captions/methods.rst", category="Report"
-        ),
-        word=report(
-            f"{RESULTS}/manuscript/tables.docx", caption="captions/tables.rst", category="Report"
-        ),
-        latex=report(
-            f"{RESULTS}/manuscript/tables.tex", caption="captions/tables.rst", category="Report"
-        ),
-        checklist=report(
-            f"{RESULTS}/manuscript/tripod_ai.csv",
-            caption="captions/checklist.rst",
+        **in_snakemakes_report(
+            makes(WriteReport),
+            {name: name for name in ("report", "findings", "methods", "checklist")}
+            | {"word": "tables", "latex": "tables"},
             category="Report",
         ),
-        quality=f"{RESULTS}/quality/report.html",
-        notes=f"{RESULTS}/notes.txt",
-        provenance=f"{RESULTS}/provenance.json",
     log:
-        f"{LOGS}/report.log",
+        log_of(WriteReport),
     conda:
         ENVIRONMENT
-    params:
-        command=plan.command,
+    resources:
+        **needs(minutes=120, memory=2),
     shell:
-        "{params.command:q} output:log={log:q}"
+        command(WriteReport)

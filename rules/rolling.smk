@@ -1,53 +1,57 @@
-rule read_moments:
-    """The sensors' features over the hour up to each answer."""
-    input:
-        unpack(plan.moment_inputs),
-        spec=spec("moments", "{analysis}"),
-    output:
-        moments=f"{ANALYSIS}/moments.pickle",
-    log:
-        f"{LOGS}/moments/{{analysis}}.log",
-    conda:
-        ENVIRONMENT
-    params:
-        command=plan.command,
-    shell:
-        "{params.command:q} output:log={log:q}"
+from moodtrace.steps.rolling.forecasts import PermuteForecasts, RollForecasts, ScoreForecasts
 
 
 rule roll_forecasts:
     """Fit and forecast at some steps."""
     input:
-        spec=spec("roll", "{analysis}", "{protocol}", "{part}"),
-        sample=rules.pool_windows.output.sample,
+        **takes(RollForecasts, sample=rules.pool_windows.output.sample),
     output:
-        forecasts=f"{ANALYSIS}/forecasts/{{protocol}}/{{part}}.pickle",
+        **makes(RollForecasts),
     log:
-        f"{LOGS}/forecasts/{{analysis}}.{{protocol}}.{{part}}.log",
+        log_of(RollForecasts),
     conda:
         ENVIRONMENT
-    params:
-        command=plan.command,
+    resources:
+        **needs(minutes=240),
     shell:
-        "{params.command:q} output:log={log:q}"
+        command(RollForecasts)
+
+
+rule permute_forecasts:
+    """Forecast again from features that are shifted in time."""
+    input:
+        **takes(
+            PermuteForecasts,
+            sample=rules.pool_windows.output.sample,
+            first_part=of_any(PermuteForecasts, "scores"),
+        ),
+    output:
+        **makes(PermuteForecasts),
+    log:
+        log_of(PermuteForecasts),
+    conda:
+        ENVIRONMENT
+    resources:
+        **needs(minutes=240),
+    shell:
+        command(PermuteForecasts)
 
 
 rule score_forecasts:
     """Score the rolling forecasts and their baselines."""
     input:
-        spec=spec("rolling_scores", "{analysis}"),
-        sample=rules.pool_windows.output.sample,
-        forecasts=plan.forecasts,
+        **takes(
+            ScoreForecasts,
+            sample=rules.pool_windows.output.sample,
+            forecasts=rules.roll_forecasts.output.forecasts,
+        ),
     output:
-        **tables(*SCORE_TABLES, "personal_correlations", "sensitivity", "compliance"),
-        notes=f"{ANALYSIS}/notes/rolling.json",
+        **makes(ScoreForecasts),
     log:
-        f"{LOGS}/forecasts/{{analysis}}.log",
-    wildcard_constraints:
-        analysis=plan.analyses_with("rolling"),
+        log_of(ScoreForecasts),
     conda:
         ENVIRONMENT
-    params:
-        command=plan.command,
+    resources:
+        **needs(minutes=30),
     shell:
-        "{params.command:q} output:log={log:q}"
+        command(ScoreForecasts)

@@ -1,77 +1,76 @@
+from moodtrace.steps.statistics.bayesian import FitBayesian, GatherBayesian
+from moodtrace.steps.statistics.statistic import ComputeStatistic, Impute
+
+
 rule impute:
     """Make the imputed copies of an analysis's features."""
     input:
-        spec=spec("impute", "{analysis}"),
-        sample=rules.pool_windows.output.sample,
+        **takes(Impute, sample=rules.pool_windows.output.sample),
     output:
-        imputations=f"{ANALYSIS}/imputations.pickle",
+        **makes(Impute),
     log:
-        f"{LOGS}/impute/{{analysis}}.log",
+        log_of(Impute),
     conda:
         ENVIRONMENT
-    params:
-        command=plan.command,
+    resources:
+        **needs(minutes=120),
     shell:
-        "{params.command:q} output:log={log:q}"
+        command(Impute)
 
 
 rule compute_statistic:
     """Make one table of statistics."""
     input:
-        spec=spec("statistic", "{analysis}", "{table}"),
-        sample=rules.pool_windows.output.sample,
-        imputations=plan.imputations,
+        **takes(
+            ComputeStatistic,
+            sample=rules.pool_windows.output.sample,
+            imputations=rules.impute.output.imputations,
+        ),
     output:
-        table=f"{TABLES}/{{table}}.csv",
-        notes=f"{ANALYSIS}/notes/{{table}}.json",
+        **makes(ComputeStatistic),
     log:
-        f"{LOGS}/statistics/{{analysis}}.{{table}}.log",
-    wildcard_constraints:
-        table="|".join(each.table for each in STATISTICS.values()),
+        log_of(ComputeStatistic),
     conda:
         ENVIRONMENT
-    params:
-        command=plan.command,
+    resources:
+        **needs(minutes=30),
     shell:
-        "{params.command:q} output:log={log:q}"
+        command(ComputeStatistic)
 
 
 rule statistics:
     """The statistics of every analysis."""
     input:
-        plan.statistics,
+        [plan.jobs.outputs(each)["table"] for each in plan.jobs.of(ComputeStatistic)],
 
 
 rule fit_bayesian:
     """Sample some of the Bayesian models."""
     input:
-        spec=spec("bayes", "{analysis}", "{part}"),
-        sample=rules.pool_windows.output.sample,
+        **takes(FitBayesian, sample=rules.pool_windows.output.sample),
     output:
-        slopes=f"{ANALYSIS}/bayesian/{{part}}.pickle",
+        **makes(FitBayesian),
     log:
-        f"{LOGS}/bayesian/{{analysis}}.{{part}}.log",
+        log_of(FitBayesian),
     conda:
         ENVIRONMENT
-    params:
-        command=plan.command,
+    resources:
+        **needs(minutes=240, memory=2),
     shell:
-        "{params.command:q} output:log={log:q}"
+        command(FitBayesian)
 
 
 rule bayesian_table:
     """Gather the Bayesian models."""
     input:
-        spec=spec("bayes_table", "{analysis}"),
-        slopes=plan.bayesian_parts,
+        **takes(GatherBayesian, slopes=rules.fit_bayesian.output.slopes),
     output:
-        table=f"{TABLES}/bayesian.csv",
-        notes=f"{ANALYSIS}/notes/bayesian.json",
+        **makes(GatherBayesian),
     log:
-        f"{LOGS}/bayesian/{{analysis}}.log",
+        log_of(GatherBayesian),
     conda:
         ENVIRONMENT
-    params:
-        command=plan.command,
+    resources:
+        **needs(minutes=5),
     shell:
-        "{params.command:q} output:log={log:q}"
+        command(GatherBayesian)

@@ -1,50 +1,69 @@
+from moodtrace.steps.rolling.moments import ReadMoments
+from moodtrace.steps.windows.factors import FindFactors
+from moodtrace.steps.windows.pool import PoolWindows
+
+
 rule find_factors:
     """The factors of the outcome's questionnaire."""
     input:
-        spec=spec("factors", "{analysis}"),
-        answers=plan.baseline_answers,
+        **takes(FindFactors, answers=rules.read_table.output.table),
     output:
-        factor_items=f"{TABLES}/factor_items.csv",
-        factor_halves=f"{TABLES}/factor_halves.csv",
-        factor_scree=f"{TABLES}/factor_scree.csv",
-        factor_fits=f"{TABLES}/factor_fits.csv",
-        factor_loadings=f"{TABLES}/factor_loadings.csv",
-        factor_correlations=f"{TABLES}/factor_correlations.csv",
-        scoring=f"{ANALYSIS}/scoring.json",
-        notes=f"{ANALYSIS}/notes/factors.json",
+        **makes(FindFactors),
     log:
-        f"{LOGS}/factors/{{analysis}}.log",
+        log_of(FindFactors),
     conda:
         ENVIRONMENT
-    params:
-        command=plan.command,
+    resources:
+        **needs(minutes=60),
     shell:
-        "{params.command:q} output:log={log:q}"
+        command(FindFactors)
+
+
+rule read_moments:
+    """The sensors' features over the hour up to each answer."""
+    input:
+        **takes(
+            ReadMoments,
+            answers=rules.read_table.output.table,
+            sensors=of_any(MeasureSensor, "spec"),
+            raw=rules.simulate.output.raw,
+        ),
+    output:
+        **makes(ReadMoments),
+    log:
+        log_of(ReadMoments),
+    conda:
+        ENVIRONMENT
+    resources:
+        **needs(minutes=120, memory=2),
+    shell:
+        command(ReadMoments)
 
 
 rule pool_windows:
     """Join an analysis's outcomes to their days, and compare how much of those was observed."""
     input:
-        unpack(plan.window_inputs),
-        spec=spec("windows", "{analysis}"),
-        cohorts=plan.cohort_inputs,
+        **takes(
+            PoolWindows,
+            days=rules.sensing_features.output,
+            people=rules.enrol.output.people,
+            answers=rules.read_table.output.table,
+            scoring=rules.find_factors.output.scoring,
+            moments=rules.read_moments.output.moments,
+        ),
     output:
-        windows=f"{RESULTS}/{{analysis}}/windows.csv",
-        flow=f"{TABLES}/flow.csv",
-        coverage_differences=f"{TABLES}/coverage_differences.csv",
-        sample=f"{ANALYSIS}/sample.pickle",
-        notes=f"{ANALYSIS}/notes/windows.json",
+        **makes(PoolWindows),
     log:
-        f"{LOGS}/windows/{{analysis}}.log",
+        log_of(PoolWindows),
     conda:
         ENVIRONMENT
-    params:
-        command=plan.command,
+    resources:
+        **needs(minutes=30, memory=2),
     shell:
-        "{params.command:q} output:log={log:q}"
+        command(PoolWindows)
 
 
 rule windows:
     """The windows of every analysis."""
     input:
-        plan.windows,
+        made_by(PoolWindows, "windows"),

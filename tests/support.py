@@ -12,7 +12,7 @@ import yaml
 
 from moodtrace.config.load import load_study
 from moodtrace.errors import raise_all
-from moodtrace.plan.study import Plan
+from moodtrace.steps.study.plan import Plan
 from moodtrace.preview.jobs import make_days
 from moodtrace.readers.discovery.check import check_files
 from moodtrace.resources import WORKFLOW

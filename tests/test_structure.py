@@ -2,7 +2,7 @@
 
 import ast
 
-from moodtrace.plan.code import modules_used
+from moodtrace.steps.runtime.code import modules_used
 from moodtrace.resources import PACKAGE
 
 STAGES = [

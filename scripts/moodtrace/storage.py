@@ -3,7 +3,7 @@
 import json
 import os
 import pickle
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -16,6 +16,9 @@ from moodtrace.undated import with_shown_dates
 
 # Spreadsheets run a cell that starts with one of these.
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_TEXT = dict.fromkeys(
+    ("participant", "cohort", "feature_set", "outcome_name", "level", "left_out"), "str"
+)
 
 
 @contextmanager
@@ -94,3 +97,18 @@ def with_readable_times(table: pd.DataFrame) -> pd.DataFrame:
         if "time" in table
         else table
     )
+
+
+def read_result(path: Path, columns: Collection[str] | None = None) -> pd.DataFrame:
+    """With `columns`, those of them that the table has."""
+    table = pd.read_csv(
+        path,
+        dtype=_TEXT,
+        keep_default_na=False,
+        na_values=[""],
+        usecols=lambda name: name != "synthetic" and (columns is None or name in columns),
+    )
+    for name in table.select_dtypes("str"):
+        # The apostrophe is for spreadsheets alone.
+        table[name] = table[name].str.replace(r"^'([=+\-@])", r"\1", regex=True)
+    return table

@@ -13,7 +13,7 @@ from moodtrace.features import load_sensor
 from moodtrace.features.location.places import Place, nearest_place
 from moodtrace.features.location.track import EARTH_RADIUS_M, on_earth
 from moodtrace.localtime import HOUR, MINUTE, Clock
-from moodtrace.plan.study import Plan
+from moodtrace.steps.study.plan import Plan
 from support import HELSINKI, METRES_A_DEGREE, AsLogged, Read, fixes, ms, write
 
 NAN = np.nan

@@ -12,7 +12,7 @@ import pytest
 
 from moodtrace.config.load import load_study
 from moodtrace.errors import InputError
-from moodtrace.plan.study import Plan
+from moodtrace.steps.study.plan import Plan
 from readers import test_formats as formats
 from readers import test_oura as oura
 from readers.samples import PHQ9, SCREEN, at, lines, rows_of

@@ -6,9 +6,9 @@ import yaml
 from PIL import Image
 
 from moodtrace.config.load import load_study
-from moodtrace.plan.study import Plan
+from moodtrace.steps.study.plan import Plan
 from moodtrace.steps import report
-from moodtrace.steps.job import Job
+from moodtrace.steps.runtime.step import Job
 from moodtrace.storage import write_csv
 from support import write
 

@@ -12,7 +12,7 @@ from scipy.stats import mannwhitneyu, spearmanr
 from moodtrace.config.load import load_study, preset_settings
 from moodtrace.config.rows import Cleaning, Outcome, Window
 from moodtrace.features import SENSORS, load_sensor
-from moodtrace.plan.study import Plan
+from moodtrace.steps.study.plan import Plan
 from moodtrace.preview.jobs import make_days, make_windows
 from moodtrace.statistics import coverage as comparison
 from moodtrace.statistics.coverage import coverage_differences, coverage_warning

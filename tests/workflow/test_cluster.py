@@ -14,7 +14,7 @@ import yte
 from packaging.requirements import Requirement
 
 from moodtrace.plan.command import JobCommand
-from moodtrace.plan.start import ENVIRONMENT, plan_workflow, start_run
+from moodtrace.steps.runtime.start import ENVIRONMENT, plan_workflow, start_run
 from moodtrace.resources import PACKAGE, WORKFLOW
 from support import write
 

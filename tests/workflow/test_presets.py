@@ -10,7 +10,7 @@ from moodtrace.config.methods import Bayesian
 from moodtrace.config.simulation import Simulation
 from moodtrace.errors import InputError
 from moodtrace.features import SENSORS, load_sensor
-from moodtrace.plan.study import Plan
+from moodtrace.steps.study.plan import Plan
 from moodtrace.report.papers import side_by_side
 from moodtrace.resources import WORKFLOW
 from moodtrace.simulate.study import write_study

@@ -11,8 +11,8 @@ import pytest
 import yaml
 
 from moodtrace.errors import folded
-from moodtrace.plan import start
-from moodtrace.plan.ledger import LEDGER
+from moodtrace.steps.runtime import start
+from moodtrace.steps.runtime.ledger import LEDGER
 from moodtrace.steps.__main__ import main as run_job
 from readers.samples import at, lines
 from support import HELSINKI, snakemake, write

@@ -19,7 +19,7 @@ from moodtrace.config.rows import Cleaning, Outcome, Window
 from moodtrace.errors import suggestion
 from moodtrace.models import model_entry
 from moodtrace.options import Name, OneOrMore, Options, Value
-from moodtrace.statistics import STATISTICS
+from moodtrace.tables import STATISTICS
 
 Protocol = Literal["participant", "forecast", "published"]
 
@@ -164,7 +164,7 @@ class Analysis(Options):
             if task not in model_entry(model).tasks and model in fitted:
                 raise ValueError(f"the model '{model}' needs {needs}")
         for name in self.statistics or []:
-            if STATISTICS[name].needs_classes and task == "regression":
+            if STATISTICS[name][1].needs_classes and task == "regression":
                 raise ValueError(f"the statistic '{name}' needs {needs}")
         if self.claimed_set not in self.feature_sets:
             raise ValueError(f"primary_set: '{self.primary_set}' is not among feature_sets")
@@ -220,6 +220,10 @@ class Analysis(Options):
     @property
     def claimed_set(self) -> str:
         return self.primary_set or next(iter(self.feature_sets))
+
+    @property
+    def factors_are_outcomes(self) -> bool:
+        return self.factors is not None and self.outcome.task == "regression"
 
     @property
     def headline(self) -> Protocol | None:

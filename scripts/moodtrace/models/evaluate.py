@@ -43,6 +43,23 @@ def fit_models(
     )
 
 
+def scored(
+    design: Design,
+    models: Sequence[str],
+    grids: Grids,
+    metric: str | None,
+    baselines: tuple[str, ...] = (),
+) -> Results:
+    return gather(
+        design.test_rows(),
+        *fit_models(design, models, grids, metric),
+        classes=design.sample.has_classes,
+        pooled=design.procedure.pooled,
+        baselines=baselines,
+        seed=design.procedure.seed,
+    )
+
+
 def cross_validate(
     sample: Sample,
     models: Sequence[str],
@@ -56,14 +73,7 @@ def cross_validate(
     """By default the predictors are all the features."""
     procedure = procedure or Procedure()
     design = Design(sample, {"sensors": predictors or (sample.features, [])}, procedure)
-    return gather(
-        design.test_rows(),
-        *fit_models(design, models, grids or {}, metric),
-        classes=sample.has_classes,
-        pooled=procedure.pooled,
-        baselines=baselines,
-        seed=procedure.seed,
-    )
+    return scored(design, models, grids or {}, metric, baselines)
 
 
 def held_out_rows(

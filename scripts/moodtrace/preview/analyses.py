@@ -8,22 +8,20 @@ import yaml
 
 from moodtrace.config.rows import Outcome
 from moodtrace.models.validation.splits import LEAST_FOR_SCORES, LEAST_IN_CLASS
-from moodtrace.plan.analysis import AnalysisPlan
-from moodtrace.plan.names import resolved_outcome
 from moodtrace.preview.mending import for_windows
 from moodtrace.preview.streams import sensing_summaries
 from moodtrace.preview.timing import fitting_window
 from moodtrace.preview.words import counted
-from moodtrace.readers.mapping import Scales
+from moodtrace.steps.study.analysis import AnalysisPlan
 from moodtrace.windows.outcomes import class_names
 
 
-def off_the_scale(plan: AnalysisPlan, scales: Scales) -> str:
+def off_the_scale(plan: AnalysisPlan) -> str:
     """Needs no data: a cut-off that no score, or every score, must reach."""
-    outcome = Outcome(**resolved_outcome(plan, scales))
+    outcome = plan.outcome
     if not outcome.survey or outcome.relative_to == "earlier_z":
         return ""
-    scale = scales[outcome.survey]
+    scale = plan.scales[outcome.survey]
     items = len(scale.parts[str(outcome.score)])
     low, high = (edge * items * scale.multiplier for edge in scale.range)
     if outcome.relative_to:
@@ -46,14 +44,14 @@ class SampleSummary:
     flow: pd.DataFrame
 
     @classmethod
-    def read(cls, plan: AnalysisPlan, scales: Scales) -> "SampleSummary":
+    def read(cls, plan: AnalysisPlan) -> "SampleSummary":
         rows = pd.read_csv(
             f"{plan.results}/windows.csv",
             usecols=("participant", "outcome", "label").__contains__,
             converters={"participant": str},
         )
-        outcome = Outcome(**resolved_outcome(plan, scales))
-        return cls(plan, outcome, rows, pd.read_csv(plan.table("flow")))
+        outcome = plan.outcome
+        return cls(plan, outcome, rows, pd.read_csv(f"{plan.results}/tables/flow.csv"))
 
     @property
     def people(self) -> int:

@@ -8,9 +8,6 @@ from tempfile import TemporaryDirectory
 
 from moodtrace.config.questions import load_answered
 from moodtrace.errors import InputError, raise_all
-from moodtrace.plan.analysis import AnalysisPlan
-from moodtrace.plan.cohorts import CohortPlan, study_scales
-from moodtrace.plan.study import Plan
 from moodtrace.preview.analyses import SampleSummary, off_the_scale
 from moodtrace.preview.jobs import make_days, make_windows
 from moodtrace.preview.problems import stream_problems
@@ -21,6 +18,9 @@ from moodtrace.readers.discovery.check import MOST_LISTED, Findings, check_files
 from moodtrace.readers.discovery.inventory import Inventory
 from moodtrace.readers.discovery.people import Attributes
 from moodtrace.readers.text.cells import snake_case
+from moodtrace.steps.study.analysis import AnalysisPlan
+from moodtrace.steps.study.cohort import CohortPlan
+from moodtrace.steps.study.plan import Plan
 
 _MOST_PLACES = 5
 
@@ -101,13 +101,12 @@ class Preview:
         yield from _left_out(findings, inventory.attributes)
 
     def _analysis(self, analysis: AnalysisPlan) -> Iterator[str]:
-        scales = study_scales(self.plan.study)
-        problem = off_the_scale(analysis, scales)
+        problem = off_the_scale(analysis)
         is_real = all(cohort.inventory for cohort in analysis.cohorts)
         try:
             if self.has_days and is_real and analysis.has_windows:
                 make_windows(self.plan, analysis)
-                sample = SampleSummary.read(analysis, scales)
+                sample = SampleSummary.read(analysis)
                 yield from sample.lines()
                 problem = problem or sample.problem()
         except InputError as error:

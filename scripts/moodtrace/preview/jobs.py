@@ -1,121 +1,115 @@
 """The workflow's own steps up to the windows, run here without Snakemake's cost for each job."""
 
 import io
+import json
 import multiprocessing
 import os
 import shutil
 from collections.abc import Iterable
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import redirect_stderr
-from importlib import import_module
 from pathlib import Path
 
 from moodtrace.errors import InputError, raise_all
-from moodtrace.plan.analysis import AnalysisPlan
-from moodtrace.plan.cohorts import CohortPlan
-from moodtrace.plan.readings import ReadingJob, reading_jobs
-from moodtrace.plan.study import Plan
 from moodtrace.progress import progress
 from moodtrace.readers.discovery.buckets import fingerprint
-from moodtrace.steps.job import Job
-from moodtrace.storage import read_json, write_text
+from moodtrace.steps.features.daily import JoinDays
+from moodtrace.steps.features.reading import Reading
+from moodtrace.steps.features.sensor import MeasureSensor
+from moodtrace.steps.features.table import ReadTable
+from moodtrace.steps.quality.enrol import Enrol
+from moodtrace.steps.rolling.moments import ReadMoments
+from moodtrace.steps.runtime.jobs import is_done
+from moodtrace.steps.runtime.step import Job, Step
+from moodtrace.steps.study.analysis import AnalysisPlan
+from moodtrace.steps.study.plan import Plan
+from moodtrace.steps.windows.factors import FindFactors
+from moodtrace.steps.windows.pool import PoolWindows
+from moodtrace.storage import read_json, write_json
 
 # Below this, starting more processes costs more than it saves.
 _LEAST_BYTES_TO_SHARE = 50 << 20
 
 
-class _Job(Job):
-    def output(self, name: str) -> Path:
-        """Those that nothing here reads go beside the spec."""
-        unread = self.input("spec").with_suffix(f".{name}")
-        return self.files.get(f"output:{name}", [unread])[0]
+def _job(plan: Plan, step: Step) -> Job:
+    spec, content = plan.jobs.spec(step), plan.jobs.content(step)
+    write_json(content, spec)
+    return Job(**content["job"], log_file=spec.with_suffix(".log"))
 
 
-def _run(spec: str | Path, inputs: dict[str, list[str]], **outputs: str | Path) -> None:
-    files = {f"input:{name}": list(map(Path, paths)) for name, paths in inputs.items()}
-    files |= {f"output:{name}": [Path(path)] for name, path in outputs.items()}
-    job = _Job(read_json(Path(spec)), files | {"input:spec": [Path(spec)]})
+def _run(step: Step, job: Job) -> None:
     with redirect_stderr(io.StringIO()):
-        import_module(f"moodtrace.steps.{job.settings['step']}").run(job)
+        step.run(job)
 
 
-def _read(job: ReadingJob) -> list[str]:
+def _read(step: Step, job: Job) -> list[str]:
     """Returns the problems."""
     try:
-        _run(job.spec, {}, table=job.table, rows=job.rows)
+        _run(step, job)
     except InputError as error:
         return error.problems
     return []
 
 
-def _copied_from_last_run(job: ReadingJob, plan: Plan) -> bool:
-    paths = [job.spec, job.table, job.rows]
-    theirs = [Path("work", plan.study.name, path.relative_to(plan.work)) for path in paths]
-    try:
-        if theirs[0].read_bytes() != job.spec.read_bytes():
-            return False
-        if not ReadingJob(job.cohort, job.key, *theirs).is_done:
-            return False
-        job.table.parent.mkdir(parents=True, exist_ok=True)
-        for source, copy in zip(theirs[1:], paths[1:], strict=True):
-            shutil.copyfile(source, copy)
-    except FileNotFoundError:
-        return False
-    return True
+def _is_made(plan: Plan, step: Reading) -> bool:
+    """Here or by the last run, from which it is then copied."""
+    ours, content = plan.jobs.files(step), plan.jobs.content(step)
+    for files in (
+        ours,
+        [Path("work", plan.study.name, each.relative_to(plan.work)) for each in ours],
+    ):
+        if is_done(*files) and read_json(files[0]) | {"job": content["job"]} == json.loads(
+            json.dumps(content)
+        ):
+            for source, copy in zip(files, ours, strict=True) if files != ours else ():
+                copy.parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(source, copy)
+            return True
+    return False
 
 
-def raw_bytes(plan: Plan, jobs: Iterable[ReadingJob]) -> int:
-    files = (plan.cohorts[job.cohort].files_by_spec[str(job.spec)] for job in jobs)
-    return sum(fingerprint(path)[0] for path in {raw.path for each in files for _, raw in each})
+def raw_bytes(steps: Iterable[Reading]) -> int:
+    paths = {raw.path for step in steps for _, raw in step.raw_files()}
+    return sum(fingerprint(path)[0] for path in paths)
 
 
-def waiting_readings(plan: Plan) -> list[ReadingJob]:
-    """Writes the specs, and gives the readings of real data that the last run has not made."""
-    for path, text in plan.specs.changed({}).items():
-        write_text(text, path)
-    real = (job for job in reading_jobs(plan) if plan.cohorts[job.cohort].inventory)
-    return [job for job in real if not (job.is_done or _copied_from_last_run(job, plan))]
-
-
-def _join_days(plan: Plan, cohort: CohortPlan) -> None:
-    _run(plan.specs.path("people", cohort.name), {}, people=f"{cohort.folder}/people.json")
-    _run(
-        plan.specs.path("daily", cohort.name),
-        {"parts": cohort.parts(cohort.feature_keys)},
-        **{name: f"{cohort.folder}/{name}.parquet" for name in ("daily", "coverage", "dictionary")},
-    )
+def waiting_readings(plan: Plan) -> list[Reading]:
+    """The readings of real data that have not been made."""
+    return [step for step in plan.jobs.of(Reading) if step.found and not _is_made(plan, step)]
 
 
 def make_days(plan: Plan, cores: int = 1) -> None:
     """Of each real cohort."""
-    jobs = waiting_readings(plan)
-    cores = min(cores, len(jobs), os.cpu_count() or 1)
-    if cores > 1 and raw_bytes(plan, jobs) > _LEAST_BYTES_TO_SHARE:
+    steps, made = waiting_readings(plan), plan.jobs.patterns
+    jobs, cores = [_job(plan, step) for step in steps], min(cores, len(steps), os.cpu_count() or 1)
+    if cores > 1 and raw_bytes(steps) > _LEAST_BYTES_TO_SHARE:
         with ProcessPoolExecutor(cores, multiprocessing.get_context("spawn")) as pool:
-            problems = list(progress(pool.map(_read, jobs), "reading", len(jobs)))
+            problems = list(progress(pool.map(_read, steps, jobs), "reading", len(jobs)))
     else:
-        problems = [_read(job) for job in progress(jobs, "reading")]
+        problems = list(progress(map(_read, steps, jobs), "reading", len(jobs)))
     raise_all([problem for each in problems for problem in each])
-    for cohort in plan.cohorts.values():
-        if cohort.inventory:
-            _join_days(plan, cohort)
+    plan.jobs.offer(
+        JoinDays, measured=made(MeasureSensor)["measured"], ready_made=made(ReadTable)["table"]
+    )
+    for step in (*plan.jobs.of(Enrol), *plan.jobs.of(JoinDays)):
+        if plan.cohorts[step.key["cohort"]].inventory:
+            _run(step, _job(plan, step))
 
 
 def make_windows(plan: Plan, analysis: AnalysisPlan) -> None:
-    cohort, before = analysis.cohort, {}
-    if analysis.factors_are_outcomes:
-        before["scoring"] = [scoring := f"{analysis.work}/scoring.json"]
-        answers = cohort.parts([("survey", analysis.factor_survey)])
-        _run(plan.specs.path("factors", analysis.name), {"answers": answers}, scoring=scoring)
-    if analysis.by_moment:
-        before["moments"] = [moments := f"{analysis.work}/moments.pickle"]
-        answers = cohort.parts([("survey", str(analysis.settings.outcome.survey))])
-        inputs = {"answers": answers, "sensors": analysis.sensor_specs}
-        _run(plan.specs.path("moments", analysis.name), inputs, moments=moments)
-    _run(
-        plan.specs.path("windows", analysis.name),
-        before,
-        windows=f"{analysis.results}/windows.csv",
-        flow=analysis.table("flow"),
-        coverage_differences=analysis.table("coverage_differences"),
+    jobs, made = plan.jobs, plan.jobs.patterns
+    answers = made(ReadTable)["table"]
+    jobs.offer(FindFactors, answers=answers)
+    jobs.offer(ReadMoments, answers=answers, sensors=jobs.spec_pattern(MeasureSensor))
+    jobs.offer(
+        PoolWindows,
+        answers=answers,
+        days=list(made(JoinDays).values()),
+        people=made(Enrol)["people"],
+        scoring=made(FindFactors)["scoring"],
+        moments=made(ReadMoments)["moments"],
     )
+    factors = jobs.of(FindFactors) if analysis.settings.factors_are_outcomes else []
+    for step in (*factors, *jobs.of(ReadMoments), *jobs.of(PoolWindows)):
+        if step.key["analysis"] == analysis.name:
+            _run(step, _job(plan, step))

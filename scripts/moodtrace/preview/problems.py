@@ -5,10 +5,9 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from moodtrace.errors import listed
-from moodtrace.plan.cohorts import study_scales
-from moodtrace.plan.study import Plan
 from moodtrace.preview.analyses import SampleSummary, off_the_scale
 from moodtrace.preview.streams import StreamSummary, summaries
+from moodtrace.steps.study.plan import Plan
 
 
 def stream_problems(plan: Plan, cohort: str, streams: Iterable[StreamSummary]) -> Iterator[str]:
@@ -18,17 +17,15 @@ def stream_problems(plan: Plan, cohort: str, streams: Iterable[StreamSummary]) -
 
 def end_run(plan: Plan, jobs: Iterable[Any]) -> None:
     """Says the problems of what these jobs, which are all up to date, have made."""
-    current, scales = {str(path) for job in jobs for path in job.output}, study_scales(plan.study)
+    current = {str(path) for job in jobs for path in job.output}
     problems = [
         problem
         for name, cohort in plan.cohorts.items()
         for problem in stream_problems(plan, name, summaries(cohort, current))
     ]
     for analysis in plan.analyses.values():
-        if analysis.table("flow") in current:
-            found = (
-                off_the_scale(analysis, scales) or SampleSummary.read(analysis, scales).problem()
-            )
+        if f"{analysis.results}/windows.csv" in current:
+            found = off_the_scale(analysis) or SampleSummary.read(analysis).problem()
             problems += [found] if found else []
     if problems:
         print(f"moodtrace: the run has ended, but see to this. {listed(problems)}", file=sys.stderr)

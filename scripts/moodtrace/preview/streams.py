@@ -8,13 +8,13 @@ import pandas as pd
 
 from moodtrace.features.observed.judged import NO_ROWS
 from moodtrace.localtime import as_days
-from moodtrace.plan.cohorts import CohortPlan
 from moodtrace.preview.mending import for_days, for_rows, is_by_date, is_meant
 from moodtrace.preview.words import counted, day, share
 from moodtrace.readers.discovery.check import MOST_LISTED, some_of
 from moodtrace.readers.discovery.inventory import Key
 from moodtrace.readers.discovery.people import Roster
 from moodtrace.readers.rows.tally import KEPT
+from moodtrace.steps.study.cohort import CohortPlan
 from moodtrace.storage import read_parquet
 from moodtrace.undated import is_invented
 
@@ -28,7 +28,7 @@ _LEAST_SHARE_SHOWN = 0.01
 
 
 def read_parts(cohort: CohortPlan, key: Key, suffix: str = "") -> pd.DataFrame:
-    parts = [read_parquet(Path(path)) for path in cohort.parts([key], suffix)]
+    parts = list(map(read_parquet, cohort.parts(key, suffix)))
     return pd.concat([part for part in parts if len(part)] or parts[:1], ignore_index=True)
 
 
@@ -53,7 +53,7 @@ class StreamSummary:
             own = coverage[coverage["stream"] == key[1]]
             has_rows = own["hours"].fillna(own["reason"].ne(NO_ROWS).astype(float)) > 0
             days = own[own["has_features"] | has_rows]
-        settings = tuple(cohort.settings.get(key[1], ()) if key[0] == "stream" else ())
+        settings = tuple(cohort.options.get(key[1], ()) if key[0] == "stream" else ())
         tables = cohort.inventory.tables[key] if cohort.inventory else []
         shares_rows = any("redcap" in (table.loader or "") for table in tables)
         rows = rows.sort_values(ascending=False, kind="stable")
@@ -182,7 +182,8 @@ def _coverage_path(cohort: CohortPlan) -> str:
 
 
 def sensing_summaries(cohort: CohortPlan) -> list[StreamSummary]:
-    return summaries(cohort, {_coverage_path(cohort), *cohort.parts(cohort.feature_keys)})
+    rows = (str(path) for key in cohort.feature_keys for path in cohort.parts(key, ".rows"))
+    return summaries(cohort, {_coverage_path(cohort), *rows})
 
 
 def summaries(cohort: CohortPlan, current: set[str] | None = None) -> list[StreamSummary]:
@@ -191,7 +192,7 @@ def summaries(cohort: CohortPlan, current: set[str] | None = None) -> list[Strea
     coverage = read_parquet(Path(joined)) if current is None or joined in current else None
     return [
         StreamSummary.read(cohort, key, coverage)
-        for key in cohort.buckets
+        for key in cohort.keys
         if key[0] == "survey" or key in cohort.feature_keys
-        if current is None or current.issuperset(cohort.parts([key]))
+        if current is None or current.issuperset(map(str, cohort.parts(key, ".rows")))
     ]

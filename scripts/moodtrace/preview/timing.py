@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from moodtrace.config.rows import Window
-from moodtrace.plan.cohorts import CohortPlan
 from moodtrace.preview.streams import read_parts
+from moodtrace.steps.study.cohort import CohortPlan
 from moodtrace.storage import read_parquet
 from moodtrace.windows.flow import Flow
 from moodtrace.windows.pooling import pool_windows

@@ -5,16 +5,18 @@ from itertools import count
 
 import pandas as pd
 
-from moodtrace.figures import NAMING_PEOPLE
+import moodtrace.report.layouts as layouts
 from moodtrace.report.description import description
 from moodtrace.report.formatted import Formatted, formatted
-from moodtrace.report.layouts import GROUPS
 from moodtrace.report.run import AnalysisRun, Run
-from moodtrace.report.sections import BY_GROUP, SECTIONS, VIEWS, View, kind_of, section_of
 from moodtrace.report.words import paragraph
+from moodtrace.tables import SECTIONS, Result, in_order, names_people, result_of
 from moodtrace.windows.flow import EMPTY
 
 MOST_ROWS = 600
+_BY_GROUP = Result(
+    "folds", "", "The selected model in each group that was left out", layout="by_group"
+)
 
 
 @dataclass(frozen=True)
@@ -42,17 +44,12 @@ Contents = dict[str, list[Part]]
 """By section."""
 
 
-def _view(run: AnalysisRun, name: str) -> View | None:
-    """A table with no view of its own is shown whole, unless it names participants."""
-    if kind_of(name) in VIEWS:
-        return VIEWS[kind_of(name)]
-    if "participant" in pd.read_csv(run.path(name), nrows=0):
-        return None
-    return View(name.replace("_", " ").capitalize())
-
-
-def _show(run: AnalysisRun, name: str, view: View) -> Formatted:
-    table = view.cut(run.table(name))
+def _show(run: AnalysisRun, name: str, view: Result) -> Formatted:
+    table = run.table(name)
+    if view.layout:
+        table = getattr(layouts, view.layout)(table)
+    elif view.show:
+        table = layouts.columns(view.show)(table)
     if not (run.many_classes or run.settings["factors"]):
         table = table.drop(columns="outcome_name", errors="ignore")
     if len(run.settings["feature_sets"]) == 1:
@@ -62,9 +59,9 @@ def _show(run: AnalysisRun, name: str, view: View) -> Formatted:
         len(table) > MOST_ROWS and f"These are the first {MOST_ROWS} of {len(table):,} rows.",
         (run.synthetic or name == "power") and "Synthetic data.",
     )
-    model = name.removeprefix(kind_of(name)).replace("_", " of ", 1)
+    model = name.removeprefix(view.name).replace("_", " of ", 1)
     # A heading for each row or two would only make the table longer.
-    by = [key for key in (*GROUPS, *view.by) if key in table]
+    by = [key for key in (*layouts.GROUPS, *view.by) if key in table]
     while by and table.groupby(by, dropna=False).ngroups > max(len(table) / 2, 1):
         by.pop()
     source = f"{run.name}/tables/{name}.csv"
@@ -95,18 +92,20 @@ def _parts(run: AnalysisRun) -> dict[str, Part]:
     parts["participants"].paragraphs.append(description(run))
     parts["audit"].paragraphs += _identification(run)
     said: set[str] = set()
-    for step, notes in run.notes.items():
-        parts[section_of(run.steps[step][0])].notes += [each for each in notes if each not in said]
+    for table, notes in run.notes.items():
+        parts[result_of(table).section].notes += [each for each in notes if each not in said]
         said.update(notes)
     for name, tables in run.figures.items():
-        if name not in NAMING_PEOPLE:
-            parts[section_of(tables[0])].figures.append(Figure(f"{run.name}/figures/{name}"))
-    places = {name: place for place, name in enumerate(VIEWS)}
-    for name in sorted(run.tables, key=lambda name: places.get(kind_of(name), len(places))):
-        if (view := _view(run, name)) and run.has(name):
-            parts[section_of(name)].tables.append(_show(run, name, view))
+        if not names_people(name):
+            parts[result_of(tables[0]).section].figures.append(Figure(f"{run.name}/figures/{name}"))
+    for name in filter(run.has, in_order(run.tables)):
+        # A plug-in's table may name participants.
+        if (view := result_of(name)).show is not None and (
+            view.layout or "participant" not in run.table(name)
+        ):
+            parts[view.section].tables.append(_show(run, name, view))
     if "left_out" in run.table("folds"):
-        parts["cohorts"].tables.insert(0, _show(run, "folds", BY_GROUP))
+        parts["cohorts"].tables.insert(0, _show(run, "folds", _BY_GROUP))
     return parts
 
 

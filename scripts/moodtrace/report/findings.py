@@ -146,7 +146,7 @@ def finding(run: AnalysisRun) -> Finding:
             why = "No model was asked for."
         elif run.settings["protocols"] == ["published"]:
             why = "The published protocol alone cannot support one."
-        causes = [note for step in ("models", "rolling") for note in run.notes.get(step, [])]
+        causes = run.notes.get("comparisons", [])
         evidence = paragraph(why, *(note for note in causes if note.startswith("No ")))
         return Finding(False, "No primary claim is made.", evidence, *context)
     tests = run.table("permutation_tests") if run.settings["permutation_test"]["claim"] else None

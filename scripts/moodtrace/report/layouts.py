@@ -20,10 +20,6 @@ def _keys(table: pd.DataFrame, *more: str) -> list[str]:
     return [name for name in (*GROUPS, *more) if name in table]
 
 
-def whole(table: pd.DataFrame) -> pd.DataFrame:
-    return table
-
-
 def columns(names: str) -> Layout:
     """`name[]` is that column with its interval. Those that the table lacks are passed over."""
 
@@ -59,6 +55,10 @@ def external_scores(table: pd.DataFrame) -> pd.DataFrame:
     wide = spread("metric", "model")(table)
     metrics = [*_RANKS[:3], "brier", "mae", "pearson", "calibration_slope"]
     return wide.filter([*_keys(table, "model"), *metrics, "observed_minus_predicted"])
+
+
+def subgroups(table: pd.DataFrame) -> pd.DataFrame:
+    return spread("metric", "variable", "level", "people", "too_small")(table)
 
 
 def by_group(table: pd.DataFrame) -> pd.DataFrame:

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from moodtrace.report.claim import primary_row
-from moodtrace.report.tables import read_result
+from moodtrace.storage import read_result
 
 
 @dataclass
@@ -21,17 +21,12 @@ class AnalysisRun:
     synthetic: bool = False
     pooled: list[str] = field(default_factory=list)
     """The protocols whose folds are scored together."""
-    steps: dict[str, list[str]] = field(default_factory=dict)
-    """By step, its tables."""
+    tables: list[str] = field(default_factory=list)
     figures: dict[str, list[str]] = field(default_factory=dict)
     """By figure, the tables that it draws."""
     notes: dict[str, list[str]] = field(default_factory=dict)
-    """By step."""
+    """By the first table of the step that wrote them."""
     _read: dict[str, pd.DataFrame] = field(default_factory=dict, init=False)
-
-    @property
-    def tables(self) -> list[str]:
-        return [name for names in self.steps.values() for name in names]
 
     def path(self, table: str) -> Path:
         return self.folder / "tables" / f"{table}.csv"

@@ -9,13 +9,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from moodtrace.errors import InputError
-from moodtrace.plan.ledger import LEDGER
 from moodtrace.readers.discovery.patterns import Finder
 from moodtrace.readers.mapping import IDENTITY, WHEN
 from moodtrace.readers.table import Table, plain
 from moodtrace.readers.text.files import WORKBOOKS, read_header
 from moodtrace.readers.text.opening import opening
 from moodtrace.starter.vocabulary import topic_of
+from moodtrace.steps.runtime.ledger import LEDGER
 
 _TABLE_FILE = re.compile(
     r".*\.(csv|tsv|txt|xls[xm]?|ods|parquet|z?sav|dta|xpt|sas7bdat)(\.(gz|bz2|xz|zst|zip))?", re.I

@@ -6,7 +6,6 @@ from pathlib import Path
 from moodtrace.config.load import load_study
 from moodtrace.config.questions import is_open
 from moodtrace.errors import InputError
-from moodtrace.plan.study import Plan
 from moodtrace.preview.check import Preview
 from moodtrace.preview.jobs import raw_bytes, waiting_readings
 from moodtrace.preview.timing import fitting_window
@@ -14,6 +13,7 @@ from moodtrace.readers.streams import no_zone_message
 from moodtrace.starter.document import Settings, bare, guess, one_or_all, question
 from moodtrace.starter.outcomes import Rank, Suggestion
 from moodtrace.starter.sorting import Draft
+from moodtrace.steps.study.plan import Plan
 
 _MOST_BYTES_PREVIEWED = 2 << 30
 _MOST_OUTCOMES_TRIED = 6
@@ -81,7 +81,7 @@ class Trial:
                 preview = Preview(plan)
                 preview.look_at_files(will_read=True)
                 if not self._answer(preview.problems):
-                    if raw_bytes(plan, waiting_readings(plan)) <= _MOST_BYTES_PREVIEWED:
+                    if raw_bytes(waiting_readings(plan)) <= _MOST_BYTES_PREVIEWED:
                         preview.read_days(self.cores)
                     self.preview = preview
                     self._describe(None)

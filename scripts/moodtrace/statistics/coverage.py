@@ -10,7 +10,6 @@ from moodtrace.statistics.multiplicity import holm
 from moodtrace.windows.sample import Sample
 
 PERMUTATIONS = 9999
-COLUMNS = ["outcome_name", "stream", "measure", "r", "p", "p_holm", "differs", "n", "mean"]
 _ALPHA = 0.05
 
 
@@ -36,7 +35,7 @@ def coverage_differences(measured: pd.DataFrame, outcomes: Sample, seed: int) ->
     The test permutes people's ranks, which for two classes is Mann and Whitney's.
     """
     if measured.empty:
-        return pd.DataFrame(columns=COLUMNS)
+        return pd.DataFrame(columns=["differs"])
     known = outcomes.of_people(measured.index)
     table = pd.concat(
         _against(measured, known.with_outcome(name).by_person(), seed).assign(outcome_name=name)

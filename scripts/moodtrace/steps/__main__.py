@@ -1,4 +1,4 @@
-"""Runs one job: `python -m moodtrace.steps input:NAME=FILE ... output:NAME=FILE ...`."""
+"""Runs one job: `python -m moodtrace.steps MODULE:STEP SPEC LOG`."""
 
 import gc
 import json
@@ -8,8 +8,11 @@ import sys
 import time
 import traceback
 from contextlib import suppress
-from importlib import import_module
 from pathlib import Path
+from pkgutil import resolve_name
+
+# Far more than usual, since a step loads its slow libraries as it runs.
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
 
 
 def _cost(seconds: float) -> str:
@@ -19,29 +22,27 @@ def _cost(seconds: float) -> str:
     return f"Done in {seconds:.1f} s; with imports, {cpu:.2f} CPU s and at most {peak_mb} MB."
 
 
-def main(arguments: list[str]) -> int:
+def main(kind: str, spec: Path, log: Path) -> int:
     # Collecting garbage while the libraries load costs a fifth of a short job.
     gc.disable()
     from moodtrace.disk import require_room
     from moodtrace.errors import NO_ROOM, InputError, explained
-    from moodtrace.steps.job import Job
+    from moodtrace.steps.runtime.step import Job
 
-    files: dict[str, list[Path]] = {}
-    for name, _, path in (argument.partition("=") for argument in arguments):
-        files.setdefault(name, []).append(Path(path))
-    spec = files["input:spec"][0].read_bytes()
-    job = Job(json.loads(spec), files)
-    step = import_module(f"moodtrace.steps.{job.settings['step']}")
+    content = json.loads(text := spec.read_bytes())
+    step = resolve_name(kind).model_validate(content["settings"])
+    job = Job(**content["job"], log_file=log)
     gc.freeze()
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     gc.enable()
     started = time.monotonic()
     try:
-        job.output("log").write_text("")
+        log.write_text("")
         step.run(job)
-        if job.input("spec").read_bytes() != spec:
+        if spec.read_bytes() != text:
             raise InputError("The config or the data changed while this job ran. Run again.")
         job.log([_cost(time.monotonic() - started)])
-        require_room(job.output("log").parent)
+        require_room(log.parent)
     except Exception as error:
         is_full = isinstance(error, OSError) and error.errno in NO_ROOM
         if not (is_full or isinstance(error, InputError)):
@@ -55,7 +56,7 @@ def main(arguments: list[str]) -> int:
 
 
 if __name__ == "__main__":
-    status = main(sys.argv[1:])
+    status = main(sys.argv[1], Path(sys.argv[2]), Path(sys.argv[3]))
     sys.stderr.flush()
     # Every file is closed, and unloading the libraries would cost a tenth of a short job.
     os._exit(status)

@@ -8,8 +8,9 @@ import pandas as pd
 
 from moodtrace.arrays import Floats, Ints
 from moodtrace.circle import days_to_line, days_towards
+from moodtrace.config.methods import FeatureSet
 from moodtrace.errors import NotPossible
-from moodtrace.windows.selection import named_or_all
+from moodtrace.windows.selection import named_or_all, select_features
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,14 @@ class Sample:
         """Where the rows stood before `with_outcome` left any out."""
         positions: Ints = self.rows.index.to_numpy()
         return positions
+
+    def of_set(self, feature_set: FeatureSet, *, private: bool = False) -> list[str]:
+        """The set's features; if asked, with those of the private ones that it takes."""
+        if private and self.private:
+            streams = self.streams | {name: name.partition("_")[0] for name in self.private}
+            return replace(self, features=list(streams), streams=streams).of_set(feature_set)
+        without = select_features(self.streams, feature_set.without)
+        return [name for name in self.named(feature_set.only) if name not in without]
 
     def named(self, names: Sequence[str]) -> list[str]:
         """The features that these streams, features or patterns select; with none, the usual."""

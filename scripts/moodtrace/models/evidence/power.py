@@ -1,4 +1,4 @@
-"""What more people would buy: in this study's own folds, and in simulated studies."""
+"""The power of planned studies, by simulation."""
 
 from collections.abc import Iterator
 
@@ -9,25 +9,8 @@ from scipy.stats import binomtest
 from moodtrace.config.evaluation import Folds, Power
 from moodtrace.errors import NotPossible
 from moodtrace.models.evaluate import Grids, cross_validate
-from moodtrace.models.validation.design import Design, Procedure
-from moodtrace.models.validation.splits import LEAST_IN_CLASS, most_folds
+from moodtrace.models.validation.design import Procedure
 from moodtrace.simulate.windows import draw_sample
-
-
-def with_fewer_people(design: Design, share: float) -> Design:
-    """The same test rows, after training on a share of the people of each class."""
-    person, classes = design.sample.person, design.sample.has_classes
-    draw = pd.Series(np.random.default_rng(design.procedure.seed).random(person.max() + 1))
-    stratum = (np.bincount(person, design.y) / np.bincount(person) > 0.5) & classes
-    outer = []
-    for train, test in design.outer:
-        people = np.unique(person[train])
-        place = draw[people].groupby(stratum[people]).rank(pct=True)
-        kept = train[np.isin(person[train], people[place <= share + 1e-9])]
-        if most_folds(design.y[kept], person[kept], 2 * classes) < LEAST_IN_CLASS - 1:
-            raise NotPossible("too few people are left to train on")
-        outer.append((kept, test))
-    return Design(design.sample, design.feature_sets, design.procedure, outer)
 
 
 def power_rows(settings: Power, classes: bool, seed: int) -> Iterator[dict[str, float]]:

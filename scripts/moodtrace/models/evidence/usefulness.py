@@ -3,13 +3,19 @@
 `rows` are one model's held-out predictions.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 import pandas as pd
 from scipy.special import expit, logit, stdtrit
 
 from moodtrace.arrays import Floats, Ints
+from moodtrace.models.evaluate import Grids, Predictors, scored
 from moodtrace.models.scoring.performance import score_rows, summarise
+from moodtrace.models.scoring.results import gain_over
 from moodtrace.models.validation.calibration import fit_logistic
+from moodtrace.models.validation.design import Design, Procedure
+from moodtrace.windows.sample import Sample
 
 THRESHOLDS = np.arange(1, 17) / 20
 LEAST_IN_RARER_CLASS = 10
@@ -133,3 +139,36 @@ def by_subgroup(
             table[["estimate", "low", "high"]] = np.nan
         tables.append(table.assign(level=name, people=people, too_small=too_small))
     return pd.concat(tables)
+
+
+def usefulness_tables(
+    rows: pd.DataFrame, groups: pd.DataFrame, *, claimed: bool, pooled: bool
+) -> Iterator[tuple[str, pd.DataFrame]]:
+    """For one model under one protocol. That of the primary claim gets the most."""
+    classes, model = "uncalibrated" in rows, rows["model"].iloc[0]
+    kinds = {"as fitted": "predicted"}
+    if classes:
+        kinds = {"recalibrated": "predicted", "uncalibrated": "uncalibrated"}
+    for kind, column in kinds.items() if not model.startswith("baseline_") else []:
+        yield "calibration", calibration(rows, column, classes).assign(predictions=kind)
+        if classes and claimed:
+            yield "calibration_curves", calibration_curve(rows, column).assign(predictions=kind)
+    if classes and (claimed or model.startswith(("baseline_demographics", "baseline_own"))):
+        yield "decision_curves", decision_curve(rows)
+    if classes and claimed:
+        on_all = decision_curve(rows.assign(predicted=1))
+        yield "decision_curves", on_all.assign(model="act on all", feature_set="none")
+    for name, values in groups.items() if claimed else []:
+        yield "subgroups", by_subgroup(rows, values, classes, pooled).assign(variable=name)
+
+
+def added_value(
+    sample: Sample, both: Predictors, procedure: Procedure, model: str, grids: Grids, tune: str
+) -> pd.DataFrame:
+    """One kind of model in the same folds, with and without the sensors."""
+    outcome, metric = sample.leading_outcome, "auc" if sample.has_classes else "mae"
+    design = Design(sample.with_outcome(outcome), {"both": both, "alone": ([], both[1])}, procedure)
+    scores = scored(design, [model], grids, tune).scores
+    gain = gain_over(scores["both", model][metric], scores["alone", model][metric], metric)
+    about = {"protocol": procedure.protocol, "outcome_name": outcome, "model": model}
+    return pd.DataFrame([about | {"metric": metric} | gain])

@@ -135,3 +135,16 @@ def gather(
         *compare(scores, "auc" if classes else "mae"),
         scores,
     )
+
+
+def confusion(predictions: pd.DataFrame) -> pd.DataFrame:
+    names = {True: "positive", False: "negative"}
+    calls = predictions.assign(
+        observed=(predictions["observed"] > 0).map(names),
+        called=(predictions["uncalibrated"] > 0.5).map(names),
+    )
+    keys = ["protocol", *KEYS]
+    counts = calls.groupby([*keys, "outcome_name", "observed", "called"], sort=False).size()
+    return (counts / (calls["repeat"].nunique() if "repeat" in calls else 1)).reset_index(
+        name="rows"
+    )

@@ -11,8 +11,9 @@ from moodtrace.config.evaluation import Folds, Published
 from moodtrace.config.preprocessing import Preprocessing
 from moodtrace.errors import NotPossible
 from moodtrace.localtime import as_days
+from moodtrace.models import DEMOGRAPHICS
 from moodtrace.models.learner import Split
-from moodtrace.models.validation.folds import DEMOGRAPHICS, OuterFold
+from moodtrace.models.validation.folds import OuterFold
 from moodtrace.models.validation.preprocessing import prepare
 from moodtrace.models.validation.splits import Fold, Splitter
 from moodtrace.windows.attributes import attribute_name

@@ -11,7 +11,6 @@ from moodtrace.models.scoring.metrics import TUNING
 from moodtrace.models.validation.calibration import Calibration
 from moodtrace.models.validation.racing import race
 
-DEMOGRAPHICS = "demographics only"
 """The feature set of the baseline that uses no sensor."""
 
 

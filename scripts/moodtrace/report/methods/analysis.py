@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from moodtrace.report.description import outcome_sentences, sample_sentences, window_sentences
 from moodtrace.report.run import AnalysisRun
 from moodtrace.report.words import counted, listed, paragraph, people
-from moodtrace.statistics import STATISTICS
 from moodtrace.statistics.coverage import PERMUTATIONS
+from moodtrace.tables import STATISTICS
 
 _PRESETS = {
     "asare2021": "Opoku Asare et al. 2021",
@@ -40,7 +40,7 @@ def _left_out(run: AnalysisRun) -> str:
         f"{name} was {side} {value:g}"
         for key, side in (("skip_days_from", "at least"), ("skip_days_under", "under"))
         for name, value in window[key].items()
-        if not any(f"lack {name}," in note for note in run.notes.get("windows", []))
+        if not any(f"lack {name}," in note for note in run.notes.get("flow", []))
     ]
     return paragraph(
         skipped and f"A day was skipped where {' or '.join(skipped)}.",
@@ -167,9 +167,9 @@ def _bayesian(run: AnalysisRun) -> Iterator[str]:
 def statistics_paragraph(run: AnalysisRun) -> str:
     covariates = run.settings["covariates"]
     adjusted = [
-        each.table.replace("_", " ")
-        for each in STATISTICS.values()
-        if "covariates" in each.settings and run.has(each.table)
+        table.replace("_", " ")
+        for table, each in STATISTICS.values()
+        if "covariates" in each.settings and run.has(table)
     ]
     return paragraph(
         *_tests(run),

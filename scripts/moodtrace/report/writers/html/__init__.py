@@ -9,7 +9,6 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from PIL import Image
 
-from moodtrace.figures import NAMING_PEOPLE
 from moodtrace.report.checklist import Entry
 from moodtrace.report.contents import Contents, Figure, study_parts
 from moodtrace.report.findings import Finding
@@ -17,7 +16,7 @@ from moodtrace.report.formatted import Formatted, formatted
 from moodtrace.report.layouts import columns
 from moodtrace.report.methods import Methods
 from moodtrace.report.run import Run
-from moodtrace.report.sections import SECTIONS
+from moodtrace.tables import SECTIONS, names_people
 
 _PAGES = Environment(
     loader=FileSystemLoader(Path(__file__).parent),
@@ -112,7 +111,7 @@ def quality_page(run: Run) -> str:
         Figure(f"{each.name}/figures/{name}", each.name)
         for each in run.analyses
         for name in each.figures
-        if name in NAMING_PEOPLE
+        if names_people(name)
     ]
     flows = [
         formatted(f"{each.name}: from enrolled to analysed", "", each.table("flow"))

@@ -1,0 +1,1 @@
+"""How far an analysis's scores can be trusted."""

@@ -1,0 +1,1 @@
+"""From raw files to daily features and scored questionnaires."""

@@ -1,0 +1,1 @@
+"""Nested cross-validation, its permutation tests and its explanations."""

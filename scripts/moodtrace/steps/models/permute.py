@@ -1,0 +1,70 @@
+"""Some permutations of one model's test."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING, Self
+
+import numpy as np
+
+from moodtrace.errors import NotPossible
+from moodtrace.steps.models.designing import Designing, Grids, learners_of
+from moodtrace.steps.models.permutations import CLAIM, Permutations, claim_test
+from moodtrace.steps.runtime.step import Job
+
+if TYPE_CHECKING:
+    from moodtrace.models.validation.design import Design
+    from moodtrace.steps.study.analysis import AnalysisPlan
+
+
+class Permute(Permutations, Designing):
+    outcome_name: str
+    models: list[str]
+    grids: Grids
+    tune: str
+
+    @classmethod
+    def planned(cls, plan: "AnalysisPlan") -> Iterator[Self]:
+        settings, sets, asked = plan.settings, plan.feature_sets, plan.settings.permutation_test
+        for protocol in settings.protocols if settings.models else []:
+            tests = {}
+            if protocol == settings.headline and (claim := claim_test(plan)):
+                # The other sets follow in case the data have no feature of the claimed one.
+                claimed = {settings.claimed_set: plan.feature_set} | sets
+                tests[CLAIM] = claim, plan.models_of(settings.claimed_set), claimed
+            for model in plan.among_models("permutation_test", asked.models):
+                models = list(settings.models or []) if model == "selected" else [model]
+                tests[model] = asked.model_copy(update={"claim": 0, "models": []}), models, sets
+            for model, (test, models, own) in tests.items():
+                grids = {name: grid for name, grid in settings.grids.items() if name in models}
+                about = {"test": test, "models": models, "feature_sets": own, "grids": grids}
+                for part in range(test.jobs + 1):
+                    yield cls.under(protocol, plan, model=model, part=part, **about)
+
+    def uses(self) -> list[str]:
+        return learners_of(*self.models)
+
+    def _score(self, design: "Design", number: int) -> float:
+        from moodtrace.models.evaluate import held_out_score
+        from moodtrace.models.scoring.permutation import permuted, shifted
+
+        sample, split = design.sample, design.procedure.split
+        if number and split == "time":
+            sample = shifted(sample, self.seed, number)
+        elif number:
+            sample = permuted(sample, split == "people", self.seed, number)
+        predictors = next(iter(design.feature_sets.values()))
+        try:
+            return held_out_score(
+                sample, self.models, design.procedure, self.grids, self.tune, predictors
+            )
+        except NotPossible:
+            return np.nan
+
+    def run(self, job: Job) -> None:
+        scorers = {}
+        for outcome, design in self.designs(job, []):
+            name = self.outcome_name if design.sample.classes else outcome
+            scorers[name, next(iter(design.feature_sets))] = partial(self._score, design)
+            if self.model == CLAIM or design.sample.classes:
+                break
+        self.run_part(job, scorers)

@@ -1,0 +1,73 @@
+"""One figure, as PNG and PDF, with its caption and the table that it draws."""
+
+from collections.abc import Iterator
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any, ClassVar, Self
+
+from moodtrace.steps.runtime.step import Job, Key, Step
+from moodtrace.storage import read_parquet, read_result, replacing, write_text
+
+if TYPE_CHECKING:
+    from moodtrace.steps.study.plan import Plan
+
+
+class DrawFigure(Step):
+    wildcards = ("section", "figure")
+    of_people: ClassVar[bool] = False
+    section: str
+    figure: str
+    function: str
+    tables: list[str]
+    synthetic: bool
+    context: dict[str, Any] = {}
+
+    @classmethod
+    def planned(cls, plan: "Plan") -> Iterator[Self]:
+        for section, name, figure, tables in plan.figures():
+            if figure.of_people != cls.of_people:
+                continue
+            context, synthetic = {}, any(cohort.synthetic for cohort in plan.cohorts.values())
+            if analysis := plan.analyses.get(section):
+                settings, model = analysis.settings, name.removeprefix(figure.name).lstrip("_")
+                synthetic = analysis.synthetic or name == "power"
+                context = {
+                    "subject": "weighted_forest" if settings.rolling else model,
+                    "pooled": analysis.pooled if name == "roc" else [],
+                    "classes": analysis.task == "classification",
+                    "feature_set": settings.claimed_set if name == "audit" else "",
+                }
+            about = {"function": figure.function, "synthetic": synthetic, "context": context}
+            yield cls(section=section, figure=name, tables=tables, **about)
+
+    def takes(self, name: str, key: Key) -> bool:
+        return key.get("analysis", "quality") == self.section and key["output"] in self.tables
+
+    def uses(self) -> list[str]:
+        return [self.function]
+
+    def run(self, job: Job) -> None:
+        from matplotlib import rc_context
+
+        from moodtrace.figures.drawing import STYLE, Context, mark_synthetic, nothing_to_draw
+
+        read = read_parquet if self.section == "quality" else read_result
+        tables = [read(job.input("tables", output=name)) for name in self.tables]
+        with rc_context(STYLE):
+            draw, context = resolve_name(self.function), Context(**self.context)
+            drawing = draw(*tables, context=context) if len(tables[0]) else None
+            drawing = drawing or nothing_to_draw(tables[0])
+            if self.synthetic:
+                drawing = mark_synthetic(drawing)
+            # Without a date, the same figure is the same file.
+            for suffix, metadata in (("png", {}), ("pdf", {"CreationDate": None})):
+                with replacing(job.output(suffix)) as scratch:
+                    drawing.figure.savefig(scratch, format=suffix, metadata=metadata)
+                drawing.figure.set_layout_engine("none")
+        job.write_table("drawn", [drawing.table])
+        write_text(drawing.caption + "\n", job.output("caption"))
+
+
+class DrawPeople(DrawFigure):
+    """These figures name participants, so they stay out of the reports that are sent out."""
+
+    of_people = True

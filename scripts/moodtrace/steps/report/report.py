@@ -1,0 +1,112 @@
+"""The report, the page of single people, the files to write a paper from, and the provenance."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple, Self
+
+from moodtrace.config.analysis import Analysis
+from moodtrace.config.observed import Observed
+from moodtrace.report.run import AnalysisRun, Run
+from moodtrace.report.versions import versions
+from moodtrace.steps.report.provenance import Provenance
+from moodtrace.steps.runtime.step import Job, Step
+from moodtrace.storage import read_json, replacing, write_csv, write_text
+
+if TYPE_CHECKING:
+    from moodtrace.steps.study.plan import Plan
+
+
+class Reported(NamedTuple):
+    settings: Analysis
+    cohorts: list[str]
+    synthetic: bool
+    pooled: list[str]
+    tables: list[str]
+    figures: dict[str, list[str]]
+
+
+def _notes(run: Run) -> str:
+    lines = [
+        f"The cohort '{name}' is synthetic: its results say nothing about people.\n"
+        for name in run.synthetic
+    ]
+    for each in run.analyses:
+        lines += [f"{each.name}: {note}\n" for notes in each.notes.values() for note in notes]
+    return "".join(dict.fromkeys(lines))
+
+
+class WriteReport(Step):
+    name: str
+    seed: int
+    observed: Observed
+    synthetic_cohorts: list[str]
+    formats: dict[str, list[str]]
+    reported: dict[str, Reported]
+    provenance: Provenance
+
+    @classmethod
+    def planned(cls, plan: "Plan") -> Iterator[Self]:
+        figures: dict[str, dict[str, list[str]]] = {
+            name: {} for name in ("quality", *plan.analyses)
+        }
+        for section, name, _, tables in plan.figures():
+            figures[section][name] = tables
+        yield cls.of(
+            plan,
+            synthetic_cohorts=[name for name, own in plan.cohorts.items() if own.synthetic],
+            formats={
+                name: [each.format for each in own.sources] for name, own in plan.cohorts.items()
+            },
+            reported={
+                name: Reported(
+                    own.resolved,
+                    own.cohort_names,
+                    own.synthetic,
+                    own.pooled,
+                    own.tables,
+                    figures[name],
+                )
+                for name, own in plan.analyses.items()
+            },
+            provenance=Provenance.of(plan),
+        )
+
+    def _finished(self, job: Job) -> Run:
+        results, analyses = job.output("report").parent, []
+        for name, each in self.reported.items():
+            notes = {path.stem: read_json(path) for path in job.inputs("notes", analysis=name)}
+            analyses.append(
+                AnalysisRun(
+                    name, results / name, each.settings.model_dump(mode="json"), *each[1:], notes
+                )
+            )
+        about = self.seed, self.observed.model_dump(), self.synthetic_cohorts, self.formats
+        return Run(self.name, results, *about, analyses, versions())
+
+    def run(self, job: Job) -> None:
+        from moodtrace.report.checklist import checklist, checklist_table
+        from moodtrace.report.contents import contents, titled_tables
+        from moodtrace.report.findings import finding, findings_table
+        from moodtrace.report.formatted import formatted
+        from moodtrace.report.methods import methods, methods_text
+        from moodtrace.report.writers.html import quality_page, report_page
+        from moodtrace.report.writers.latex import latex_document
+        from moodtrace.report.writers.word import write_word
+
+        study = self._finished(job)
+        findings = {each.name: finding(each) for each in study.analyses}
+        sections, text = contents(study), methods(study)
+        entries = checklist(sections)
+        write_text(report_page(study, findings, sections, text, entries), job.output("report"))
+        write_text(quality_page(study), job.output("quality_page"))
+        write_text(_notes(study), job.output("all_notes"))
+        write_text(methods_text(text), job.output("methods"))
+        write_csv(findings_table(study.analyses, findings), job.output("findings"))
+        write_csv(items := checklist_table(entries), job.output("checklist"))
+        tables = titled_tables(sections)
+        title = f"{study.name} (with synthetic data)" if study.synthetic else study.name
+        write_text(latex_document(title, tables), job.output("latex"))
+        if entries:
+            tables.append(formatted("TRIPOD+AI checklist", "", items.drop(columns="files")))
+        with replacing(job.output("word")) as scratch:
+            write_word(title, tables, scratch)
+        self.provenance.write(job)

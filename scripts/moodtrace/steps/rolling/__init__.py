@@ -1,0 +1,1 @@
+"""Forecasts that are refitted at each step."""

@@ -1,0 +1,96 @@
+"""One statistic of an analysis, and the imputed copies that it may need."""
+
+from collections.abc import Iterator
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Self
+
+from moodtrace.config.methods import Resamples
+from moodtrace.errors import NotPossible
+from moodtrace.statistics import Statistic
+from moodtrace.steps.runtime.step import AnalysisStep, Job, Key
+from moodtrace.steps.windows.sample import OnSample
+from moodtrace.storage import write_pickles
+
+if TYPE_CHECKING:
+    from moodtrace.steps.study.analysis import AnalysisPlan
+
+_SWEEPS = 10
+
+
+class Impute(AnalysisStep):
+    writes = {"imputations": "analyses/{analysis}/imputations.pickle"}
+    copies: int
+
+    @classmethod
+    def planned(cls, plan: "AnalysisPlan") -> Iterator[Self]:
+        yield cls.of(plan, copies=plan.settings.resamples.imputations)
+
+    def run(self, job: Job) -> None:
+        from moodtrace.statistics.imputation import impute_multilevel
+
+        sample = next(job.pickles("sample"))
+        values, outcome = sample.values(sample.usable), sample.values(["outcome"])
+        imputed = values[None]
+        if values.size:
+            imputed = impute_multilevel(
+                values, outcome, sample.person, self.copies, _SWEEPS, self.seed
+            )
+        write_pickles([imputed], job.output("imputations"))
+
+
+class ComputeStatistic(OnSample):
+    wildcards = ("analysis", "table")
+    has_notes = True
+    table: str
+    statistic: Statistic
+    protocols: list[str]
+    correlations: list[str]
+    resamples: Resamples
+
+    @classmethod
+    def planned(cls, plan: "AnalysisPlan") -> Iterator[Self]:
+        settings = plan.settings
+        for table, statistic in plan.statistics.items():
+            used = set(statistic.settings)
+            yield cls.of(
+                plan,
+                table=table,
+                statistic=statistic,
+                attributes=plan.columns(*sorted(used & {"covariates", "demographics", "describe"})),
+                correlations=settings.correlations if "correlations" in used else [],
+                resamples=settings.resamples.model_dump(include=used),
+            )
+
+    def takes(self, name: str, key: Key) -> bool:
+        return super().takes(name, key) and (name == "sample" or self.statistic.needs_imputations)
+
+    def uses(self) -> list[str]:
+        return [self.statistic.function]
+
+    def run(self, job: Job) -> None:
+        from moodtrace.statistics.request import Request
+
+        sample, columns = self.sample(job, described=("demographics", "describe"))
+        request = Request(
+            self.seed,
+            self.correlations,
+            columns.get("covariates", []),
+            list(dict.fromkeys(columns.get("demographics", []) + columns.get("describe", []))),
+            self.resamples,
+            next(job.pickles("imputations"), None),
+        )
+        compute, pieces = resolve_name(self.statistic.function), []
+        by_outcome = self.statistic.needs_classes if sample.classes else self.statistic.by_outcome
+        by_protocol = "protocol" in job.columns["table"]
+        for outcome in list(sample.outcomes) if by_outcome else [sample.leading_outcome]:
+            for protocol in self.protocols if by_protocol else self.protocols[:1]:
+                keys = {"protocol": protocol} if by_protocol else {}
+                try:
+                    table = compute(sample.with_outcome(outcome), protocol, request)
+                    pieces.append(table.assign(**keys, outcome_name=outcome))
+                except NotPossible as reason:
+                    request.notes.append(
+                        f"The table {self.table} cannot be made under {protocol}: {reason}."
+                    )
+        job.write_table("table", pieces)
+        job.write_notes(request.notes)

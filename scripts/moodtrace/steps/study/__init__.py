@@ -1,0 +1,1 @@
+"""A config as cohorts and analyses, from which each step takes its settings."""

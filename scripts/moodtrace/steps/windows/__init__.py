@@ -1,0 +1,1 @@
+"""From days and outcomes to an analysis's rows."""

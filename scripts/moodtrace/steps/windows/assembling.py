@@ -1,0 +1,84 @@
+"""How steps load a cohort's days, people and answers."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from moodtrace.config.rows import Cleaning, Outcome, Window
+from moodtrace.steps.runtime.step import AnalysisStep, Job, Key
+from moodtrace.storage import read_json, read_parquet
+from moodtrace.windows.assemble import Assembly
+from moodtrace.windows.attributes import people_frame
+from moodtrace.windows.cohort import CohortData, baseline_columns, pooled
+
+
+def _answers(paths: list[Path], score: str, scoring: list[Path]) -> pd.DataFrame:
+    """With the scores of any factors as further outcomes."""
+    parts = list(map(read_parquet, paths))
+    read = pd.concat([part for part in parts if len(part)] or parts, ignore_index=True)
+    columns = [
+        "participant",
+        "date",
+        *read.columns.intersection(["time", "hour"]),
+        "wave",
+        f"score:{score}",
+    ]
+    answers = (
+        read.reindex(columns=columns)
+        .rename(columns={columns[-1]: "outcome"})
+        .astype({"wave": "str"})
+    )
+    for path in scoring:
+        from moodtrace.surveys.factors.scores import factor_scores
+
+        answers = answers.join(factor_scores(read_json(path), read))
+    return answers
+
+
+class Assembling(AnalysisStep):
+    cohort_names: list[str]
+    outcome: Outcome
+    window: Window
+    features: list[str]
+    requested: list[str]
+    cleaning: Cleaning
+    baseline_surveys: dict[str, tuple[str, dict[str, float]]]
+
+    def takes(self, name: str, key: Key) -> bool:
+        if name == "answers":
+            wanted = (self.outcome.survey, *self.baseline_surveys)
+            if key["kind"] != "survey" or key["stream"] not in wanted:
+                return False
+        return key["cohort"] in self.cohort_names if "cohort" in key else super().takes(name, key)
+
+    def _cohort(self, job: Job, name: str) -> CohortData:
+        enrolment = read_json(job.input("people", cohort=name))
+        people = people_frame(enrolment["attributes"])
+        answers = job.grouped("answers", "stream", cohort=name)
+        for survey, (score, cutoffs) in self.baseline_surveys.items():
+            if survey in answers:
+                columns = baseline_columns(_answers(answers[survey], score, []), survey, cutoffs)
+                people = people.drop(columns=list(columns), errors="ignore").join(
+                    columns, how="outer"
+                )
+        daily, dictionary, coverage = (
+            read_parquet(job.input("days", cohort=name, output=table))
+            for table in ("daily", "dictionary", "coverage")
+        )
+        own = answers.get(str(self.outcome.survey))
+        return CohortData(
+            daily,
+            dictionary.set_index("feature"),
+            coverage,
+            people,
+            _answers(own, str(self.outcome.score), job.inputs("scoring")) if own else None,
+            enrolment["excluded"],
+            enrolment["has_table"],
+        )
+
+    def assembly(self, job: Job, *names: str) -> Assembly:
+        read = {name: self._cohort(job, name) for name in names or self.cohort_names}
+        cohort = pooled(read) if len(read) > 1 else next(iter(read.values()))
+        return Assembly(
+            cohort, self.outcome, self.cleaning, self.features, requested=self.requested
+        )

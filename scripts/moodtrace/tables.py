@@ -1,0 +1,361 @@
+"""Every result, once. The rules' outputs, the report's sections and docs/outputs.md follow this."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from moodtrace.statistics import Statistic
+
+if TYPE_CHECKING:
+    from moodtrace.config.analysis import Analysis
+
+ANY_TABLE = "{analysis}/tables/{table}.csv"
+SECTIONS = {
+    "participants": "Participants",
+    "quality": "Data quality",
+    "statistics": "Statistics",
+    "models": "Models",
+    "audit": "Leakage audit",
+    "usefulness": "Usefulness",
+    "cohorts": "Other cohorts",
+    "planning": "Planning",
+    "papers": "Beside the paper",
+}
+
+
+@dataclass(frozen=True)
+class Figure:
+    name: str
+    drawn_by: str
+    """`module:function` in `figures/`."""
+    when: Callable[["Analysis"], object] = lambda analysis: True
+    also: tuple[str, ...] = ()
+    """Further tables that it draws."""
+    of_people: bool = False
+    """It names participants, so it stays out of the report that is sent out."""
+
+    @property
+    def function(self) -> str:
+        return f"moodtrace.figures.{self.drawn_by}"
+
+
+@dataclass(frozen=True)
+class Result:
+    name: str
+    made_by: str | Statistic
+    """The steps that write it, or the function that computes it from an analysis's rows."""
+    title: str
+    columns: str = ""
+    """The first ones, which it has even when it is empty."""
+    explanation: str = ""
+    show: str | None = ""
+    """The columns for the report, where `r[]` has its interval; by default all. With None, none."""
+    layout: str = ""
+    """Or a function of `report/layouts.py`."""
+    by: tuple[str, ...] = ()
+    """More columns that become headings within the table."""
+    folded: bool = False
+    figures: tuple[Figure, ...] = ()
+    by_model: bool = False
+    """Its name, and those of its figures, end with a model's."""
+    path: str = ""
+    """Below results/<name>/; by default among an analysis's tables."""
+    section: str = ""
+
+    @property
+    def first(self) -> list[str]:
+        return self.columns.split()
+
+
+def _with_classes(analysis: "Analysis") -> bool:
+    return analysis.outcome.task == "classification"
+
+
+def _with_many_sets(analysis: "Analysis") -> bool:
+    return not analysis.rolling and len(analysis.feature_sets) + analysis.factors_are_outcomes > 2
+
+
+def _statistic(name: str, function: str, *settings: str, **traits: bool) -> Statistic:
+    return Statistic(name, f"moodtrace.statistics.{function}", settings, **traits)
+
+
+_SCORING, _FIGURE = "ScoreModels ScoreForecasts", "DrawFigure DrawPeople"
+_MODEL, _OF_OUTCOME = "protocol feature_set model", "protocol outcome_name feature_set model"
+_ESTIMATE, _GAIN = "metric estimate low high", "metric estimate baseline baseline_estimate gain"
+_INTERVALS, _FAVOURS = "Estimates with 95% intervals.", "A positive gain favours the features."
+_SHIFT = "feature shift[] mean_reference mean missing_reference missing"
+_IN_SDS = "The shift of people's means, in SDs; `missing` is a share of rows."
+_FLOW = "What each step left out, counted in people, answers, days, rows and features."
+
+# fmt: off
+_FILES = (
+    Result("report", "WriteReport", "Findings, figures, tables and methods, in one file that opens "
+           "offline and names no participant", path="report.html"),
+    Result("findings", "WriteReport", "Each analysis's primary claim, its gain with an interval, "
+           "its p-value and its limits", path="findings.csv"),
+    Result("methods", "WriteReport", "A methods text to paste from", path="manuscript/methods.txt"),
+    Result("word", "WriteReport", "The report's tables for Word", path="manuscript/tables.docx"),
+    Result("latex", "WriteReport", "The report's tables for LaTeX", path="manuscript/tables.tex"),
+    Result("checklist", "WriteReport", "The TRIPOD+AI checklist", path="manuscript/tripod_ai.csv"),
+    Result("provenance", "WriteReport", "The resolved config, versions, seed, and each input's "
+           "SHA-256. **Its paths can name participants**", path="provenance.json"),
+    Result("all_notes", "WriteReport", "What was left out or not done, and why", path="notes.txt"),
+    Result("daily", "GatherFeatures", "A column for each feature", "participant date",
+           path="features/daily.csv"),
+    Result("hourly", "GatherFeatures", "The same by hour, with `time.hourly`",
+           "participant date hour", path="features/hourly.csv"),
+    Result("dictionary", "GatherFeatures", "What each feature means",
+           "feature stream unit description source pooling family days_a_week coverage needs",
+           path="features/dictionary.csv"),
+    Result("scores", "GatherSurveys", "Each answered questionnaire's scores",
+           "participant date survey scale score wave", path="surveys/scores.csv"),
+    Result("identical_items", "GatherSurveys", "Items that agree in every row, as when an export "
+           "copied a column", "survey item same_as", path="surveys/identical_items.csv"),
+    Result("rows", "CountQuality", "The rows that were read: `kept`, or why they were dropped",
+           "participant stream reason rows", path="quality/rows.csv"),
+    Result("coverage", "CountQuality", "Each stream's days, from a person's first to their last",
+           "participant date stream hours has_features observed_hours reason",
+           path="quality/coverage.csv",
+           figures=(Figure("coverage", "coverage:coverage"),
+                    Figure("coverage_by_person", "coverage:coverage_by_person", of_people=True))),
+    Result("people", "CountQuality", "People enrolled, excluded, and with data", "who people",
+           path="quality/people.csv"),
+    Result("quality_page", "WriteReport", "Hours observed and rows dropped by person, and each "
+           "person's rolling forecasts. **It names participants**", path="quality/report.html"),
+    Result("windows", "PoolWindows", "The analysis's rows", "participant date outcome days",
+           path="{analysis}/windows.csv"),
+    Result("png", _FIGURE, "A figure at 300 dpi", path="{section}/figures/{figure}.png"),
+    Result("pdf", _FIGURE, "The same as a vector drawing", path="{section}/figures/{figure}.pdf"),
+    Result("caption", _FIGURE, "Its caption", path="{section}/figures/{figure}.txt"),
+    Result("drawn", _FIGURE, "The table that it draws", path="{section}/figures/{figure}.csv"),
+)
+_BY_SECTION = {
+    "participants": (
+        Result("flow", "PoolWindows", "From enrolled to analysed", explanation=_FLOW),
+        Result("demographics",
+               _statistic("demographics", "description:demographics", "demographics", "describe",
+                          "permutations", "bootstrap", by_outcome=False),
+               "Characteristics", "protocol variable level n percent mean sd min max",
+               "People (%), or the mean (SD). A p-value compares the classes.",
+               layout="demographics"),
+        Result("participation",
+               _statistic("participation", "description:participation", by_outcome=False),
+               "Participation", "quantity level n percent",
+               "How many rows and days each person gave, and the outcome over all rows.",
+               by=("quantity",)),
+        Result("compliance", "ScoreForecasts", "Answers to the prompts", "quantity"),
+    ),
+    "quality": (
+        Result("coverage_differences", "PoolWindows", "Coverage against the outcome",
+               "outcome_name stream measure r p p_holm differs n mean",
+               "Means over people of how much of their windows was observed, counting windows too "
+               "empty to analyse. r is the rank correlation with the class or the score, and p "
+               "comes from permuting people. There is no test where everyone is alike.",
+               layout="coverage_differences"),
+        Result("missingness",
+               _statistic("missingness", "description:missingness", by_outcome=False),
+               "Missing features", "feature stream share_of_rows"),
+    ),
+    "statistics": (
+        Result("correlations",
+               _statistic("correlation", "correlation:correlations", "correlations", "covariates",
+                          "permutations"),
+               "Correlations", "protocol method feature r low high p p_holm",
+               "Except under published, people's means are compared, and p-values come from "
+               "permuting people.", "feature r[] p p_holm n",
+               figures=(Figure("correlations", "effects:correlations"),)),
+        Result("group_differences",
+               _statistic("group_difference", "groups:group_differences", "covariates",
+                          "permutations", "bootstrap", needs_classes=True),
+               "Group differences", "protocol feature p p_holm d low high",
+               "Rank tests, and Cohen's d (positive minus negative) with its bootstrap interval.",
+               "feature d[] p p_holm mean_positive mean_negative n_positive n_negative",
+               figures=(Figure("group_differences", "effects:group_differences"),)),
+        Result("normality", _statistic("normality", "description:normality"), "Normality",
+               "protocol feature w p", "Shapiro-Wilk tests.", folded=True),
+        Result("icc", _statistic("icc", "mixed:intraclass_correlation"), "Intraclass correlation",
+               "icc", "The share of the outcome's variance that lies between people."),
+        Result("mixed_models",
+               _statistic("mixed_model", "mixed:mixed_models", "covariates",
+                          needs_imputations=True),
+               "Mixed models", "protocol effect feature estimate se df low high p p_bh",
+               "Points of the outcome for one SD of the feature. The combined slope mixes "
+               "differences between people with change within them.",
+               "feature estimate[] se df p p_bh",
+               figures=(Figure("mixed_models", "effects:mixed_models"),)),
+        Result("factor_items", "FindFactors", "Questionnaire items", "item"),
+        Result("factor_fits", "FindFactors", "Factor models", "kind",
+               "BIC compares only models of the same items and sample.",
+               "kind sample factors threshold items status chi_square df cfi_robust tli_robust "
+               "rmsea_robust srmr bic chosen", by=("kind", "sample")),
+        Result("factor_halves", "FindFactors", "The two halves of the people", "sample", show=None),
+        Result("factor_scree", "FindFactors", "Eigenvalues", "method", show=None,
+               figures=(Figure("scree", "factors:scree"),)),
+        Result("factor_loadings", "FindFactors", "Loadings", "kind", show=None,
+               figures=(Figure("loadings", "factors:loadings"),)),
+        Result("factor_correlations", "FindFactors", "Correlations of factors", "kind", show=None),
+        Result("bayesian", "GatherBayesian", "Bayesian models",
+               "outcome_name feature effect median low high probability_of_direction finding "
+               "status",
+               "Standardised slopes with highest-density intervals. A finding passes its "
+               "diagnostics, and its 95% interval excludes 0.", layout="bayesian",
+               figures=(Figure("forest", "effects:forest"),)),
+    ),
+    "models": (
+        Result("comparisons", _SCORING, "The selected model against its best baseline",
+               f"protocol feature_set {_GAIN} low high primary", _FAVOURS, f"{_GAIN}[] primary"),
+        Result("permutation_tests", "GatherPermutations", "Permutation tests",
+               "protocol model outcome_name feature_set metric estimate p permutations primary",
+               "Each permutation refits the models. A test stops once its answer is clear.",
+               "model metric estimate p permutations primary"),
+        Result("performance", _SCORING, "Model scores", f"{_MODEL} {_ESTIMATE}",
+               f"{_INTERVALS} Only `selected` is free of the optimism of picking the best row. A "
+               "constant prediction has no correlation.", layout="scores",
+               figures=(Figure("model_scores", "scores:model_scores"),
+                        Figure("subsets", "scores:subsets", _with_many_sets))),
+        Result("predictions", _SCORING, "Held-out predictions",
+               f"{_MODEL} fold participant date observed predicted", show=None,
+               figures=(Figure("roc", "predictions:roc", _with_classes),
+                        Figure("observed_predicted", "predictions:observed_predicted",
+                               lambda analysis: not _with_classes(analysis)),
+                        Figure("time_courses", "forecasts:time_courses",
+                               lambda analysis: analysis.rolling, of_people=True))),
+        Result("personal_correlations", "ScoreForecasts",
+               "Each person's correlation of forecast and answer",
+               f"{_MODEL} participant answers r low high", show=None,
+               figures=(Figure("personal_forest", "forecasts:personal_forest",
+                               also=("performance",)),)),
+        Result("confusion", "ScoreModels", "Calls of the selected model",
+               f"{_MODEL} observed called rows", "Held-out rows, by their observed class.",
+               layout="confusion"),
+        Result("folds", _SCORING, "Which model was selected", f"{_MODEL} fold", layout="choices",
+               folded=True),
+        Result("paired_differences", _SCORING, "Each model against each baseline",
+               f"{_MODEL} {_GAIN} low high", _FAVOURS, f"model {_GAIN}[]", folded=True),
+        Result("baselines_over_people", "ScoreBaselinesOverPeople", "Baselines on one row a person",
+               f"model {_ESTIMATE}", _INTERVALS, layout="scores"),
+        Result("sensitivity", "ScoreForecasts", "What the forecasts add, and for whom",
+               "protocol model question term estimate se low high test statistic df_tested df p",
+               "Whether a forecast says more than the last answer, and whether a participant "
+               "column changes how well it holds.", "question term estimate[] test statistic p"),
+        Result("importance", "Explain", "Permutation importance",
+               f"{_OF_OUTCOME} feature importance low high",
+               "The ten features whose shuffling costs most, in AUC or absolute error.",
+               layout="importance", by_model=True,
+               figures=(Figure("importance", "explanations:importance"),)),
+        Result("shap", "Explain", "SHAP values",
+               f"{_OF_OUTCOME} fold participant date feature value shap base output", show=None,
+               by_model=True, figures=(Figure("shap", "explanations:shap_swarm"),
+                                       Figure("dependence", "explanations:shap_dependence"))),
+        Result("feature_sets", _SCORING, "Feature sets", layout="feature_sets"),
+    ),
+    "audit": (
+        Result("audit", "Audit", "One small forest under each protocol",
+               f"protocol split scored {_ESTIMATE} rows",
+               "With outcomes `swapped` among people, all that is above chance (an AUC of 0.5, a "
+               "correlation of 0) comes from recognising the person.",
+               "scored metric estimate[] rows",
+               figures=(Figure("audit", "audit:audit", also=("audit_verdict", "performance")),)),
+        Result("audit_verdict", "Audit", "The audit in words", show=None),
+        Result("suspect_predictors", "Audit", "Predictors that may be the outcome in disguise", "",
+               "Agreement is the predictor's own AUC or rank correlation, in either direction."),
+    ),
+    "usefulness": (
+        Result("added_value", "JudgeUsefulness", "What sensors add to demographics",
+               "protocol outcome_name model metric estimate baseline_estimate gain low high",
+               "One kind of model in the same folds, with the sensors and without.",
+               f"model {_GAIN}[]"),
+        Result("calibration", "JudgeUsefulness", "Calibration of the selected model",
+               f"{_OF_OUTCOME} predictions {_ESTIMATE}",
+               f"{_INTERVALS} Well calibrated, the slope is 1 and observed minus predicted is 0.",
+               layout="calibration"),
+        Result("calibration_curves", "JudgeUsefulness", "Calibration curves",
+               f"{_OF_OUTCOME} predictions predicted observed low high people", show=None,
+               figures=(Figure("calibration", "usefulness:calibration", _with_classes,
+                               also=("calibration",)),)),
+        Result("decision_curves", "JudgeUsefulness", "Net benefit at each threshold of probability",
+               f"{_OF_OUTCOME} threshold net_benefit low high",
+               "True positives per row, less false ones weighted by the threshold's odds. Acting "
+               "on nobody gives 0.", layout="decision_curves",
+               figures=(Figure("decision_curves", "usefulness:decision_curves", _with_classes),)),
+        Result("subgroups", "JudgeUsefulness", "Scores of the selected model by subgroup",
+               f"{_OF_OUTCOME} variable level people too_small {_ESTIMATE}",
+               f"{_INTERVALS} A group marked too small cannot be judged, and one of under five "
+               "people gets no score.", layout="subgroups",
+               figures=(Figure("subgroups", "scores:subgroups"),)),
+    ),
+    "cohorts": (
+        Result("external_comparisons", "ValidateExternally",
+               "The selected model against its best baseline, in other cohorts",
+               f"cohort feature_set {_GAIN} low high", _FAVOURS, f"{_GAIN}[]"),
+        Result("external_performance", "ValidateExternally", "Scores in other cohorts",
+               f"cohort feature_set model {_ESTIMATE}", _INTERVALS, layout="external_scores",
+               figures=(Figure("external_scores", "scores:external_scores"),)),
+        Result("external_predictions", "ValidateExternally", "Predictions in other cohorts",
+               "cohort feature_set model participant date observed predicted", show=None),
+        Result("external_flow", "ValidateExternally", "From enrolled to analysed, in other cohorts",
+               "cohort unit step", _FLOW),
+        Result("external_shift", "ValidateExternally", "Features against the training cohort's",
+               "cohort feature shift low high", _IN_SDS, _SHIFT,
+               figures=(Figure("external_shift", "effects:feature_shift"),)),
+        Result("feature_shift", "MeasureShift", "Features of each group against the rest",
+               "left_out feature shift low high", _IN_SDS, _SHIFT,
+               figures=(Figure("feature_shift", "effects:feature_shift"),)),
+    ),
+    "planning": (
+        Result("learning_curves", "LearningCurves", "Scores against people and days",
+               f"protocol outcome_name varies amount model {_ESTIMATE}",
+               "The amount is the people trained on, or the days of sensing in a window.",
+               "varies amount model metric estimate[]", by=("varies",),
+               figures=(Figure("learning_curves", "planning:learning_curves"),)),
+        Result("power", "SimulatePower", "Power in simulated studies", "",
+               "The share of studies in which the interval of the gain lay above 0. The "
+               "permutation test, which a claim also needs, is not simulated.",
+               "people correlation power[] studies metric mean_score mean_gain",
+               figures=(Figure("power", "planning:power"),)),
+    ),
+    "papers": (
+        Result("side_by_side", "CompareWithPaper", "The paper beside this study", "",
+               "The paper's figures are from its own data, so they need not agree with these. "
+               "Compare the two protocols with each other.", layout="side_by_side", by=("place",)),
+    ),
+}
+# fmt: on
+RESULTS = {each.name: each for each in _FILES}
+STATISTICS: dict[str, tuple[str, Statistic]] = {}
+"""By its name in a config, each statistic with its table."""
+
+
+def add_table(table: Result, section: str) -> None:
+    path = ANY_TABLE.replace("{table}", table.name)
+    RESULTS[table.name] = replace(table, section=section, path=path)
+    if isinstance(table.made_by, Statistic):
+        STATISTICS[table.made_by.name] = table.name, table.made_by
+
+
+for _section, _tables in _BY_SECTION.items():
+    for _table in _tables:
+        add_table(_table, _section)
+
+
+def result_of(name: str) -> Result:
+    """Also for a name that ends with a model's."""
+    return RESULTS.get(name) or RESULTS[name.partition("_")[0]]
+
+
+def results_of(step: str) -> list[Result]:
+    return [
+        each
+        for each in RESULTS.values()
+        if isinstance(each.made_by, str) and step in each.made_by.split()
+    ]
+
+
+def in_order(tables: Iterable[str]) -> list[str]:
+    return sorted(tables, key=lambda name: list(RESULTS).index(result_of(name).name))
+
+
+def names_people(figure: str) -> bool:
+    return any(
+        each.of_people and each.name == figure for own in RESULTS.values() for each in own.figures
+    )
