@@ -10,11 +10,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from moodtrace.errors import InputError
-from moodtrace.readers import blocks, parsing, rows, shelf, streams
+from moodtrace.readers import streams
 from moodtrace.readers.discovery.people import Person, Roster
 from moodtrace.readers.mapping import stream_table
+from moodtrace.readers.rows import parsing, spilling, tally
 from moodtrace.readers.rows.parsing import RawFile
 from moodtrace.readers.streams import FileSet, read_people_data
+from moodtrace.readers.text import blocks
 from readers.samples import at, lines
 from support import HELSINKI
 
@@ -27,8 +29,8 @@ def read(path, stream="light", block=None, *, may_read_whole=False, **spelling):
     with pytest.MonkeyPatch.context() as patch:
         if block:
             patch.setattr(blocks, "BLOCK_BYTES", block)
-            patch.setattr(shelf, "MOST_BYTES_HELD", 2000)
-            for module in (rows, streams):
+            patch.setattr(spilling, "MOST_BYTES_HELD", 2000)
+            for module in (tally, streams):
                 patch.setattr(module, "SLICE_ROWS", 7)
         if not may_read_whole:
             patch.delattr(parsing, "read_cells")
