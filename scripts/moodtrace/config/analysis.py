@@ -2,9 +2,9 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field, ValidationError, model_validator
 
-from moodtrace.config.evaluation import Folds, Planning, Published, Rolling
+from moodtrace.config.evaluation import Folds, Planning, Published, Rolling, is_pooled
 from moodtrace.config.methods import (
     Bayesian,
     Explained,
@@ -132,11 +132,13 @@ class Analysis(Options):
     @model_validator(mode="before")
     @classmethod
     def _fill_by_task(cls, given: Any) -> Any:
-        if not isinstance(given, dict) or not isinstance(outcome := given.get("outcome"), dict):
+        if not isinstance(given, dict):
             return given
-        classes = outcome.get("cutoff") is not None or bool(
-            outcome.get("positive") or outcome.get("classes")
-        )
+        try:
+            outcome = Outcome.model_validate(given.get("outcome"))
+        except ValidationError:
+            return given  # The field reports the fault, with its place.
+        classes = outcome.has_classes
         simplest = "logistic" if classes else "linear"
         rolling = given.get("rolling") is not None
         usual = {
@@ -147,12 +149,11 @@ class Analysis(Options):
             "tune": "auc" if classes else "mae",
         }
         filled = given | {key: value for key, value in usual.items() if given.get(key) is None}
-        if outcome.get("column") and isinstance(window := filled.get("window") or {}, dict):
-            filled["window"] = window | {"span": "study"}
-        elif outcome.get("per_person") in ("mean", "commonest") and isinstance(
-            window := filled.get("window") or {}, dict
-        ):
-            filled["window"] = {"span": "study"} | window
+        if isinstance(window := filled.get("window") or {}, dict):
+            if outcome.column:
+                filled["window"] = window | {"span": "study"}
+            elif outcome.per_person in ("mean", "commonest"):
+                filled["window"] = {"span": "study"} | window
         return filled
 
     @model_validator(mode="after")
@@ -179,7 +180,7 @@ class Analysis(Options):
         if self.rolling:
             for clash, given in (
                 ("models", self.models),
-                ("an outcome with classes", self.outcome.task == "classification"),
+                ("an outcome with classes", self.outcome.has_classes),
                 ("one outcome a person", self.outcome.column or self.outcome.per_person),
                 ("the protocol participant", "participant" in self.protocols),
                 ("factors", self.factors),
@@ -220,6 +221,15 @@ class Analysis(Options):
     @property
     def claimed_set(self) -> str:
         return self.primary_set or next(iter(self.feature_sets))
+
+    @property
+    def pooled_protocols(self) -> list[str]:
+        """Those whose folds are scored together. Rolling forecasts have no folds."""
+        return [
+            name
+            for name in self.protocols
+            if self.rolling or is_pooled(name, self.folds, self.published)
+        ]
 
     @property
     def headline(self) -> Protocol | None:

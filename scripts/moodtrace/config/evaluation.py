@@ -43,6 +43,13 @@ class Published(Options):
     )
 
 
+def is_pooled(protocol: str, folds: Folds, published: Published) -> bool:
+    """Whether its folds are too small, or too unlike, to be scored one by one."""
+    if protocol == "participant":
+        return folds.leave_out == "participant"
+    return protocol == "forecast" or published.split != "rows"
+
+
 class Rolling(Options):
     """`rolling`: forecasts by models that are fitted anew at each step, in place of `models`."""
 

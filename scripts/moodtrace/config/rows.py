@@ -48,24 +48,25 @@ class Outcome(Options):
             raise ValueError("classes is for a column, in place of cutoff or positive")
         if 0 < len(set(self.classes)) < 3:
             raise ValueError("classes needs three or more words; for two, use positive")
-        if self.per_person == "commonest" and (self.task == "regression" or self.many_classes):
+        if self.per_person == "commonest" and (not self.has_classes or self.many_classes):
             raise ValueError("per_person: commonest needs one cutoff")
         if self.relative_to and not self.survey:
             raise ValueError("relative_to needs a survey")
         return self
 
     @property
+    def has_classes(self) -> bool:
+        return self.cutoff is not None or bool(self.positive or self.classes)
+
+    @property
     def task(self) -> Task:
-        labelled = self.cutoff is not None or self.positive or self.classes
-        return "classification" if labelled else "regression"
+        return "classification" if self.has_classes else "regression"
 
     @property
     def cutoffs(self) -> list[Value]:
-        return (
-            self.cutoff
-            if isinstance(self.cutoff, list)
-            else [self.cutoff] * (self.cutoff is not None)
-        )
+        if self.cutoff is None:
+            return []
+        return self.cutoff if isinstance(self.cutoff, list) else [self.cutoff]
 
     @property
     def many_classes(self) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from moodtrace.arrays import Floats, Ints, ratio
-from moodtrace.config.evaluation import Folds, Published
+from moodtrace.config.evaluation import Folds, Published, is_pooled
 from moodtrace.config.preprocessing import Preprocessing
 from moodtrace.errors import NotPossible
 from moodtrace.localtime import as_days
@@ -45,8 +45,7 @@ class Procedure:
 
     @property
     def pooled(self) -> bool:
-        """The folds are too small, or too unlike, to be scored one by one."""
-        return self.split not in ("people", "rows") or self.leave_out == "participant"
+        return is_pooled(self.protocol, self.folds, self.published)
 
 
 def stacked(sample: Sample, imputations: Floats) -> Sample:
