@@ -95,9 +95,6 @@ def plan_report(
                 "settings": settings[name],
                 "cohorts": [cohort.name for cohort in plan.cohorts],
                 "synthetic": plan.synthetic,
-                "pooled": plan.settings.protocols
-                if plan.settings.rolling
-                else plan.pooled_protocols,
                 "steps": plan.steps,
                 "figures": plan.figures,
                 "notes": plan.notes,

@@ -53,9 +53,9 @@ def _view(run: AnalysisRun, name: str) -> View | None:
 
 def _show(run: AnalysisRun, name: str, view: View) -> Formatted:
     table = view.cut(run.table(name))
-    if not (run.many_classes or run.settings["factors"]):
+    if not (run.many_classes or run.settings.factors):
         table = table.drop(columns="outcome_name", errors="ignore")
-    if len(run.settings["feature_sets"]) == 1:
+    if len(run.settings.feature_sets) == 1:
         table = table.drop(columns="feature_set", errors="ignore")
     explanation = paragraph(
         view.explanation.replace("`", "'"),

@@ -1,6 +1,5 @@
 """What an analysis predicts, from which days, and in whom."""
 
-from moodtrace.config.rows import Outcome
 from moodtrace.report.run import AnalysisRun
 from moodtrace.report.words import counted, listed, paragraph, people
 from moodtrace.windows.outcomes import class_names
@@ -31,55 +30,54 @@ _POOLS = {"sd": "SD", "slope": "slope per day"}
 
 def classes_of(run: AnalysisRun) -> list[str]:
     """In the order of their labels."""
-    return class_names(Outcome(**run.settings["outcome"])) or ["negative", "positive"]
+    return class_names(run.settings.outcome) or ["negative", "positive"]
 
 
 def outcome_words(run: AnalysisRun) -> str:
     """A noun phrase."""
-    outcome = run.settings["outcome"]
-    part = "" if outcome["score"] in (None, "total") else f" {outcome['score']}"
-    scale = SCALE_TITLES.get(outcome["survey"], outcome["survey"])
-    name = f"the {scale}{part} score" if scale else f"the recorded {outcome['column']}"
-    if change := outcome["relative_to"]:
+    outcome = run.settings.outcome
+    part = "" if outcome.score in (None, "total") else f" {outcome.score}"
+    scale = outcome.survey and SCALE_TITLES.get(outcome.survey, outcome.survey)
+    name = f"the {scale}{part} score" if scale else f"the recorded {outcome.column}"
+    if change := outcome.relative_to:
         name = f"the change in {name} {_CHANGES[change]}"
     if run.many_classes:
         return f"the class of {name} ({'; '.join(classes_of(run))})"
-    if outcome["cutoff"]:
-        return f"whether {name} is {outcome['cutoff'][0]:g} or more"
-    return f"whether {name} is {' or '.join(outcome['positive'])}" if outcome["positive"] else name
+    if outcome.cutoffs:
+        return f"whether {name} is {outcome.cutoffs[0]:g} or more"
+    return f"whether {name} is {' or '.join(outcome.positive)}" if outcome.positive else name
 
 
 def outcome_sentences(run: AnalysisRun) -> str:
-    outcome = run.settings["outcome"]
+    outcome = run.settings.outcome
     return paragraph(
         f"The outcome was {outcome_words(run)}.",
-        outcome["waves"] and f"Only answers of these waves were used: {listed(outcome['waves'])}.",
-        outcome["per_person"]
-        and f"Each person had one outcome, {_PER_PERSON[outcome['per_person']]}.",
+        outcome.waves and f"Only answers of these waves were used: {listed(outcome.waves)}.",
+        outcome.per_person and f"Each person had one outcome, {_PER_PERSON[outcome.per_person]}.",
     )
 
 
 def window_sentences(run: AnalysisRun) -> str:
     if run.by_moment:
         return "Each answer was a row, with the features of the hour up to it."
-    window = run.settings["window"]
-    answer = "the answer" if run.settings["outcome"]["per_person"] else "each answer"
-    length = counted(window["days"], "day")
+    window = run.settings.window
+    answer = "the answer" if run.settings.outcome.per_person else "each answer"
+    length = counted(window.days, "day")
     days = {
         "before": f"the {length} before the day of {answer}",
         "after": f"the {length} after the day of {answer}",
         "study": "all of a person's days in the study",
         "same_day": f"the day of {answer}",
-    }[window["span"]]
-    pools = listed(_POOLS.get(name, name) for name in window["pool"])
-    pooled = window["rows"] != "day" and window["span"] != "same_day"
+    }[window.span]
+    pools = listed(_POOLS.get(name, name) for name in window.pool)
+    pooled = window.rows != "day" and window.span != "same_day"
     return paragraph(
         f"Features came from {days}.",
-        window["rows"] == "day" and "Each day was a row of its own.",
+        window.rows == "day" and "Each day was a row of its own.",
         pooled and f"Days were pooled by their {pools}.",
         pooled
-        and window["min_days"] > 1
-        and f"A feature with fewer than {window['min_days']} days was missing.",
+        and window.least_days > 1
+        and f"A feature with fewer than {window.least_days} days was missing.",
     )
 
 

@@ -78,10 +78,8 @@ def _scores(run: AnalysisRun, row: pd.Series, performance: str, *keys: str) -> s
 
 
 def _test_sentences(run: AnalysisRun) -> str:
-    most, test = (
-        run.settings["permutation_test"]["claim"],
-        primary_row(run.table("permutation_tests")),
-    )
+    most = run.settings.permutation_test.claim
+    test = primary_row(run.table("permutation_tests"))
     if not most:
         return "No permutation test was asked for, so the verdict rests on the interval alone."
     if test is None:
@@ -142,14 +140,14 @@ def finding(run: AnalysisRun) -> Finding:
     context = _beside(run), limits(run), coverage_warning(run.table("coverage_differences"))
     if (row := run.primary) is None:
         why = "No model could be scored under a protocol that supports one."
-        if not (run.settings["models"] or run.settings["rolling"]):
+        if not (run.settings.models or run.settings.rolling):
             why = "No model was asked for."
-        elif run.settings["protocols"] == ["published"]:
+        elif run.settings.protocols == ["published"]:
             why = "The published protocol alone cannot support one."
         causes = [note for step in ("models", "rolling") for note in run.notes.get(step, [])]
         evidence = paragraph(why, *(note for note in causes if note.startswith("No ")))
         return Finding(False, "No primary claim is made.", evidence, *context)
-    tests = run.table("permutation_tests") if run.settings["permutation_test"]["claim"] else None
+    tests = run.table("permutation_tests") if run.settings.permutation_test.claim else None
     claimed = is_claimed(run.table("comparisons"), tests)
     evidence = paragraph(
         f"With {people(run.people)}, under the {row['protocol']} protocol, the selected model of "

@@ -30,15 +30,15 @@ def _of_the_sample(run: AnalysisRun) -> Iterator[str]:
         yield f"Only {run.people:,} of {people(start)} were analysed; the rest may differ."
     if loss := many_empty_days(run.table("flow")):
         yield loss
-    if run.settings["outcome"]["survey"]:
+    if run.settings.outcome.survey:
         yield "The outcome comes from a rating scale, and is not a diagnosis."
-    if run.settings["window"]["span"] in ("after", "study", "same_day") and not run.by_moment:
+    if run.settings.window.span in ("after", "study", "same_day") and not run.by_moment:
         yield "Features can come from after the outcome was measured, so this is no early warning."
 
 
 def _of_the_predictors(run: AnalysisRun, primary: pd.Series) -> Iterator[str]:
     settings = run.settings
-    wanted = settings["primary_set"] or next(iter(settings["feature_sets"]))
+    wanted = settings.claimed_set
     if wanted != primary["feature_set"]:
         yield f"The data have no feature of the set '{wanted}', so another set took its place."
     used = list(run.rows("feature_sets", feature_set=primary["feature_set"])["feature"])
@@ -58,15 +58,15 @@ def _of_the_predictors(run: AnalysisRun, primary: pd.Series) -> Iterator[str]:
         yield "The models knew each person's earlier answers; this says nothing of new people."
     elif run.rows("performance", model="baseline_demographics").empty:
         yield "There is no demographics baseline, so the features may only stand in for age or sex."
-    if primary["protocol"] == "participant" and settings["folds"]["leave_out"] == "participant":
+    if primary["protocol"] == "participant" and settings.folds.leave_out == "participant":
         yield "Scores are pooled over folds of one person, which can bias AUC and r downwards."
-    if run.cohorts[1:] and settings["folds"]["leave_out"] != "cohort":
+    if run.cohorts[1:] and settings.folds.leave_out != "cohort":
         yield "Cohorts are pooled, so a model may gain by telling the cohorts apart."
 
 
 def _of_the_validation(run: AnalysisRun, primary: pd.Series) -> Iterator[str]:
     if not run.has("external_comparisons"):
-        group = run.settings["folds"]["leave_out"]
+        group = run.settings.folds.leave_out
         if primary["protocol"] == "participant" and group not in (None, "participant"):
             yield f"Each {group} was held out in turn, but no separate cohort was scored."
         else:

@@ -3,10 +3,11 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
+from moodtrace.config.analysis import Analysis
+from moodtrace.config.observed import Observed
 from moodtrace.report.claim import primary_row
 from moodtrace.report.tables import read_result
 
@@ -15,12 +16,10 @@ from moodtrace.report.tables import read_result
 class AnalysisRun:
     name: str
     folder: Path
-    settings: dict[str, Any]
+    settings: Analysis
     """With the outcome's score and cut-offs spelled out."""
     cohorts: list[str] = field(default_factory=list)
     synthetic: bool = False
-    pooled: list[str] = field(default_factory=list)
-    """The protocols whose folds are scored together."""
     steps: dict[str, list[str]] = field(default_factory=dict)
     """By step, its tables."""
     figures: dict[str, list[str]] = field(default_factory=dict)
@@ -71,21 +70,19 @@ class AnalysisRun:
     def includes_demographics(self, feature_set: str) -> bool:
         """They were asked for, and the participant table has some."""
         found = self.rows("feature_sets", feature_set="demographics only")
-        return bool(self.settings["feature_sets"][feature_set]["demographics"] and len(found))
+        return bool(self.settings.feature_sets[feature_set].demographics and len(found))
 
     @property
     def has_classes(self) -> bool:
-        outcome = self.settings["outcome"]
-        return bool(outcome["cutoff"] or outcome["positive"] or outcome["classes"])
+        return self.settings.outcome.has_classes
 
     @property
     def many_classes(self) -> bool:
-        outcome = self.settings["outcome"]
-        return len(outcome["cutoff"] or outcome["classes"]) > 1
+        return self.settings.outcome.many_classes
 
     @property
     def by_moment(self) -> bool:
-        return bool(self.settings["rolling"]) and self.settings["rolling"]["step"] == "hour"
+        return self.settings.rolling is not None and self.settings.rolling.step == "hour"
 
 
 @dataclass
@@ -93,8 +90,7 @@ class Run:
     name: str
     folder: Path
     seed: int
-    observed: dict[str, Any]
-    """The settings on observed time."""
+    observed: Observed
     synthetic: list[str]
     """The cohorts that are."""
     formats: dict[str, list[str]]

@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import Any
 
+from moodtrace.config.analysis import Analysis
+from moodtrace.config.observed import Observed
 from moodtrace.report.checklist import checklist, checklist_table
 from moodtrace.report.contents import contents, titled_tables
 from moodtrace.report.findings import finding, findings_table
@@ -20,11 +22,16 @@ from moodtrace.storage import read_json, replacing, write_csv, write_text
 
 def _run_of(study: dict[str, Any], results: Path) -> Run:
     analyses = [
-        AnalysisRun(name, results / name, **each | {"notes": notes})
+        AnalysisRun(
+            name,
+            results / name,
+            **each | {"notes": notes, "settings": Analysis(**each["settings"])},
+        )
         for name, each in study["analyses"].items()
         for notes in [{Path(path).stem: read_json(Path(path)) for path in each["notes"]}]
     ]
     about = {key: study[key] for key in ("name", "seed", "observed", "synthetic", "formats")}
+    about["observed"] = Observed(**about["observed"])
     return Run(**about, folder=results, analyses=analyses, versions=versions())
 
 

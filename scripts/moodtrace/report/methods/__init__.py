@@ -33,20 +33,19 @@ def _cohorts(run: Run) -> list[str]:
 
 
 def _observed_time(run: Run) -> str:
-    if not run.observed["judge"]:
+    if not run.observed.judge:
         return (
             "Observed time was not judged: a day with any row was taken as fully observed, and a "
             "day with none was missing, not zero."
         )
-    needed, to_fill = (
-        f"{100 * run.observed[key]:g}%" for key in ("min_share", "min_share_to_fill")
-    )
+    needed = f"{100 * run.observed.min_share:g}%"
+    to_fill = f"{100 * run.observed.min_share_to_fill:g}%"
     return paragraph(
         "The time in which a phone was sensing or a wearable was worn was worked out for each "
         "person from all of that device's data, and time that was not observed was never counted "
         f"as behaviour. A daily value was missing unless {needed} of the time that it needs, such "
         "as the waking day or the night, had been observed"
-        + (" or filled." if (fills := run.observed["min_share_to_fill"] < 1) else "."),
+        + (" or filled." if (fills := run.observed.min_share_to_fill < 1) else "."),
         fills
         and "For totals and means, the gaps were filled from the same clock time on the person's "
         f"earlier days, provided that {to_fill} had really been observed.",

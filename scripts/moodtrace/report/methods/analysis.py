@@ -29,7 +29,7 @@ _CORRELATIONS = {
 
 
 def _left_out(run: AnalysisRun) -> str:
-    flow, window = run.table("flow"), run.settings["window"]
+    flow, window = run.table("flow"), run.settings.window
     steps = [
         f"{people(dropped) if unit == 'people' else counted(dropped, unit[:-1])} ({step})"
         for unit, step, dropped in flow[["unit", "step", "dropped"]].itertuples(index=False)
@@ -38,8 +38,8 @@ def _left_out(run: AnalysisRun) -> str:
     ]
     skipped = [
         f"{name} was {side} {value:g}"
-        for key, side in (("skip_days_from", "at least"), ("skip_days_under", "under"))
-        for name, value in window[key].items()
+        for limits, side in ((window.skip_days_from, "at least"), (window.skip_days_under, "under"))
+        for name, value in limits.items()
         if not any(f"lack {name}," in note for note in run.notes.get("windows", []))
     ]
     return paragraph(
@@ -66,7 +66,7 @@ def _coverage(run: AnalysisRun) -> str:
 
 
 def data_paragraph(run: AnalysisRun) -> str:
-    preset, scale = run.settings["preset"], _SCALES.get(run.settings["outcome"]["survey"])
+    preset, scale = run.settings.preset, _SCALES.get(run.settings.outcome.survey or "")
     outcome = outcome_sentences(run)
     return paragraph(
         run.synthetic and "The data were synthetic.",
@@ -81,7 +81,7 @@ def data_paragraph(run: AnalysisRun) -> str:
 
 
 def _tests(run: AnalysisRun) -> Iterator[str]:
-    settings, sizes = run.settings, run.settings["resamples"]
+    settings, sizes = run.settings, run.settings.resamples
     made = [run.table(name) for name in ("correlations", "group_differences") if run.has(name)]
     if not made:
         return
@@ -90,20 +90,18 @@ def _tests(run: AnalysisRun) -> Iterator[str]:
         yield f"Each feature's link with the score was measured as {listed(methods)}."
     if run.has("group_differences"):
         test = (
-            "an analysis of covariance on ranks"
-            if settings["covariates"]
-            else "Mann-Whitney's test"
+            "an analysis of covariance on ranks" if settings.covariates else "Mann-Whitney's test"
         )
         yield (
             f"The classes were compared by {test} and by Cohen's d, with an interval from "
-            f"{sizes['bootstrap']:,} bootstrap resamples."
+            f"{sizes.bootstrap:,} bootstrap resamples."
         )
     protocols = {name for table in made for name in table["protocol"]}
     if protocols - {"published"}:
         yield (
             "The unit was the person, with their means over rows, and p-values came from "
-            f"{sizes['permutations']:,} permutations of people"
-            + " (of residuals; Freedman and Lane 1983)" * bool(settings["covariates"])
+            f"{sizes.permutations:,} permutations of people"
+            + " (of residuals; Freedman and Lane 1983)" * bool(settings.covariates)
             + "."
         )
     if "published" in protocols:
@@ -116,7 +114,7 @@ def _mixed(run: AnalysisRun) -> Iterator[str]:
         yield (
             "A linear mixed model with a random intercept for each person was fitted to each "
             "feature by restricted maximum likelihood. Missing features were imputed "
-            f"{counted(run.settings['resamples']['imputations'], 'time')} by two-level predictive "
+            f"{counted(run.settings.resamples.imputations, 'time')} by two-level predictive "
             "mean matching, estimates were pooled by Rubin's rules (Rubin 1987), and the false "
             "discovery rate was controlled (Benjamini and Hochberg 1995)."
         )
@@ -132,14 +130,14 @@ def _mixed(run: AnalysisRun) -> Iterator[str]:
 
 
 def _factors(run: AnalysisRun) -> Iterator[str]:
-    if not run.has("factor_fits"):
+    if not ((settings := run.settings.factors) and run.has("factor_fits")):
         return
-    settings, chosen = run.settings["factors"], run.rows("factor_fits", chosen=True)
+    chosen = run.rows("factor_fits", chosen=True)
     yield (
-        f"Exploratory factor models of the questionnaire, with {listed(settings['counts'])} "
+        f"Exploratory factor models of the questionnaire, with {listed(settings.counts)} "
         "factors, were fitted by maximum likelihood with oblique geomin rotation, and compared by "
         "BIC. Confirmatory models kept their strong loadings"
-        + ", and were fitted to the other of two matched halves of the people" * settings["split"]
+        + ", and were fitted to the other of two matched halves of the people" * settings.split
         + "."
     )
     if len(chosen):
@@ -150,22 +148,22 @@ def _factors(run: AnalysisRun) -> Iterator[str]:
 
 
 def _bayesian(run: AnalysisRun) -> Iterator[str]:
-    if run.has("bayesian"):
-        settings, table = run.settings["bayesian"], run.table("bayesian")
+    if (settings := run.settings.bayesian) and run.has("bayesian"):
+        table = run.table("bayesian")
         covariates = table["covariates"].dropna()
         yield (
             f"For each outcome and each of {counted(table['feature'].nunique(), 'feature')}, a "
             "Bayesian multilevel regression with skew-normal errors gave standardised slopes "
             "between and within people"
             + (f", adjusted for {covariates.iloc[0]}" if len(covariates) else "")
-            + f". It was sampled by NUTS (Hoffman and Gelman 2014) in {settings['chains']} chains "
-            f"of {settings['draws']:,} draws after {settings['warmup']:,} of warm-up, and "
-            f"summarised by medians and {settings['interval']:.0%} highest-density intervals."
+            + f". It was sampled by NUTS (Hoffman and Gelman 2014) in {settings.chains} chains "
+            f"of {settings.draws:,} draws after {settings.warmup:,} of warm-up, and "
+            f"summarised by medians and {settings.interval:.0%} highest-density intervals."
         )
 
 
 def statistics_paragraph(run: AnalysisRun) -> str:
-    covariates = run.settings["covariates"]
+    covariates = run.settings.covariates
     adjusted = [
         each.table.replace("_", " ")
         for each in STATISTICS.values()

@@ -24,7 +24,7 @@ def _audit(run: AnalysisRun) -> Iterator[str]:
             "To audit leakage, one small random forest was scored on up to "
             f"{audit['rows'].max():,} rows under {listed(audit['protocol'])} splits, with the real "
             "outcomes and after "
-            f"each of {run.settings['resamples']['swaps']} swaps of outcomes among people. "
+            f"each of {run.settings.resamples.swaps} swaps of outcomes among people. "
             "Predictors were screened for being the outcome in disguise."
         )
 
@@ -40,7 +40,7 @@ def _usefulness(run: AnalysisRun) -> Iterator[str]:
             + "; these intervals took a person's rows as one cluster, and the models as fixed."
         )
     if run.has("added_value"):
-        model = model_words(run.settings["demographics_model"])
+        model = model_words(str(run.settings.demographics_model))
         yield f"What sensors add to demographics was measured with {model}, in the same folds."
     if run.has("subgroups"):
         yield f"The selected model was also scored by {listed(run.table('subgroups')['variable'])}."

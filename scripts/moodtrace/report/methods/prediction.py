@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from moodtrace.config.evaluation import Rolling
 from moodtrace.report.claim import primary_row
 from moodtrace.report.findings import baseline_words
 from moodtrace.report.run import AnalysisRun
@@ -29,20 +30,19 @@ _MODELS = {
 }
 _TUNED_FOR = {
     "auc": "AUC",
+    "accuracy": "accuracy",
     "f1_macro": "macro-averaged F1",
     "mae": "mean absolute error",
     "mse": "mean squared error",
 }
-# By setting and value. One that is not here is given as it stands in the config.
 _STEPS = {
-    ("impute", "median"): "imputation by the median",
-    ("impute", "mean"): "imputation by the mean",
-    ("impute", "zero_with_indicator"): "imputation by zero, with an indicator of missingness",
-    ("impute", "iterative_per_person"): "iterative imputation within each person (test rows took "
-    "the training means)",
-    ("scale", "standard"): "standardisation",
-    ("scale", "minmax"): "min-max scaling",
-    ("smote", True): "oversampling of the rarer class by SMOTE (Chawla et al. 2002)",
+    "median": "imputation by the median",
+    "mean": "imputation by the mean",
+    "zero_with_indicator": "imputation by zero, with an indicator of missingness",
+    "iterative_per_person": "iterative imputation within each person (test rows took the training "
+    "means)",
+    "standard": "standardisation",
+    "minmax": "min-max scaling",
 }
 _PUBLISHED = {
     "rows": "split rows at random",
@@ -62,29 +62,28 @@ def _protocols(run: AnalysisRun) -> list[str]:
 
 
 def _folds(run: AnalysisRun, protocol: str) -> str:
-    settings, used = run.settings["folds"], run.rows("folds", protocol=protocol)
+    settings, used = run.settings.folds, run.rows("folds", protocol=protocol)
     repeats = max(used["repeat"].nunique(), 1) if "repeat" in used else 1
     folds = counted(used["fold"].nunique() / repeats, "outer fold")
     folds += f", drawn {repeats} times" * (repeats > 1)
     if protocol == "published":
-        published = run.settings["published"]
+        published = run.settings.published
         return (
-            f"The published protocol {_PUBLISHED.get(published['split'], published['split'])}"
-            + ", after stacking the imputed copies of each row"
-            * bool(published["stack_imputations"])
+            f"The published protocol {_PUBLISHED[published.split]}"
+            + ", after stacking the imputed copies of each row" * bool(published.stack_imputations)
             + f" ({folds}). One person's rows can then lie on both sides of a split, so it is "
             "shown for comparison alone."
         )
     if protocol == "forecast":
         blocks = f"each block of dates ({folds})"
-        if share := settings["hold_out"]:
+        if share := settings.hold_out:
             blocks = f"about the last {share:.0%} of the rows"
         return (
             f"The forecast protocol scored {blocks} after training on earlier dates, for people "
             "who had an earlier outcome. Inner folds also ran forward in time, where there were "
             "dates enough."
         )
-    if group := settings["leave_out"]:
+    if group := settings.leave_out:
         return (
             f"The participant protocol left out each {group} in turn ({folds}), and its inner "
             "folds held out whole people."
@@ -101,20 +100,19 @@ def _folds(run: AnalysisRun, protocol: str) -> str:
 
 
 def _preprocessing(run: AnalysisRun) -> str:
-    settings, steps = dict(run.settings["preprocessing"]), ["dropping of constant columns"]
-    if (most := run.settings["cleaning"]["max_feature_missing"]) < 1:
+    settings, steps = run.settings.preprocessing, ["dropping of constant columns"]
+    if (most := run.settings.cleaning.max_feature_missing) < 1:
         on_all = " (on all rows, under the published protocol)" * ("published" in _protocols(run))
         steps.append(f"dropping of features with over {most:.0%} missing{on_all}")
-    settings["smote"] = settings["smote"] and run.has_classes
-    components = settings.pop("components")
-    for key, value in settings.items():
-        if value and key == "select":
-            steps.append(f"selection of at most {counted(value, 'column')} by mutual information")
-        elif value and key == "reduce":
-            steps.append(f"reduction to at most {counted(components, 'component')} ({value})")
-        elif value:
-            known = isinstance(value, str | bool) and _STEPS.get((key, value))
-            steps.append(known or f"the step '{key}: {value}'")
+    steps += [_STEPS[settings.impute], _STEPS[settings.scale]]
+    if settings.smote and run.has_classes:
+        steps.append("oversampling of the rarer class by SMOTE (Chawla et al. 2002)")
+    if settings.select:
+        columns = counted(settings.select, "column")
+        steps.append(f"selection of at most {columns} by mutual information")
+    if settings.components:
+        components = counted(settings.components, "component")
+        steps.append(f"reduction to at most {components} ({settings.reduce})")
     return f"These were learned within each training fold: {'; '.join(steps)}."
 
 
@@ -128,9 +126,9 @@ def _sets(run: AnalysisRun) -> str:
     sets = [
         f"'{name}' ({counted(len(members[name]), 'predictor')}"
         + ", demographics included" * run.includes_demographics(name)
-        + (f"; only {listed(fitted)}" if len(fitted) < len(run.settings["models"]) else "")
+        + (f"; only {listed(fitted)}" if len(fitted) < len(run.settings.models or []) else "")
         + ")"
-        for name in run.settings["feature_sets"]
+        for name in run.settings.feature_sets
         if name in members
         for fitted in [_models(run.rows("performance", feature_set=name))]
     ]
@@ -152,8 +150,8 @@ def _shortcuts(run: AnalysisRun, models: list[str]) -> Iterator[str]:
             f"In a grid of {RACING_CANDIDATES} or more candidates, those far behind were dropped "
             f"once inner folds had scored them on {RACING_PEOPLE} people."
         )
-    stacked = "published" in _protocols(run) and settings["published"]["stack_imputations"]
-    copies = settings["resamples"]["imputations"] if stacked else 1
+    stacked = "published" in _protocols(run) and settings.published.stack_imputations
+    copies = settings.resamples.imputations if stacked else 1
     # SMOTE can nearly double the rows.
     if "svm" in models and len(run.windows) * copies * (1 + run.has_classes) > EXACT_SVM_ROWS:
         yield (
@@ -164,7 +162,7 @@ def _shortcuts(run: AnalysisRun, models: list[str]) -> Iterator[str]:
 
 def _nested(run: AnalysisRun) -> Iterator[str]:
     settings, models = run.settings, _models(run.table("performance"))
-    grids = [_grid(name, grid) for name, grid in settings["grids"].items() if name in models]
+    grids = [_grid(name, grid) for name, grid in settings.grids.items() if name in models]
     yield (
         f"Nested cross-validation was used to score {listed(map(model_words, models), 40)}. "
         + _sets(run)
@@ -174,8 +172,8 @@ def _nested(run: AnalysisRun) -> Iterator[str]:
     yield from (_folds(run, protocol) for protocol in _protocols(run))
     yield _preprocessing(run)
     yield (
-        f"Up to {settings['folds']['inner']} inner folds chose hyperparameters for "
-        f"{_TUNED_FOR.get(settings['tune'], settings['tune'])}, from moodtrace's default grids"
+        f"Up to {settings.folds.inner} inner folds chose hyperparameters for "
+        f"{_TUNED_FOR[str(settings.tune)]}, from moodtrace's default grids"
         + (f" with these changes: {'; '.join(grids)}." if grids else ".")
     )
     yield from _shortcuts(run, models)
@@ -193,21 +191,20 @@ def _nested(run: AnalysisRun) -> Iterator[str]:
         )
 
 
-def _rolling(run: AnalysisRun) -> Iterator[str]:
-    settings = run.settings["rolling"]
-    step, start = settings["step"], settings["align"] == "enrolment"
+def _rolling(run: AnalysisRun, settings: Rolling) -> Iterator[str]:
+    step, start = settings.step, settings.align == "enrolment"
     yield (
-        f"Models were fitted anew at each {step}, on the {counted(settings['train_steps'], step)} "
+        f"Models were fitted anew at each {step}, on the {counted(settings.train_steps, step)} "
         "before"
         + ", counted from the day of each person's first answer"
         * start
-        + f". A person's first {counted(settings['warm_up'] or settings['train_steps'], step)} "
+        + f". A person's first {counted(settings.warm_up or settings.train_steps, step)} "
         "were not scored. A group model (XGBoost; Chen and Guestrin 2016) predicted the departure "
         "from the person's mean so far. Its forecast joined the features in a weighted forest "
-        f"for each person, which learned from their own rows and up to {settings['most_others']:,} "
-        f"of others, weighted {settings['others_weight']:g}, with its settings chosen by "
+        f"for each person, which learned from their own rows and up to {settings.most_others:,} "
+        f"of others, weighted {settings.others_weight:g}, with its settings chosen by "
         "out-of-bag error. A personal forest learned from the person's own rows alone. Each "
-        f"forest had {counted(settings['trees'], 'tree')}. The "
+        f"forest had {counted(settings.trees, 'tree')}. The "
         "selected model was, at each step, the one with the least absolute error so far."
     )
     if "forecast" in _protocols(run):
@@ -225,19 +222,20 @@ def _scoring(run: AnalysisRun) -> Iterator[str]:
     yield f"Baselines with no sensor were {listed(map(baseline_words, names), 40)}."
     if "baseline_demographics" in names:
         columns = run.rows("feature_sets", feature_set="demographics only")["feature"]
-        model = model_words(run.settings["demographics_model"])
+        model = model_words(str(run.settings.demographics_model))
         yield f"The demographics were {listed(columns, 40)}, and their baseline was {model}."
     ranks = "AUC was" if run.has_classes else "correlations were"
     crossed = (
         ""
-        if run.settings["rolling"]
+        if run.settings.rolling
         else (", widened for the training rows that folds share (Nadeau and Bengio 2003)")
     )
+    together = run.settings.pooled_protocols
     for pooled, how, over in (
         (False, "taken within folds", "folds"),
         (True, "taken over the pooled rows", "up to ten blocks of people"),
     ):
-        if protocols := [name for name in _protocols(run) if (name in run.pooled) == pooled]:
+        if protocols := [name for name in _protocols(run) if (name in together) == pooled]:
             yield (
                 f"Under the {listed(protocols)} protocol{'s' * (len(protocols) > 1)}, {ranks} "
                 f"{how}, and 95% intervals came from a "
@@ -248,7 +246,7 @@ def _scoring(run: AnalysisRun) -> Iterator[str]:
             "The standard error of an AUC had a floor from the number of people in each class "
             "(Hanley and McNeil 1982)."
         )
-    if run.settings["rolling"]:
+    if run.settings.rolling:
         yield "Each person's own correlation was averaged through Fisher's z."
 
 
@@ -256,7 +254,7 @@ def _claim(run: AnalysisRun) -> Iterator[str]:
     tests = run.table("permutation_tests")
     if (primary := run.primary) is not None:
         metric = "AUC" if run.has_classes else "mean absolute error"
-        most = run.settings["permutation_test"]["claim"]
+        most = run.settings.permutation_test.claim
         yield (
             f"The one primary comparison was of the selected model of '{primary['feature_set']}' "
             f"with the best baseline, in {metric} under the {primary['protocol']} protocol. A "
@@ -270,7 +268,7 @@ def _claim(run: AnalysisRun) -> Iterator[str]:
                 else "exchanged outcomes among people"
             )
             refit = "the whole nested cross-validation"
-            if run.settings["rolling"]:
+            if run.settings.rolling:
                 refit = "the forecasts, with small untuned forests for real and permuted data alike"
             yield (
                 f"Each permutation {moved}, and reran {refit}. The test could stop early (Besag "
@@ -281,12 +279,12 @@ def _claim(run: AnalysisRun) -> Iterator[str]:
     if len(others := run.rows("permutation_tests", primary=False)):
         yield (
             f"Further permutation tests, of {listed(others['model'])}, took at most "
-            f"{run.settings['permutation_test']['most']:,} permutations each."
+            f"{run.settings.permutation_test.most:,} permutations each."
         )
 
 
 def prediction_paragraphs(run: AnalysisRun) -> list[str]:
     if not run.has("performance"):
         return []
-    fitting = _rolling(run) if run.settings["rolling"] else _nested(run)
+    fitting = _rolling(run, run.settings.rolling) if run.settings.rolling else _nested(run)
     return [paragraph(*fitting), paragraph(*_scoring(run), *_claim(run))]

@@ -66,7 +66,7 @@ def report_page(
         titles=SECTIONS,
         methods=methods,
         checklist=checklist,
-        published=any("published" in each.settings["protocols"] for each in run.analyses),
+        published=any("published" in each.settings.protocols for each in run.analyses),
         dictionary=formatted(
             "Features", "", features.drop_duplicates(), ["stream"], f"{source}.csv"
         ),
