@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from moodtrace.arrays import Bools, Floats, Ints, ratio
+from moodtrace.statistics.fisher import fisher_z
 
 _CELLS_AT_ONCE = 1 << 21
 
@@ -85,10 +86,6 @@ class Association:
         x, y, count = self.x, self.y[:, None], len(self.y)
         weight = 1 / np.maximum(1 - (self.basis**2).sum(axis=1, keepdims=True), 1e-9)
         spread = np.sqrt(np.maximum((1 - weight * x * x) * (1 - weight * y * y), 0))
-        z = np.arctanh(
-            np.clip(
-                ratio(self.r - weight * x * y, spread * (spread > 1e-6), 0), -0.999999, 0.999999
-            )
-        )
+        z = fisher_z(ratio(self.r - weight * x * y, spread * (spread > 1e-6), 0))
         error: Floats = z.std(axis=0) * np.sqrt(count - 1)
         return error

@@ -7,11 +7,13 @@ from scipy.special import ndtri, stdtr
 from moodtrace.arrays import Floats
 from moodtrace.statistics.association import Association, by_missing_pattern, ranks
 from moodtrace.statistics.fiml import fiml_correlations
+from moodtrace.statistics.fisher import fisher_interval
 from moodtrace.statistics.multiplicity import holm
 from moodtrace.statistics.request import Request
 from moodtrace.windows.sample import Sample
 
 LEAST_PEOPLE = 5
+_NEARLY_ONE = 1 - 1e-15
 _FIML_ROWS_A_VARIABLE = 5
 
 
@@ -70,10 +72,10 @@ def _one_method(
             error[columns] = np.hypot(error[columns], association.jackknife_error()) / np.sqrt(2)
     if method == "pearson_fiml" and (found := np.isfinite(r)).any():
         r[found] = _fiml(values[known][:, found], outcome[known], design[known, 1:], request)
-    inside = np.clip(r, -1 + 1e-15, 1 - 1e-15)
     if protocol == "published":
+        inside = np.clip(r, -_NEARLY_ONE, _NEARLY_ONE)
         p = 2 * stdtr(df, -np.abs(inside) * np.sqrt(df / (1 - inside**2)))
-    low, high = (np.tanh(np.arctanh(inside) + ndtri(tail) * error) for tail in (0.025, 0.975))
+    low, high = fisher_interval(r, ndtri(0.975) * error, _NEARLY_ONE)
     table = {"feature": units.usable, "r": r, "low": low, "high": high, "p": p, "p_holm": holm(p)}
     return pd.DataFrame({"method": method, **table, "n": n.astype(int)})
 

@@ -8,6 +8,7 @@ import pandas as pd
 from scipy.special import expit, logit, stdtrit
 
 from moodtrace.arrays import Floats, Ints
+from moodtrace.models.scoring.intervals import wilson_interval
 from moodtrace.models.scoring.performance import score_rows, summarise
 from moodtrace.models.validation.calibration import fit_logistic
 
@@ -72,12 +73,8 @@ def calibration_curve(rows: pd.DataFrame, column: str) -> pd.DataFrame:
     table = rows.groupby(group).agg(
         predicted=(column, "mean"), observed=("observed", "mean"), people=("participant", "nunique")
     )
-    share, spread = table["observed"], 1.96**2 / table["people"]
-    reach = np.sqrt(spread * share * (1 - share) + spread**2 / 4)
-    return table.assign(
-        low=(share + spread / 2 - reach) / (1 + spread),
-        high=(share + spread / 2 + reach) / (1 + spread),
-    )
+    low, high = wilson_interval(table["observed"], 1.96**2 / table["people"])
+    return table.assign(low=low, high=high)
 
 
 def decision_curve(rows: pd.DataFrame) -> pd.DataFrame:

@@ -7,15 +7,11 @@ from typing import Any
 import numpy as np
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
-from sklearn.tree._criterion import MSE, Gini
-from sklearn.tree._splitter import BestSplitter
-from sklearn.tree._tree import DepthFirstTreeBuilder, Tree
 
 from moodtrace.arrays import Floats
 from moodtrace.models import Task
 from moodtrace.models.learner import Learner, Parameters, Split
-
-_UNLIMITED = int(np.iinfo(np.int32).max)
+from moodtrace.models.learners.trees import UNLIMITED, Tree, TreeGrower
 
 
 def _forest(task: Task, seed: int) -> Any:
@@ -24,27 +20,17 @@ def _forest(task: Task, seed: int) -> Any:
 
 
 def _growers(task: Task, split: Split, trees: int, seed: int) -> Iterator[Callable[[int], Tree]]:
-    """For each tree of scikit-learn's forest, a function that grows it to a depth.
-
-    Calling the tree builder spares the checks that a forest repeats for each tree, which cost
-    more than the tree at the sizes of most studies.
-    """
-    x = np.asfortranarray(split.train_x, np.float32)
-    y = np.ascontiguousarray(split.train_y, float)[:, None]
-    rows, columns = x.shape
-    classes = np.array([2 if task == "classification" else 1], dtype=np.intp)
-    criterion = Gini(1, classes) if task == "classification" else MSE(1, rows)
+    """For each tree of scikit-learn's forest, a function that grows it to a depth."""
+    grower = TreeGrower(split.train_x, split.train_y, classes=task == "classification")
+    rows, columns = split.train_x.shape
     seeds, random = np.random.RandomState(seed), np.random.RandomState()
 
     def grow(tree_seed: int, weights: Floats, depth: int) -> Tree:
         random.seed(tree_seed)
-        splitter = BestSplitter(criterion, max(1, int(np.sqrt(columns))), 1, 0.0, random, None)
-        tree = Tree(columns, classes, 1)
-        DepthFirstTreeBuilder(splitter, 2, 1, 0.0, depth, 0.0).build(tree, x, y, weights)
-        return tree
+        return grower.grow(weights, random, max(1, int(np.sqrt(columns))), depth=depth)
 
     for _ in range(trees):
-        random.seed(tree_seed := seeds.randint(_UNLIMITED))
+        random.seed(tree_seed := seeds.randint(UNLIMITED))
         weights = np.bincount(random.randint(0, rows, rows), minlength=rows).astype(float)
         yield partial(grow, tree_seed, weights)
 
@@ -79,7 +65,7 @@ def _shared_trees(
     """A small forest is the start of a large one."""
     test = np.ascontiguousarray(split.test_x, np.float32)
     sizes = np.array([parameters["n_estimators"] for parameters in candidates])
-    limits = np.array([parameters["max_depth"] or _UNLIMITED for parameters in candidates])
+    limits = np.array([parameters["max_depth"] or UNLIMITED for parameters in candidates])
     sums = np.zeros((len(candidates), len(test)))
     for grown, grow in enumerate(_growers(task, split, sizes.max(), seed)):
         growing = sizes > grown

@@ -9,24 +9,21 @@ from scipy.special import fdtrc, stdtr, stdtrit
 
 from moodtrace.arrays import Floats, ratio
 from moodtrace.models.scoring.metrics import co_moments, correlation
+from moodtrace.statistics.fisher import fisher_interval, fisher_z
 from moodtrace.statistics.mixed import LEAST_PEOPLE, fit_slopes
 from moodtrace.statistics.random_intercept import fit_random_intercept
 
 LEAST_ANSWERS = 8
 _PERMUTATIONS = 9999
-_LIMIT = 0.999999
 
 
 def _r(first: Floats, second: Floats) -> float:
     return float(correlation(co_moments(first, second)))
 
 
-def fisher_interval(r: float, cases: float) -> tuple[float, float]:
-    middle, reach = (
-        np.arctanh(np.clip(r, -_LIMIT, _LIMIT)),
-        1.959964 / np.sqrt(max(cases - 3, 1e-9)),
-    )
-    return float(np.tanh(middle - reach)), float(np.tanh(middle + reach))
+def _interval(r: float, cases: float) -> tuple[float, float]:
+    low, high = fisher_interval(r, 1.959964 / np.sqrt(max(cases - 3, 1e-9)))
+    return float(low), float(high)
 
 
 def personal_correlations(rows: pd.DataFrame, *, independent: bool) -> pd.DataFrame:
@@ -41,13 +38,13 @@ def personal_correlations(rows: pd.DataFrame, *, independent: bool) -> pd.DataFr
                 _r(observed[1:], observed[:-1]) * _r(predicted[1:], predicted[:-1])
             )
             cases *= 1 if independent or carry < 0 else (1 - carry) / (1 + carry)
-        table.append((who, len(own), r, *fisher_interval(r, cases)))
+        table.append((who, len(own), r, *_interval(r, cases)))
     return pd.DataFrame(table, columns=["participant", "answers", "r", "low", "high"])
 
 
 def mean_correlation(personal: pd.DataFrame) -> dict[str, float]:
     """The mean through Fisher's z, with a t interval over people."""
-    z = np.arctanh(personal["r"].dropna().clip(-_LIMIT, _LIMIT))
+    z = pd.Series(fisher_z(personal["r"].dropna().to_numpy()))
     half = stdtrit(len(z) - 1, 0.975) * z.sem() if len(z) > 1 else np.nan
     return {
         name: float(np.tanh(z.mean() + shift))
@@ -58,7 +55,7 @@ def mean_correlation(personal: pd.DataFrame) -> dict[str, float]:
 def overall_correlation(rows: pd.DataFrame) -> dict[str, float]:
     """The usual interval, which counts rows as independent."""
     r = _r(rows["observed"].to_numpy(), rows["predicted"].to_numpy())
-    return dict(zip(("estimate", "low", "high"), (r, *fisher_interval(r, len(rows))), strict=True))
+    return dict(zip(("estimate", "low", "high"), (r, *_interval(r, len(rows))), strict=True))
 
 
 def beyond_last_answer(rows: pd.DataFrame, *, independent: bool) -> pd.DataFrame:

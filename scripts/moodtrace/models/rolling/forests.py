@@ -3,14 +3,12 @@
 from typing import NamedTuple
 
 import numpy as np
-from sklearn.tree._criterion import MSE
-from sklearn.tree._splitter import BestSplitter, RandomSplitter
-from sklearn.tree._tree import DepthFirstTreeBuilder, Tree
 
 from moodtrace.arrays import Floats, ratio
+from moodtrace.models.learners.trees import TreeGrower
 
 _TUNING_TREES = 12
-_SPLITTERS = {"variance": BestSplitter, "extratrees": RandomSplitter}
+_SPLIT_RULES = ("variance", "extratrees")
 
 
 class Rule(NamedTuple):
@@ -22,7 +20,7 @@ class Rule(NamedTuple):
 def candidate_rules(features: int) -> list[Rule]:
     """Three counts from 2 to all, as R's caret takes them."""
     counts = np.unique(np.linspace(min(2, features), features, 3).astype(int))
-    return [Rule(int(count), name) for count in counts for name in _SPLITTERS]
+    return [Rule(int(count), name) for count in counts for name in _SPLIT_RULES]
 
 
 def draw_bags(weights: Floats, trees: int, random: np.random.Generator) -> Floats:
@@ -31,18 +29,17 @@ def draw_bags(weights: Floats, trees: int, random: np.random.Generator) -> Float
 
 
 def grow(x: Floats, y: Floats, test: Floats, rule: Rule, bags: Floats, seed: int) -> Floats:
-    """Trees x test rows. At this size an estimator's checks would cost five times its tree."""
-    x, test = np.asfortranarray(x, np.float32), np.ascontiguousarray(test, np.float32)
-    outcome, outputs = np.ascontiguousarray(y, float)[:, None], np.ones(1, np.intp)
-    criterion, random = MSE(1, len(y)), np.random.RandomState(seed)
-    predicted = np.empty((len(bags), len(test)))
+    """Trees x test rows."""
+    grower, random = TreeGrower(x, y), np.random.RandomState(seed)
+    test, predicted = np.ascontiguousarray(test, np.float32), np.empty((len(bags), len(test)))
     for number, bag in enumerate(bags):
-        splitter = _SPLITTERS[rule.split_rule](
-            criterion, rule.features_per_split, 1, 0.0, random, None
-        )
-        tree = Tree(x.shape[1], outputs, 1)
-        DepthFirstTreeBuilder(splitter, rule.least_rows_to_split, 1, 0.0, len(y), 0.0).build(
-            tree, x, outcome, bag
+        tree = grower.grow(
+            bag,
+            random,
+            rule.features_per_split,
+            depth=len(y),
+            least_rows_to_split=rule.least_rows_to_split,
+            random_thresholds=rule.split_rule == "extratrees",
         )
         predicted[number] = tree.predict(test)[:, 0]
     return predicted

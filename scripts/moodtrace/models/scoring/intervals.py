@@ -2,17 +2,25 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from scipy.special import stdtrit
 
 from moodtrace.arrays import Floats
 from moodtrace.models.scoring.metrics import LOWER_IS_BETTER
+from moodtrace.statistics.fisher import fisher_interval
 
 
 def _jackknife_variance(leaving_out: Floats) -> tuple[float, int]:
     values = leaving_out[np.isfinite(leaving_out)]
     return (float(values.var() * (len(values) - 1)) if len(values) > 1 else np.nan), len(values)
+
+
+def wilson_interval(share: Any, spread: Any) -> tuple[Any, Any]:
+    """`spread` is z squared over the number of cases. Both may be numbers or columns."""
+    centre, reach = share + spread / 2, np.sqrt(spread * share * (1 - share) + spread**2 / 4)
+    return (centre - reach) / (1 + spread), (centre + reach) / (1 + spread)
 
 
 @dataclass(frozen=True)
@@ -71,9 +79,8 @@ class Score:
         if metric in ("pearson", "spearman"):
             # With skewed scores the folds can agree by chance; Fisher's z bounds the width below.
             least = 1.96 / np.sqrt(max(cases - len(self.by_block) / self.repeats - 2, 1))
-            middle = np.arctanh(np.clip(share, -0.999999, 0.999999))
-            reach = np.maximum(half / max(1 - share**2, 1e-6), least)
-            return float(np.tanh(middle - reach)), float(np.tanh(middle + reach))
+            low, high = fisher_interval(share, np.maximum(half / max(1 - share**2, 1e-6), least))
+            return float(low), float(high)
         if metric in LOWER_IS_BETTER:
             # Errors are skewed, so their interval is symmetric on the log scale.
             factor = float(np.exp(min(half / share, 50))) if share > 0 else 1.0
@@ -82,7 +89,5 @@ class Score:
             return max(share - half, -np.inf if metric == "r2" else -1), min(share + half, 1)
         # Wilson's interval, at the number of cases that would give this width.
         spread = half**2 / (share * (1 - share)) if 0 < share < 1 else 1.96**2 / max(cases, 1)
-        centre, reach = share + spread / 2, np.sqrt(spread * share * (1 - share) + spread**2 / 4)
-        return min(share, max(0, (centre - reach) / (1 + spread))), max(
-            share, min(1, (centre + reach) / (1 + spread))
-        )
+        low, high = wilson_interval(share, spread)
+        return min(share, max(0, low)), max(share, min(1, high))
