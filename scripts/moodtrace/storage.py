@@ -12,7 +12,7 @@ import pandas as pd
 from pyarrow.parquet import ParquetFile
 
 from moodtrace.errors import NO_ROOM
-from moodtrace.undated import with_shown_dates
+from moodtrace.undated import with_date_labels
 
 # Spreadsheets run a cell that starts with one of these.
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -77,7 +77,7 @@ def _as_text(cell: Any) -> Any:
 
 def write_csv(table: pd.DataFrame, path: Path) -> None:
     """Write a result. Text that a spreadsheet would run gets a leading apostrophe."""
-    safe = with_shown_dates(table.infer_objects())
+    safe = with_date_labels(table.infer_objects())
     for name in safe.select_dtypes(["object", "str"]):
         risky = {cell: _as_text(cell) for cell in safe[name].unique() if _as_text(cell) is not cell}
         safe[name] = safe[name].replace(risky)

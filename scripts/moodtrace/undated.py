@@ -41,19 +41,19 @@ def _name(day: int) -> str:
     return f"week {week + 1} {_NAMES[weekday]}"
 
 
-def shown(dates: Array) -> Array:
+def date_labels(dates: Array) -> Array:
     """As text: a real date, "day 3", "week 1 Wed", or nothing."""
     days, which = np.unique(as_days(dates), return_inverse=True)
     names = np.array([_name(day) for day in days.tolist()], dtype=object)
     return np.where(np.isnat(dates), "", names[which])
 
 
-def with_shown_dates(table: pd.DataFrame) -> pd.DataFrame:
+def with_date_labels(table: pd.DataFrame) -> pd.DataFrame:
     """A result without invented dates, in any of its columns of dates or instants."""
     for name in table.select_dtypes(["datetime", "datetimetz"]):
         moments = table[name].dt.tz_localize(None)
         if (invented := is_invented(as_days(moments.to_numpy()))).any():
-            text = pd.Series(shown(moments.to_numpy()), table.index, "str")
+            text = pd.Series(date_labels(moments.to_numpy()), table.index, "str")
             if table[name].dt.tz:
                 clock = text + moments.dt.strftime(" %H:%M:%S")
                 text = clock.where(invented, table[name].astype("str"))
@@ -61,7 +61,7 @@ def with_shown_dates(table: pd.DataFrame) -> pd.DataFrame:
     return table
 
 
-def from_shown(text: pd.Series) -> pd.Series:
+def dates_from_labels(text: pd.Series) -> pd.Series:
     """The dates or instants of a column that was read back from a result."""
     parts = text.astype("str").str.extract(r"^(?:day (-?\d+)|week (-?\d+) (\w{3}))( .+)?$")
     weekday = parts[2].map({name: at for at, name in enumerate(_NAMES)})

@@ -16,7 +16,7 @@ from moodtrace.figures.drawing import (
     reference,
     shortened,
 )
-from moodtrace.undated import from_shown
+from moodtrace.undated import dates_from_labels
 
 _MOST_PEOPLE = 60
 _COLUMNS = 4
@@ -26,7 +26,7 @@ def time_courses(table: pd.DataFrame, context: Context) -> Drawing:
     table = first_of(table[table["model"] == context.subject], "protocol")
     everyone = sorted(table["participant"].unique())
     table = table[table["participant"].isin(people := everyone[:_MOST_PEOPLE])]
-    when = from_shown(table["time" if "time" in table else "date"])
+    when = dates_from_labels(table["time" if "time" in table else "date"])
     table = table.assign(
         day=(when - when.groupby(table["participant"]).transform("min")).dt.total_seconds() / 86400
     )

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from moodtrace.undated import shown
+from moodtrace.undated import date_labels
 
 _PLURALS = {"person": "people"}
 
@@ -21,4 +21,4 @@ def share(part: float, whole: float) -> str:
 
 
 def day(date: pd.Timestamp) -> str:
-    return str(shown(np.array([date], "datetime64[s]"))[0])
+    return str(date_labels(np.array([date], "datetime64[s]"))[0])

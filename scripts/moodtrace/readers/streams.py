@@ -20,7 +20,7 @@ from moodtrace.readers.rows.day_counts import place_undated
 from moodtrace.readers.rows.first_days import keep_first_days
 from moodtrace.readers.rows.parsing import RawFile, parse_file
 from moodtrace.readers.rows.repeats import separate_passes
-from moodtrace.readers.rows.spilling import Shelf
+from moodtrace.readers.rows.spilling import WaitingRows
 from moodtrace.readers.rows.tally import (
     DATE,
     IN_NAMED_ZONE,
@@ -47,7 +47,7 @@ class FileSet:
         self.tally = Tally()
         self.problems: list[str] = []
         self._own_files: dict[str, list[RawFile]] = defaultdict(list)
-        self._shelf = Shelf(self.tally)
+        self._waiting = WaitingRows(self.tally)
         for raw in files:
             if raw.participant is None:
                 self._parse(raw)
@@ -58,19 +58,19 @@ class FileSet:
         table = self.tables[raw.table]
         try:
             for rows in parse_file(raw, table, self.roster, self.tally):
-                count = self._shelf.count(rows.participant) + len(rows)
+                count = self._waiting.count(rows.participant) + len(rows)
                 check_rows(raw.path, rows.participant, count, table)
-                self._shelf.add(rows)
+                self._waiting.add(rows)
         except InputError as error:
             self.problems.append(str(error))
 
     def participants(self) -> list[str]:
-        return sorted({*self._own_files, *self._shelf.participants()})
+        return sorted({*self._own_files, *self._waiting.participants()})
 
     def rows_of(self, participant: str) -> Rows | None:
         for raw in self._own_files.get(participant, []):
             self._parse(raw)
-        return self._shelf.pop(participant)
+        return self._waiting.pop(participant)
 
 
 def open_reading(reading: dict[str, Any]) -> tuple[FileSet, dict[str, FileSet]]:

@@ -50,7 +50,7 @@ def overlap(some: Iterable[str], others: Iterable[str]) -> float:
     return len(first & second) / max(1, min(len(first), len(second)))
 
 
-def _cuts(names: list[str]) -> list[int]:
+def _shared_prefix_lengths(names: list[str]) -> list[int]:
     """The lengths at which a start that all the names share ends between two words."""
     shared = len(list(takewhile(lambda letters: len(set(letters)) == 1, zip(*names, strict=False))))
     ends = [{found.start() for found in _BOUNDARY.finditer(name)} for name in names[:200]]
@@ -59,11 +59,11 @@ def _cuts(names: list[str]) -> list[int]:
 
 def _around(names: list[str], middle: str) -> Iterator[str]:
     """Patterns for the names, those that say most first."""
-    tails = _cuts([name[::-1] for name in names])
+    tails = _shared_prefix_lengths([name[::-1] for name in names])
     first, shortest = names[0], min(map(len, names))
     pieces = [
         (first[:head], first[len(first) - tail :])
-        for head, tail in product(reversed(_cuts(names)), reversed(tails))
+        for head, tail in product(reversed(_shared_prefix_lengths(names)), reversed(tails))
         if head + tail < shortest or middle == "*"
     ]
     # The P of P01 and the S of S-01 are part of the id, unless another table says otherwise.

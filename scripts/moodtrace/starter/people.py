@@ -9,7 +9,7 @@ import numpy as np
 from moodtrace.readers.mapping import PERSON
 from moodtrace.readers.table import Table
 from moodtrace.readers.text.cells import match_columns, snake_case
-from moodtrace.readers.text.titles import split_remark
+from moodtrace.readers.text.titles import split_brackets
 from moodtrace.starter.document import Settings, guess
 from moodtrace.starter.entries import Reading
 from moodtrace.starter.outcomes import Suggestion, of_classes, of_score
@@ -49,7 +49,7 @@ class PeopleTable:
 
 
 def _key(title: str) -> str:
-    return snake_case(split_remark(title)[0])
+    return snake_case(split_brackets(title)[0])
 
 
 def _classes(table: PeopleTable, title: str) -> list[Suggestion]:

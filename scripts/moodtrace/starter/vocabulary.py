@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from moodtrace.readers.table import plain
-from moodtrace.readers.text.titles import split_remark, words_of
+from moodtrace.readers.text.titles import split_brackets, words_of
 
 MOST_GROUPS = 6
 _WHO = "participant|subject|subj|patient|person|user|respondent|record|study|student|case|sub|part"
@@ -97,7 +97,7 @@ _TOPIC = re.compile(r"step|heart|\bhr|sleep|activit|gps|locat|screen|call|mood")
 
 
 def is_a(pattern: re.Pattern[str], title: str) -> bool:
-    return bool(pattern.fullmatch(plain(split_remark(title)[0])))
+    return bool(pattern.fullmatch(plain(split_brackets(title)[0])))
 
 
 def instrument_in(text: str) -> str | None:

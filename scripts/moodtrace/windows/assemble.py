@@ -33,7 +33,7 @@ class Chosen:
     features: list[str]
     on_request: list[str]
     """Those of them that measure coverage, and that only a part of the analysis names."""
-    shown: list[str]
+    in_rows: list[str]
     """The features, and the measures of coverage that stand beside them in the rows."""
     observed: list[str]
     """Those whose having a value makes a day or an hour count as observed."""
@@ -70,15 +70,15 @@ class Assembly:
             )
         if absent:
             self.notes.append(f"The data lack these of the features: {', '.join(absent)}.")
-        shown = named_or_all(streams, self.wanted)
+        in_rows = named_or_all(streams, self.wanted)
         usual = named_or_all(streams, self.wanted, coverage)
-        on_request = [name for name in shown if name in self.requested and name not in usual]
+        on_request = [name for name in in_rows if name in self.requested and name not in usual]
         own = behavioural(streams, coverage)
         return Chosen(
-            [name for name in shown if name in {*usual, *on_request}],
+            [name for name in in_rows if name in {*usual, *on_request}],
             on_request,
-            shown,
-            [name for name in own if name in usual] or own or shown,
+            in_rows,
+            [name for name in own if name in usual] or own or in_rows,
         )
 
     @property
@@ -114,8 +114,8 @@ class Assembly:
         own_streams = {streams[name] for name in chosen.observed}
         coverage = cohort.coverage[cohort.coverage["stream"].isin(own_streams)]
         # An analysis of the weather alone pools behaviour too, only to see which windows count.
-        borrowed = [name for name in chosen.observed if name not in chosen.shown]
-        declared = cohort.dictionary.loc[[*chosen.shown, *borrowed]]
+        borrowed = [name for name in chosen.observed if name not in chosen.in_rows]
+        declared = cohort.dictionary.loc[[*chosen.in_rows, *borrowed]]
         rows = pool_windows(
             daily,
             outcomes,
@@ -123,7 +123,7 @@ class Assembly:
             window,
             self.flow,
             declared["days_a_week"].to_numpy(),
-            incidental=set(chosen.shown) - set(chosen.observed),
+            incidental=set(chosen.in_rows) - set(chosen.observed),
             reasons=reasons_by_day(daily, coverage),
         ).drop(columns=list(_pooled_features(borrowed, window)))
         self.coverage = coverage_of_windows(daily, coverage, outcomes, window)
@@ -165,7 +165,7 @@ class Assembly:
         )
         seen = hours[chosen.observed].notna().any(axis=1)
         rows = pd.concat(
-            [hours[outcomes.columns].assign(days=1, new_days=1), hours[chosen.shown]], axis=1
+            [hours[outcomes.columns].assign(days=1, new_days=1), hours[chosen.in_rows]], axis=1
         )
         rows = self.flow.keep("answers", "nothing observed in the hour", rows, seen)
         public = {name: streams[name] for name in chosen.features if name not in private}
@@ -175,7 +175,7 @@ class Assembly:
         return replace(
             sample,
             private=[name for name in chosen.features if name in private],
-            unanswered=others[[*keys, "date", "hour", "outcome", *chosen.shown]],
+            unanswered=others[[*keys, "date", "hour", "outcome", *chosen.in_rows]],
             on_request=chosen.on_request,
         )
 

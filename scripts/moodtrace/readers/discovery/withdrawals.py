@@ -8,7 +8,7 @@ from moodtrace.arrays import Bools
 from moodtrace.readers.table import Table, plain, plain_value
 from moodtrace.readers.text.cells import ATTRIBUTE, Cells
 from moodtrace.readers.text.numbers import DECLARED_MISSING, is_blank, map_distinct
-from moodtrace.readers.text.titles import is_harmless, is_misspelling, split_remark
+from moodtrace.readers.text.titles import is_harmless, is_misspelling, split_brackets
 
 _WORDS = ("exclude", "excluded", "withdrawn", "withdrew", "withdraw")
 TITLES = [
@@ -46,9 +46,9 @@ def _answers(cells: Cells, name: str) -> tuple[Bools, Bools]:
 
 
 def _is_ours(title: str) -> bool:
-    bare, remark = split_remark(title)
+    bare, in_brackets = split_brackets(title)
     bare = re.sub("(yn|yesno)$", "", plain(bare))
-    return bare in map(plain, TITLES) and is_harmless(remark, "exclude")
+    return bare in map(plain, TITLES) and is_harmless(in_brackets, "exclude")
 
 
 def withdrawn_rows(cells: Cells, table: Table) -> Bools:
@@ -74,13 +74,13 @@ def _hints(cells: Cells, name: str) -> Bools:
     """The rows in which a column that is not ours seems to tell of a withdrawal."""
     title, text = cells.titles[name], cells.columns[name]
     in_words = map_distinct(text, lambda word: bool(_LIKE_YES.search(word[:1000])), bool)
-    if _OPPOSITE_TITLES.fullmatch(plain(split_remark(title)[0])):
+    if _OPPOSITE_TITLES.fullmatch(plain(split_brackets(title)[0])):
         return in_words | map_distinct(text, lambda word: plain_value(word) in _REFUSED, bool)
     if _LIKE_TITLES.search(plain(title)) or any(is_misspelling(title, word) for word in _WORDS):
         yes, unclear = _answers(cells, name)
         # Under a title such as "Withdrawn (0 = yes)", a 0 is no safer than a 1.
-        reversed_ = not is_harmless(split_remark(title)[1], "exclude") and _is_ours(
-            split_remark(title)[0]
+        reversed_ = not is_harmless(split_brackets(title)[1], "exclude") and _is_ours(
+            split_brackets(title)[0]
         )
         return yes | unclear | reversed_
     return in_words

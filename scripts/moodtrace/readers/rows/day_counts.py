@@ -5,7 +5,7 @@ import numpy as np
 from moodtrace.arrays import Floats, Ints
 from moodtrace.errors import InputError
 from moodtrace.localtime import DAY, HOUR, MINUTE
-from moodtrace.readers.rows.dropping import Sieve
+from moodtrace.readers.rows.dropping import KeptRows
 from moodtrace.readers.rows.tally import DATE, Rows, is_form
 from moodtrace.readers.table import Table, plain_value
 from moodtrace.readers.text.numbers import is_blank, is_number, map_distinct, parse_numbers
@@ -32,8 +32,8 @@ def _weekday(word: str, table: Table) -> float:
     return next((at for at, name in enumerate(_WEEKDAYS) if word[1:] and name.startswith(word)), -1)
 
 
-def _milliseconds(sieve: Sieve, name: str, table: Table) -> Floats:
-    cells = sieve.cells
+def _milliseconds(kept: KeptRows, name: str, table: Table) -> Floats:
+    cells = kept.cells
     if name == "time":
         time, wrong = parse_clock_times(cells, name)
         problem = "not a time of day such as 13:05."
@@ -50,12 +50,12 @@ def _milliseconds(sieve: Sieve, name: str, table: Table) -> Floats:
     return time
 
 
-def parse_day_counts(sieve: Sieve, table: Table) -> None:
+def parse_day_counts(kept: KeptRows, table: Table) -> None:
     """Add `time` since the start of day 0, and `weekday`; `place_undated` makes days of them."""
-    cells = sieve.cells
+    cells = kept.cells
     time = np.full(len(cells), 0.0 if "day_number" in cells.columns else DAY, float)
     for name in (name for name in (*_COUNTS, "time") if name in cells.columns):
-        time += _milliseconds(sieve, name, table)
+        time += _milliseconds(kept, name, table)
     if "weekday" in cells.columns:
         weekday = map_distinct(cells.columns["weekday"], lambda word: _weekday(word, table), float)
         if (weekday < 0).any():
@@ -66,12 +66,12 @@ def parse_day_counts(sieve: Sieve, table: Table) -> None:
                 "`tables`, as in `weekday_1: sunday`.",
             )
         time[np.isnan(weekday)] = np.nan
-        sieve.parsed["weekday"] = np.nan_to_num(weekday).astype(np.int8)
+        kept.parsed["weekday"] = np.nan_to_num(weekday).astype(np.int8)
     # Like a date, such a time needs no zone.
-    sieve.parsed |= {"time": time, "form": np.full(len(cells), DATE, np.int8)}
-    sieve.drop("no time", np.isnan(time))
-    sieve.drop("impossible time", sieve.parsed["time"] > (MOST_DAYS + 1) * DAY)
-    sieve.parsed["time"] = sieve.parsed["time"].astype(np.int64)
+    kept.parsed |= {"time": time, "form": np.full(len(cells), DATE, np.int8)}
+    kept.drop("no time", np.isnan(time))
+    kept.drop("impossible time", kept.parsed["time"] > (MOST_DAYS + 1) * DAY)
+    kept.parsed["time"] = kept.parsed["time"].astype(np.int64)
 
 
 def _days_by_order(time: Ints, weekday: Ints, whose: str) -> Ints:

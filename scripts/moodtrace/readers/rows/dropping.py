@@ -23,7 +23,7 @@ UNKNOWN_PERSON = "not a known participant"
 _MOST_IDS_IN_A_FILE = 10_000
 
 
-class Sieve:
+class KeptRows:
     """A file's cells and the columns parsed so far, from which rows are dropped together."""
 
     def __init__(
@@ -73,7 +73,7 @@ def _judge_ragged_rows(cells: Cells, table: Table, faults: Faults) -> Cells:
 
 def _by_written_id(
     cells: Cells, table: Table, roster: Roster, tally: Tally, faults: Faults
-) -> Sieve:
+) -> KeptRows:
     written, which = distinct(cells.columns.get("participant", cells.text("device")))
     whole = ~np.any([np.zeros(len(cells), dtype=bool), *cells.broken.values()], axis=0)
     if any(column.kind == "length" for column in table.schema_columns):
@@ -93,14 +93,14 @@ def _by_written_id(
     excluded = np.array([name is not None and roster.person(name).excluded for name in found], bool)
     names = np.where(unknown | excluded, NOBODY, np.array(found, dtype=object))
     owners, owner = np.unique(names, return_inverse=True)
-    sieve = Sieve(cells, tally, faults, list(owners), owner[which])
+    kept = KeptRows(cells, tally, faults, list(owners), owner[which])
     blank = np.array([not word for word in written], dtype=bool)
-    sieve.parsed["written"] = which
-    sieve.drop("participant is excluded", excluded[which], log=False)
-    sieve.drop("no participant id", (blank & trusted)[sieve.parsed["written"]])
-    sieve.drop(UNKNOWN_PERSON, (unknown & trusted)[sieve.parsed["written"]])
-    del sieve.parsed["written"]
-    return sieve
+    kept.parsed["written"] = which
+    kept.drop("participant is excluded", excluded[which], log=False)
+    kept.drop("no participant id", (blank & trusted)[kept.parsed["written"]])
+    kept.drop(UNKNOWN_PERSON, (unknown & trusted)[kept.parsed["written"]])
+    del kept.parsed["written"]
+    return kept
 
 
 def _is_alike(written: str, owner: str) -> bool:
@@ -146,9 +146,9 @@ def _refuse_others_in_doubtful_column(cells: Cells, owner: str, roster: Roster) 
             raise _others_rows_error(cells, MAYBE_ID, which == index, owner)
 
 
-def _refuse_others_rows(sieve: Sieve, owner: str, roster: Roster) -> None:
+def _refuse_others_rows(kept: KeptRows, owner: str, roster: Roster) -> None:
     """A file may know its owner by one id of its own, and by any device that is nobody else's."""
-    cells, seen = sieve.cells, sieve.faults.ids_by_column
+    cells, seen = kept.cells, kept.faults.ids_by_column
     for name in (name for name in ("participant", "subject", "device") if name in cells.columns):
         is_device = name == "device" or plain(cells.titles[name]) == "uuid"
         written, which = distinct(cells.columns[name])
@@ -180,19 +180,19 @@ def sound_rows(
     roster: Roster,
     tally: Tally,
     faults: Faults,
-) -> Sieve:
+) -> KeptRows:
     """The whole, wanted rows of those who take part. With no `participant`, rows name theirs."""
     cells = _judge_ragged_rows(cells, table, faults)
     if participant is None:
-        sieve = _by_written_id(cells, table, roster, tally, faults)
+        kept = _by_written_id(cells, table, roster, tally, faults)
     else:
-        sieve = Sieve(cells, tally, faults, [participant], np.zeros(len(cells), dtype=np.int64))
+        kept = KeptRows(cells, tally, faults, [participant], np.zeros(len(cells), dtype=np.int64))
     for reason in cells.broken:
-        sieve.drop(reason, sieve.cells.broken[reason])
+        kept.drop(reason, kept.cells.broken[reason])
     for title in dict.fromkeys([*table.where, *table.unless]):
-        unwanted = unwanted_rows(sieve.cells, table, title)
-        sieve.drop(f"left out by the value of {title}", unwanted, log=False)
+        unwanted = unwanted_rows(kept.cells, table, title)
+        kept.drop(f"left out by the value of {title}", unwanted, log=False)
     if participant is not None:
-        _refuse_others_rows(sieve, participant, roster)
-    refuse_withdrawn_answers(sieve.cells)
-    return sieve
+        _refuse_others_rows(kept, participant, roster)
+    refuse_withdrawn_answers(kept.cells)
+    return kept

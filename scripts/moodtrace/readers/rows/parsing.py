@@ -16,10 +16,10 @@ from moodtrace.readers.discovery.people import Roster
 from moodtrace.readers.rows.answers import read_answers
 from moodtrace.readers.rows.codes import decoded, doubt
 from moodtrace.readers.rows.day_counts import parse_day_counts
-from moodtrace.readers.rows.dropping import Sieve, sound_rows
+from moodtrace.readers.rows.dropping import KeptRows, sound_rows
 from moodtrace.readers.rows.faults import Faults
 from moodtrace.readers.rows.requirements import require_columns, require_owner
-from moodtrace.readers.rows.spilling import Shelf
+from moodtrace.readers.rows.spilling import WaitingRows
 from moodtrace.readers.rows.tally import INSTANT, Rows, Tally
 from moodtrace.readers.rows.timing import as_instants, parse_time
 from moodtrace.readers.table import ANY_OTHER, IGNORE, Table, plain_value
@@ -43,21 +43,21 @@ class RawFile(NamedTuple):
     """None where the file's rows say whose they are."""
 
 
-def _parse_level(sieve: Sieve, column: Column, table: Table) -> None:
+def _parse_level(kept: KeptRows, column: Column, table: Table) -> None:
     position = {level: index for index, level in enumerate(column.levels)} | {IGNORE: _IGNORED}
     codes = {plain_value(level): position[level] for level in column.levels}
     codes |= {plain_value(word): position[level] for word, level in table.values.items()}
     other = codes.get(ANY_OTHER, _UNKNOWN)
-    sieve.parsed[column.name] = level = map_distinct(
-        sieve.cells.columns[column.name],
+    kept.parsed[column.name] = level = map_distinct(
+        kept.cells.columns[column.name],
         lambda word: codes.get(plain_value(word), _BLANK if is_blank(word) else other),
         np.int8,
     )
     problem = f"a code is not known (map it with `values` to {', '.join(column.levels)} or ignore)"
-    sieve.refuse_if_common(column.name, level == _UNKNOWN, problem)
-    sieve.drop(f"unknown {column.name}", level == _UNKNOWN)
-    sieve.drop(f"no {column.name}", sieve.parsed[column.name] == _BLANK)
-    sieve.drop("not an event that features use", sieve.parsed[column.name] == _IGNORED, log=False)
+    kept.refuse_if_common(column.name, level == _UNKNOWN, problem)
+    kept.drop(f"unknown {column.name}", level == _UNKNOWN)
+    kept.drop(f"no {column.name}", kept.parsed[column.name] == _BLANK)
+    kept.drop("not an event that features use", kept.parsed[column.name] == _IGNORED, log=False)
 
 
 def _lengths(cells: Cells, column: Column) -> Floats:
@@ -70,55 +70,55 @@ def _lengths(cells: Cells, column: Column) -> Floats:
     return length
 
 
-def _keep_possible(sieve: Sieve, name: str, low: float, high: float) -> None:
-    outside = (sieve.parsed[name] < low) | (sieve.parsed[name] > high)
-    sieve.refuse_if_common(name, outside, f"outside {low:g} to {high:g}, so in another unit")
-    sieve.drop(f"impossible {name}", outside)
+def _keep_possible(kept: KeptRows, name: str, low: float, high: float) -> None:
+    outside = (kept.parsed[name] < low) | (kept.parsed[name] > high)
+    kept.refuse_if_common(name, outside, f"outside {low:g} to {high:g}, so in another unit")
+    kept.drop(f"impossible {name}", outside)
 
 
-def _parse_column(sieve: Sieve, column: Column, table: Table) -> None:
-    name, cells = column.name, sieve.cells
+def _parse_column(kept: KeptRows, column: Column, table: Table) -> None:
+    name, cells = column.name, kept.cells
     if name not in cells.columns or (column.kind == "instant" and table.undated):
-        sieve.parsed[name] = (
+        kept.parsed[name] = (
             np.full(len(cells), "", object)
             if column.kind == "text"
             else np.full(len(cells), np.nan)
         )
         if column.kind == "instant":
-            sieve.parsed[f"{name}_form"] = np.full(len(cells), INSTANT, np.int8)
+            kept.parsed[f"{name}_form"] = np.full(len(cells), INSTANT, np.int8)
         return
     if column.kind == "length":
-        sieve.parsed[name] = _lengths(cells, column)
+        kept.parsed[name] = _lengths(cells, column)
         return
     if column.kind == "level":
-        _parse_level(sieve, column, table)
+        _parse_level(kept, column, table)
         return
     if column.kind == "text":
         words, which = distinct(cells.columns[name])
-        sieve.parsed[name] = np.array(words, dtype=object)[which]
+        kept.parsed[name] = np.array(words, dtype=object)[which]
         blank = np.array([not word for word in words], dtype=bool)[which]
     else:
         if column.kind == "number":
-            sieve.parsed[name], unreadable = parse_numbers(cells, name, table.decimal)
+            kept.parsed[name], unreadable = parse_numbers(cells, name, table.decimal)
         else:
             times = parse_times(cells, name, table.date_order)
             time, form = as_instants(cells, name, table, times.wall, times.offset)
             # AWARE writes 0 where there is none.
-            sieve.parsed[name] = np.where(is_possible(time), time, np.nan)
-            sieve.parsed[f"{name}_form"], unreadable = form, times.unreadable
-        sieve.refuse_if_common(name, unreadable, "not a number")
-        sieve.drop(f"unreadable {name}", unreadable)
+            kept.parsed[name] = np.where(is_possible(time), time, np.nan)
+            kept.parsed[f"{name}_form"], unreadable = form, times.unreadable
+        kept.refuse_if_common(name, unreadable, "not a number")
+        kept.drop(f"unreadable {name}", unreadable)
         if column.within:
-            _keep_possible(sieve, name, *column.within)
+            _keep_possible(kept, name, *column.within)
         if column.kind == "number" and STREAMS[table.name].high_rate:
-            sieve.parsed[name] = sieve.parsed[name].astype(np.float32)
-        blank = np.isnan(sieve.parsed[name])
+            kept.parsed[name] = kept.parsed[name].astype(np.float32)
+        blank = np.isnan(kept.parsed[name])
     if not column.may_be_blank:
-        sieve.drop(f"no {name}", blank)
+        kept.drop(f"no {name}", blank)
 
 
-def _parse_features(sieve: Sieve, table: Table) -> None:
-    cells = sieve.cells
+def _parse_features(kept: KeptRows, table: Table) -> None:
+    cells = kept.cells
     for name in cells.columns:
         if name.startswith(FEATURE):
             numbers, unreadable = parse_numbers(cells, name, table.decimal)
@@ -127,40 +127,40 @@ def _parse_features(sieve: Sieve, table: Table) -> None:
                 problem = "not a number. If it means no value, list it under `missing`."
                 raise cells.error(int(np.argmax(unreadable)), name, problem)
             if unreadable.any():
-                sieve.tally.places.append(
+                kept.tally.places.append(
                     f"{cells.path}: column '{cells.titles[name]}' holds no numbers, and is left out"
                 )
             elif not table.loader and (question := doubt(cells, name, numbers, table)):
                 raise InputError(question)
             else:
-                sieve.parsed[name] = numbers
+                kept.parsed[name] = numbers
 
 
-def _check_zones(sieve: Sieve) -> None:
-    blank = [zone for zone in set(sieve.parsed["zone"]) if is_blank(zone)]
-    sieve.drop("no zone", np.isin(sieve.parsed["zone"], blank))
-    zones = sieve.parsed["zone"]
+def _check_zones(kept: KeptRows) -> None:
+    blank = [zone for zone in set(kept.parsed["zone"]) if is_blank(zone)]
+    kept.drop("no zone", np.isin(kept.parsed["zone"], blank))
+    zones = kept.parsed["zone"]
     for zone in dict.fromkeys(zones):
         try:
             checked_zone(zone)
         except ValueError as error:
-            raise sieve.cells.error(int(np.argmax(zones == zone)), "zone", str(error)) from None
+            raise kept.cells.error(int(np.argmax(zones == zone)), "zone", str(error)) from None
 
 
-def _by_participant(sieve: Sieve) -> Iterator[Rows]:
-    names, device = distinct(sieve.cells.text("device"))
-    owner = sieve.parsed.pop("owner")
+def _by_participant(kept: KeptRows) -> Iterator[Rows]:
+    names, device = distinct(kept.cells.text("device"))
+    owner = kept.parsed.pop("owner")
     order = np.argsort(owner, kind="stable")
     for rows in np.split(order, np.flatnonzero(run_starts(owner[order])))[1:]:
         alone = len(rows) == len(order)
-        columns = {name: values if alone else values[rows] for name, values in sieve.parsed.items()}
-        participant = sieve.owners[owner[rows[0]]]
+        columns = {name: values if alone else values[rows] for name, values in kept.parsed.items()}
+        participant = kept.owners[owner[rows[0]]]
         which, used = pd.factorize(device[rows])
         # Ids that differ only in their spaces are one.
         own: dict[str, int] = {}
         codes = [own.setdefault(names[code], len(own)) for code in used]
         columns["device"] = np.array(codes, np.int32)[which]
-        yield Rows(participant, columns, sieve.tally, list(own))
+        yield Rows(participant, columns, kept.tally, list(own))
 
 
 def _parse_block(
@@ -177,39 +177,39 @@ def _parse_block(
     )
     if raw.participant is None:
         require_owner(cells, table)
-    sieve = sound_rows(decoded(cells, table), table, raw.participant, roster, tally, faults)
-    (parse_day_counts if table.undated else parse_time)(sieve, table)
+    kept = sound_rows(decoded(cells, table), table, raw.participant, roster, tally, faults)
+    (parse_day_counts if table.undated else parse_time)(kept, table)
     for column in table.schema_columns:
-        _parse_column(sieve, column, table)
+        _parse_column(kept, column, table)
     if table.kind == "survey":
-        sieve.parsed |= read_answers(sieve.cells, table)
+        kept.parsed |= read_answers(kept.cells, table)
     elif table.kind == "daily":
-        _parse_features(sieve, table)
+        _parse_features(kept, table)
     elif table.name == "timezone":
-        _check_zones(sieve)
+        _check_zones(kept)
     elif table.name == "accelerometer":
         # Here, the sensor is spared a copy of the whole stream.
-        no_reading = ~np.any([sieve.parsed[axis] != 0 for axis in "xyz"], axis=0)
-        sieve.drop("all three axes are 0", no_reading, log=False)
-    return _by_participant(sieve)
+        no_reading = ~np.any([kept.parsed[axis] != 0 for axis in "xyz"], axis=0)
+        kept.drop("all three axes are 0", no_reading, log=False)
+    return _by_participant(kept)
 
 
 def _parse_blocks(
     blocks: Iterable[Cells], raw: RawFile, table: Table, roster: Roster, tally: Tally
-) -> Shelf:
-    shelf, own_tally, faults = Shelf(tally), Tally(), None
+) -> WaitingRows:
+    waiting, own_tally, faults = WaitingRows(tally), Tally(), None
     for cells in blocks:
         faults = faults or Faults(one_block=cells.is_whole)
         for rows in _parse_block(cells, raw, table, roster, own_tally, faults):
             rows.tally = tally
-            shelf.add(rows)
-            check_rows(raw.path, rows.participant, shelf.count(rows.participant), table)
+            waiting.add(rows)
+            check_rows(raw.path, rows.participant, waiting.count(rows.participant), table)
     assert faults is not None
     faults.judge()
     tally.counts.update(own_tally.counts)
     tally.unread |= own_tally.unread
     tally.places += faults.places(Path(raw.path)) + own_tally.places
-    return shelf
+    return waiting
 
 
 def parse_file(
@@ -218,7 +218,7 @@ def parse_file(
     """The file's rows for each participant in it. What is dropped goes into the tally."""
     path = Path(raw.path)
     try:
-        shelf = _parse_blocks(read_blocks(path, table, sample=sample), raw, table, roster, tally)
+        waiting = _parse_blocks(read_blocks(path, table, sample=sample), raw, table, roster, tally)
     except NeedsWholeFile:
-        shelf = _parse_blocks([read_cells(path, table, sample=sample)], raw, table, roster, tally)
-    yield from filter(None, map(shelf.pop, shelf.participants()))
+        waiting = _parse_blocks([read_cells(path, table, sample=sample)], raw, table, roster, tally)
+    yield from filter(None, map(waiting.pop, waiting.participants()))

@@ -21,7 +21,7 @@ from moodtrace.readers.text.titles import (
     is_misspelling,
     is_named,
     resembles,
-    split_remark,
+    split_brackets,
     words_of,
 )
 
@@ -145,7 +145,7 @@ def _is_like_setting(cells: Cells, name: str, setting: str) -> bool:
         return (
             "timezone" in plain(title) or "tz" in words_of(title) or is_misspelling(title, setting)
         )
-    is_study_date = _STUDY_DATE.fullmatch(plain(split_remark(title)[0]))
+    is_study_date = _STUDY_DATE.fullmatch(plain(split_brackets(title)[0]))
     has_dates = pc.any(pc.match_substring_regex(cells.columns[name], _DATE)).as_py()
     return bool(is_study_date and setting in plain(title) and has_dates)
 

@@ -16,7 +16,7 @@ MOST_BYTES_HELD = 64 << 20
 _BYTES_AN_ARRAY = 200
 
 
-class Shelf:
+class WaitingRows:
     def __init__(self, tally: Tally) -> None:
         self._tally = tally
         self._held: dict[str, list[Rows]] = defaultdict(list)
@@ -39,7 +39,7 @@ class Shelf:
         self._counts[rows.participant] += len(rows)
 
     def _store(self) -> None:
-        # The file has no name, and goes with the shelf.
+        # The file has no name, and goes with this object.
         self._file = file = self._file or tempfile.TemporaryFile()  # noqa: SIM115
         file.seek(0, 2)
         for participant, parts in self._held.items():

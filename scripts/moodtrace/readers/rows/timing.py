@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from moodtrace.arrays import Bools, Floats, Ints
 from moodtrace.localtime import DAY, Clock
-from moodtrace.readers.rows.dropping import Sieve
+from moodtrace.readers.rows.dropping import KeptRows
 from moodtrace.readers.rows.tally import DATE, IN_NAMED_ZONE, INSTANT, WALL_TIME
 from moodtrace.readers.table import Table
 from moodtrace.readers.text.cells import Cells, text_array
@@ -85,32 +85,32 @@ def _no_dates(cells: Cells, name: str, times: Times) -> Bools:
     return wrong
 
 
-def parse_time(sieve: Sieve, table: Table) -> None:
+def parse_time(kept: KeptRows, table: Table) -> None:
     """Add `time` and `form`, and drop the rows that cannot be placed."""
-    cells, name = _time_column(sieve.cells, table)
+    cells, name = _time_column(kept.cells, table)
     times = parse_times(cells, name, table.date_order)
     if table.kind == "survey" and (wrong := _no_dates(cells, name, times)).any():
         at = int(np.argmax(wrong))
         raise cells.error(at, name, f"{str(cells.columns[name][at])[:60]!r} is not a date.")
-    sieve.refuse_if_common(name, times.unreadable, "not a time in Unix or ISO form")
+    kept.refuse_if_common(name, times.unreadable, "not a time in Unix or ISO form")
     is_date = _plain_dates(cells, name, times, table)
     time, form = as_instants(cells, name, table, times.wall, np.where(is_date, 0, times.offset))
     time[is_date], form[is_date] = times.wall[is_date] // DAY * DAY, DATE
     if table.name == "timezone":
         time[time == 0] = EARLIEST  # RAPIDS' "from the start".
-    sieve.parsed |= {"time": time, "form": form}
-    sieve.drop("unreadable time", times.unreadable)
-    sieve.drop("no time", np.isnan(sieve.parsed["time"]))
-    impossible = ~is_possible(sieve.parsed["time"])
+    kept.parsed |= {"time": time, "form": form}
+    kept.drop("unreadable time", times.unreadable)
+    kept.drop("no time", np.isnan(kept.parsed["time"]))
+    impossible = ~is_possible(kept.parsed["time"])
     # A phone whose clock was reset may log a few rows and no others.
     few = 3 if table.kind == "stream" else 0
-    sieve.faults.note(
+    kept.faults.note(
         "impossible time",
         impossible,
-        lambda at: sieve.cells.error(
+        lambda at: kept.cells.error(
             at, name, "no time lies in 2001 to 2099. Give Unix or ISO times."
         ),
         lambda bad, rows: bad == rows > few,
     )
-    sieve.drop("impossible time", impossible)
-    sieve.parsed["time"] = sieve.parsed["time"].astype(np.int64)
+    kept.drop("impossible time", impossible)
+    kept.parsed["time"] = kept.parsed["time"].astype(np.int64)

@@ -39,7 +39,7 @@ def _last_row_end(text: str) -> int:
 
 def _text_blocks(path: Path, table: Table, chunks: Iterator[bytes]) -> Iterator[Cells]:
     pieces = webencodings.iter_decode(chunks, table.encoding)[0]
-    # The last two pieces make one block, so that the remarks below a table stay together.
+    # The last two pieces make one block, so that the notes below a table stay together.
     text, ahead = next(pieces, ""), next(pieces, "")
     splitter = Splitter(path, text, table)
     start = splitter.header.end

@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 from moodtrace.arrays import Bools, Ints
 from moodtrace.errors import InputError
 from moodtrace.readers.table import Table, plain
-from moodtrace.readers.text.titles import is_harmless, is_named, split_remark, with_units
+from moodtrace.readers.text.titles import is_harmless, is_named, split_brackets, with_units
 
 FEATURE = "feature:"
 ATTRIBUTE = "attribute:"
@@ -115,23 +115,23 @@ def text_array(values: Iterable[Any]) -> pa.Array:
     return pa.array(cells, pa.large_string())
 
 
-def _with_unit_or_remark(
+def _with_unit_or_brackets(
     name: str, header: Sequence[str], positions: dict[str, list[int]], table: Table
 ) -> list[int]:
     titles = table.columns.get(name, [])
     if any(column.name == name and column.kind == "number" for column in table.schema_columns):
         spellings = with_units(name, tuple(titles))
         return next((positions[each] for each in spellings if each in positions), [])
-    remarked = {
-        index: split_remark(header[index])
+    bracketed = {
+        index: split_brackets(header[index])
         for indexes in positions.values()
         for index in indexes
         if header[index].rstrip().endswith((")", "]"))
     }
     return [
         index
-        for index, (bare, remark) in remarked.items()
-        if plain(bare) in map(plain, titles) and is_harmless(remark, name)
+        for index, (bare, in_brackets) in bracketed.items()
+        if plain(bare) in map(plain, titles) and is_harmless(in_brackets, name)
     ]
 
 
@@ -170,7 +170,7 @@ def match_columns(header: Sequence[str], table: Table) -> dict[str, list[int]]:
     taken = {index for name in found for index in found[name] if not name.startswith(FILTER)}
     for name in [name for name in table.columns if name not in (*found, MAYBE_ID)]:
         # Of "Total (pre)" and "Total (post)", neither is the total.
-        near = _with_unit_or_remark(name, header, positions, table)
+        near = _with_unit_or_brackets(name, header, positions, table)
         if len(near) == 1 and near[0] not in taken:
             found[name] = near
     for name in [name for name in found if name.startswith("item_")]:
@@ -183,7 +183,7 @@ def match_columns(header: Sequence[str], table: Table) -> dict[str, list[int]]:
 
 def _attribute_keys(titles: dict[int, str]) -> dict[int, str]:
     """Brackets hold a unit, unless they alone tell two columns apart."""
-    bare = {index: snake_case(split_remark(title)[0]) for index, title in titles.items()}
+    bare = {index: snake_case(split_brackets(title)[0]) for index, title in titles.items()}
     uses = Counter(bare.values())
     return {
         index: ATTRIBUTE + (name if uses[name] == 1 else snake_case(titles[index]))

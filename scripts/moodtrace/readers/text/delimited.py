@@ -23,7 +23,7 @@ from moodtrace.readers.text.cells import (
     match_columns,
     text_array,
 )
-from moodtrace.readers.text.stray_lines import NOT_DATA, remark_rows
+from moodtrace.readers.text.stray_lines import NOT_DATA, non_data_rows
 
 CUT_SHORT = "row cut short"
 TOO_LONG = "row has more cells than the header"
@@ -189,9 +189,9 @@ def _data_rows(cells: Cells, body: str, table: Table) -> Cells:
             keep |= _filled(trimmed) & pc.not_equal(trimmed, cells.titles[name]).to_numpy(False)
     cells = cells if keep.all() else cells.take(keep)
     first, _ = cells.columns.pop(_FIRST), cells.titles.pop(_FIRST)
-    remarks = remark_rows(cells, first, body, table)
-    ragged = {reason: rows & ~remarks for reason, rows in cells.broken.items()}
-    return replace(cells, broken={NOT_DATA: remarks} | ragged)
+    stray = non_data_rows(cells, first, body, table)
+    ragged = {reason: rows & ~stray for reason, rows in cells.broken.items()}
+    return replace(cells, broken={NOT_DATA: stray} | ragged)
 
 
 def _both_ends(text: str, start: int) -> str:

@@ -35,13 +35,13 @@ def _is_total(cells: Cells, row: int, first: pa.Array) -> bool:
     return named and not _DIGIT.search("".join(_cells_at(cells, row, "time", "date")))
 
 
-def remark_rows(cells: Cells, first: pa.Array, text: str, table: Table) -> Bools:
+def non_data_rows(cells: Cells, first: pa.Array, text: str, table: Table) -> Bools:
     """`first` is each row's first cell, read by the table or not; `text` is what was split."""
-    remarks = np.zeros(len(cells), dtype=bool)
+    stray = np.zeros(len(cells), dtype=bool)
     if "#" in text or "`" in text:
-        remarks |= pc.match_substring_regex(first, _COMMENT).to_numpy(False)
-    if not remarks.all():
-        top, bottom = int(remarks.argmin()), len(cells) - 1 - int(remarks[::-1].argmin())
-        remarks[top] = cells.starts_file and _is_units(cells, top, table)
-        remarks[bottom] |= cells.ends_file and _is_total(cells, bottom, first)
-    return remarks
+        stray |= pc.match_substring_regex(first, _COMMENT).to_numpy(False)
+    if not stray.all():
+        top, bottom = int(stray.argmin()), len(cells) - 1 - int(stray[::-1].argmin())
+        stray[top] = cells.starts_file and _is_units(cells, top, table)
+        stray[bottom] |= cells.ends_file and _is_total(cells, bottom, first)
+    return stray

@@ -38,7 +38,7 @@ _YES_OR_NO = re.compile(r"(y|yes|n|no|true|false|or|0|1|x|1yes|0no)*")
 _OTHER_WORDS = {"accuracy": ("acc", "hacc", "eph", "precision", "error", "uncertainty", "radius")}
 
 
-def split_remark(title: str) -> tuple[str, str]:
+def split_brackets(title: str) -> tuple[str, str]:
     """A title without its closing brackets, and what they hold."""
     found = _BRACKETS.search(title)
     return (title[: found.start()], found[1]) if found and found.start() else (title, "")
@@ -77,7 +77,7 @@ def resembles(title: str, ours: str) -> bool:
     if ours == "zone" and "time" in words:
         return False
     holds = f" {' '.join(own)} " in f" {' '.join(words)} "
-    bare = plain(split_remark(title)[0])
+    bare = plain(split_brackets(title)[0])
     is_start = len(bare) > 3 and plain(ours).startswith(bare)
     holds |= len(ours) > 7 and plain(ours) in bare
     is_other = not set(words).isdisjoint(_OTHER_WORDS.get(ours, ()))
@@ -89,6 +89,6 @@ def is_named(title: str, patterns: Iterable[str]) -> bool:
     return any(
         fnmatchcase(title.strip().lower(), pattern.lower())
         if "*" in pattern
-        else plain(pattern) in (plain(title), plain(split_remark(title)[0]))
+        else plain(pattern) in (plain(title), plain(split_brackets(title)[0]))
         for pattern in patterns
     )
