@@ -166,7 +166,8 @@ def _message(error: Any, prefix: str) -> str:
         text = f"'{error['input']}' is not a choice.{suggestion(str(error['input']), choices)}"
     else:
         text = f"{error['msg'][0].lower()}{error['msg'][1:]}, not '{str(error['input'])[:60]}'"
-    return f"{place}: " * bool(place) + text + "." * (text[-1] not in ".?")
+    sentence = text if text.endswith((".", "?")) else f"{text}."
+    return f"{place}: {sentence}" if place else sentence
 
 
 def checked(model: type[Settings], given: Any, place: str = "") -> Settings:

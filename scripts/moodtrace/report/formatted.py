@@ -103,7 +103,11 @@ def formatted(
         title,
         explanation,
         [_HEADERS.get(name, name.replace("_", " ")) for name in columns],
-        [row for heading, rows in groups.items() for row in [*[[heading]] * bool(heading), *rows]],
+        [
+            row
+            for heading, rows in groups.items()
+            for row in ([[heading], *rows] if heading else rows)
+        ],
         list(map(_is_number, columns.values())),
         source,
     )

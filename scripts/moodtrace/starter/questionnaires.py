@@ -132,7 +132,7 @@ def _with_own_dates(reading: Reading, titles: list[str]) -> Reading:
         return reading
     words = set.intersection(*(set(words_of(title)) for title in titles))
     fits = {
-        title: len(words & set(words_of(title))) + 0.5 * bool(OF_A_FORM.search(plain(title)))
+        title: len(words & set(words_of(title))) + (0.5 if OF_A_FORM.search(plain(title)) else 0)
         for title in reading.dates
     }
     best, second = sorted(fits, key=fits.__getitem__, reverse=True)[:2]

@@ -67,7 +67,7 @@ def coverage_warning(table: pd.DataFrame) -> str:
     others = sorted(set(found["stream"]) - {row["stream"]})
     return (
         f"{lead}: {fact} (p = {row['p_holm']:.2g} after Holm's correction)."
-        + f" Coverage differs for {', '.join(others)} too." * bool(others)
+        + (f" Coverage differs for {', '.join(others)} too." if others else "")
         + " Unobserved time is not counted as behaviour, but the time that remains may not be "
         "typical, and a model can learn from which values are missing."
     )

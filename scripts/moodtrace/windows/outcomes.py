@@ -198,4 +198,5 @@ def unknown_outcomes(observed: pd.DataFrame, window: Window) -> pd.DataFrame:
 
 def outcome_name(outcome: Outcome) -> str:
     score = "" if outcome.score in (None, "total") else f"_{outcome.score}"
-    return f"{outcome.column or outcome.survey}{score}{'_change' * bool(outcome.relative_to)}"
+    change = "_change" if outcome.relative_to else ""
+    return f"{outcome.column or outcome.survey}{score}{change}"

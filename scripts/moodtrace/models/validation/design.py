@@ -75,7 +75,7 @@ class Design:
         self._day = as_days(sample.rows["date"].to_numpy())
         # The models of each of many classes must share their folds.
         strata = sample.values(["class"])[:, 0] if sample.classes else self.y
-        classes = len(sample.classes) or 2 * sample.has_classes
+        classes = len(sample.classes) or (2 if sample.has_classes else 0)
         self._splitter = Splitter(
             procedure.split, strata, sample.person, self._day, classes, procedure.seed
         )

@@ -180,9 +180,8 @@ class Splitter:
             (train, test) for train, test in splits if len(test) and self._enough(train, least)
         ]
         if not splits:
-            raise NotPossible(
-                f"no fold has enough rows{' of each class' * bool(self.classes)} to train on"
-            )
+            rows = "rows of each class" if self.classes else "rows"
+            raise NotPossible(f"no fold has enough {rows} to train on")
         if unscored := len(self.y) - sum(len(test) for _, test in splits):
             crossed = self.how in ("people", "weeks")
             cause = "are left to train on" if crossed else "come before them"

@@ -101,7 +101,7 @@ def _tests(run: AnalysisRun) -> Iterator[str]:
         yield (
             "The unit was the person, with their means over rows, and p-values came from "
             f"{sizes.permutations:,} permutations of people"
-            + " (of residuals; Freedman and Lane 1983)" * bool(settings.covariates)
+            + (" (of residuals; Freedman and Lane 1983)" if settings.covariates else "")
             + "."
         )
     if "published" in protocols:
@@ -137,7 +137,11 @@ def _factors(run: AnalysisRun) -> Iterator[str]:
         f"Exploratory factor models of the questionnaire, with {listed(settings.counts)} "
         "factors, were fitted by maximum likelihood with oblique geomin rotation, and compared by "
         "BIC. Confirmatory models kept their strong loadings"
-        + ", and were fitted to the other of two matched halves of the people" * settings.split
+        + (
+            ", and were fitted to the other of two matched halves of the people"
+            if settings.split
+            else ""
+        )
         + "."
     )
     if len(chosen):

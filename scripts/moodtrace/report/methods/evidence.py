@@ -33,10 +33,13 @@ def _usefulness(run: AnalysisRun) -> Iterator[str]:
     if run.has("calibration"):
         yield (
             "Calibration was measured by its slope"
-            + ", the Brier score" * run.has_classes
+            + (", the Brier score" if run.has_classes else "")
             + " and the mean of observed minus predicted"
-            + ", and net benefit by decision curves (Vickers and Elkin 2006)"
-            * run.has("decision_curves")
+            + (
+                ", and net benefit by decision curves (Vickers and Elkin 2006)"
+                if run.has("decision_curves")
+                else ""
+            )
             + "; these intervals took a person's rows as one cluster, and the models as fixed."
         )
     if run.has("added_value"):

@@ -65,12 +65,17 @@ def _folds(run: AnalysisRun, protocol: str) -> str:
     settings, used = run.settings.folds, run.rows("folds", protocol=protocol)
     repeats = max(used["repeat"].nunique(), 1) if "repeat" in used else 1
     folds = counted(used["fold"].nunique() / repeats, "outer fold")
-    folds += f", drawn {repeats} times" * (repeats > 1)
+    if repeats > 1:
+        folds += f", drawn {repeats} times"
     if protocol == "published":
         published = run.settings.published
         return (
             f"The published protocol {_PUBLISHED[published.split]}"
-            + ", after stacking the imputed copies of each row" * bool(published.stack_imputations)
+            + (
+                ", after stacking the imputed copies of each row"
+                if published.stack_imputations
+                else ""
+            )
             + f" ({folds}). One person's rows can then lie on both sides of a split, so it is "
             "shown for comparison alone."
         )
@@ -102,7 +107,9 @@ def _folds(run: AnalysisRun, protocol: str) -> str:
 def _preprocessing(run: AnalysisRun) -> str:
     settings, steps = run.settings.preprocessing, ["dropping of constant columns"]
     if (most := run.settings.cleaning.max_feature_missing) < 1:
-        on_all = " (on all rows, under the published protocol)" * ("published" in _protocols(run))
+        on_all = (
+            " (on all rows, under the published protocol)" if "published" in _protocols(run) else ""
+        )
         steps.append(f"dropping of features with over {most:.0%} missing{on_all}")
     steps += [_STEPS[settings.impute], _STEPS[settings.scale]]
     if settings.smote and run.has_classes:
@@ -125,7 +132,7 @@ def _sets(run: AnalysisRun) -> str:
     members = run.table("feature_sets").groupby("feature_set", sort=False)["feature"].agg(list)
     sets = [
         f"'{name}' ({counted(len(members[name]), 'predictor')}"
-        + ", demographics included" * run.includes_demographics(name)
+        + (", demographics included" if run.includes_demographics(name) else "")
         + (f"; only {listed(fitted)}" if len(fitted) < len(run.settings.models or []) else "")
         + ")"
         for name in run.settings.feature_sets
@@ -153,7 +160,10 @@ def _shortcuts(run: AnalysisRun, models: list[str]) -> Iterator[str]:
     stacked = "published" in _protocols(run) and settings.published.stack_imputations
     copies = settings.resamples.imputations if stacked else 1
     # SMOTE can nearly double the rows.
-    if "svm" in models and len(run.windows) * copies * (1 + run.has_classes) > EXACT_SVM_ROWS:
+    if (
+        "svm" in models
+        and len(run.windows) * copies * (2 if run.has_classes else 1) > EXACT_SVM_ROWS
+    ):
         yield (
             f"With over {EXACT_SVM_ROWS:,} training rows, the support vector machine's kernel was "
             "approximated by Nyström's method."
@@ -196,8 +206,7 @@ def _rolling(run: AnalysisRun, settings: Rolling) -> Iterator[str]:
     yield (
         f"Models were fitted anew at each {step}, on the {counted(settings.train_steps, step)} "
         "before"
-        + ", counted from the day of each person's first answer"
-        * start
+        + (", counted from the day of each person's first answer" if start else "")
         + f". A person's first {counted(settings.warm_up or settings.train_steps, step)} "
         "were not scored. A group model (XGBoost; Chen and Guestrin 2016) predicted the departure "
         "from the person's mean so far. Its forecast joined the features in a weighted forest "
@@ -212,7 +221,7 @@ def _rolling(run: AnalysisRun, settings: Rolling) -> Iterator[str]:
     if "published" in _protocols(run):
         yield (
             "The published protocol counted rows as independent in the intervals of correlations"
-            + ", and imputed unanswered hours from the whole study" * run.by_moment
+            + (", and imputed unanswered hours from the whole study" if run.by_moment else "")
             + "; it is shown for comparison alone."
         )
 
@@ -236,8 +245,9 @@ def _scoring(run: AnalysisRun) -> Iterator[str]:
         (True, "taken over the pooled rows", "up to ten blocks of people"),
     ):
         if protocols := [name for name in _protocols(run) if (name in together) == pooled]:
+            noun = "protocols" if protocols[1:] else "protocol"
             yield (
-                f"Under the {listed(protocols)} protocol{'s' * (len(protocols) > 1)}, {ranks} "
+                f"Under the {listed(protocols)} {noun}, {ranks} "
                 f"{how}, and 95% intervals came from a "
                 f"jackknife over {over}{crossed}."
             )

@@ -23,10 +23,11 @@ def _legal(text: str) -> str:
 
 
 def _cell(text: str, *, right: bool = False, bold: bool = False, extra: str = "") -> str:
-    align = '<w:jc w:val="right"/>' * right
+    align = '<w:jc w:val="right"/>' if right else ""
+    weight = "<w:rPr><w:b/></w:rPr>" if bold else ""
     return (
         f'<w:tc><w:tcPr>{extra}</w:tcPr><w:p><w:pPr><w:pStyle w:val="Cell"/>{align}</w:pPr><w:r>'
-        f'{"<w:rPr><w:b/></w:rPr>" * bold}<w:t xml:space="preserve">{escape(_legal(text))}</w:t>'
+        f'{weight}<w:t xml:space="preserve">{escape(_legal(text))}</w:t>'
         "</w:r></w:p></w:tc>"
     )
 
