@@ -11,7 +11,7 @@ from sklearn.linear_model import BayesianRidge
 
 from moodtrace.config.evaluation import Folds, Published
 from moodtrace.config.preprocessing import Preprocessing
-from moodtrace.errors import NotPossible
+from moodtrace.errors import InputError, NotPossible
 from moodtrace.models.evaluate import cross_validate
 from moodtrace.models.validation.design import Design, Procedure
 from moodtrace.models.validation.imputer import bayesian_ridge, impute_by_person
@@ -159,3 +159,16 @@ def test_each_person_is_imputed_from_their_own_rows():
     values[[2, 12], 1] = np.nan
     filled = impute_by_person(values, np.repeat([0, 1, 2], 10))
     assert filled[[2, 12, 25], 1] == pytest.approx([2, 7, 4.5], abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("model", "prevalence", "message"),
+    [
+        ("logistic", None, "'logistic' predicts classes, and this sample has none"),
+        ("sklearn.naive_bayes.GaussianNB", None, "predicts classes, and this sample has none"),
+        ("linear", 0.5, "'linear' predicts scores, and this sample has classes"),
+    ],
+)
+def test_a_model_for_the_other_kind_of_outcome_is_refused(model, prevalence, message):
+    with pytest.raises(InputError, match=message):
+        cross_validate(draw_sample(30, 1, 2, 0, 1, prevalence=prevalence), ["knn", model])

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from moodtrace.models import Task
+from moodtrace.errors import InputError
+from moodtrace.models import Task, model_entry
 from moodtrace.models.learner import load_learner
 from moodtrace.models.scoring.performance import score_rows
 from moodtrace.models.scoring.results import SELECTED, Results, gather, with_selected
@@ -19,6 +20,19 @@ Predictors = tuple[list[str], list[str]]
 """Features, and columns of the participant table."""
 
 
+def _task_for(sample: Sample, models: Sequence[str]) -> Task:
+    task: Task = "classification" if sample.has_classes else "regression"
+    for model in (model for model in models if task not in model_entry(model).tasks):
+        raise InputError(
+            f"The model '{model}' predicts scores, and this sample has classes. Choose a "
+            "classifier such as 'logistic', or leave the cutoff out of the outcome."
+            if sample.has_classes
+            else f"The model '{model}' predicts classes, and this sample has none. Choose a "
+            "regressor such as 'linear', or give the outcome a cutoff."
+        )
+    return task
+
+
 def fit_models(
     design: Design,
     models: Sequence[str],
@@ -28,7 +42,7 @@ def fit_models(
     calibrated: bool = True,
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The tables `predicted` and `tuning` of every model and feature set."""
-    task: Task = "classification" if design.sample.has_classes else "regression"
+    task = _task_for(design.sample, models)
     metric = metric or ("auc" if design.sample.has_classes else "mae")
     choices = sum(
         len(load_learner(model).candidates(task, grids.get(model, {}))) for model in models
