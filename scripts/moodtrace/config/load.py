@@ -7,13 +7,13 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-import webencodings
 import yaml
 from pydantic import BaseModel, ValidationError
 
 from moodtrace.config.sources import ALL_COLUMNS, NO_DATE
 from moodtrace.config.study import Study
 from moodtrace.config.whole_study import whole_study_windows, without_outcomes_as_features
+from moodtrace.decoding import decode
 from moodtrace.errors import InputError, raise_all, suggestion
 from moodtrace.resources import PRESETS
 
@@ -68,7 +68,7 @@ def read_yaml(path: Path) -> dict[str, Any]:
     try:
         if path.stat().st_size > MOST_CONFIG_BYTES:
             raise InputError(f"{path}: over the limit of 1 MB for a config.")
-        text = webencodings.decode(path.read_bytes(), "utf-8")[0]
+        text = "".join(decode([path.read_bytes()]))
         if "\ufffd" in text:
             raise InputError(f"{path}: not UTF-8 text. Save it as UTF-8.")
         content = yaml.load(text.replace("\xa0", " "), _TextLoader)

@@ -5,10 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-import webencodings
-
 from moodtrace.config.load import load_study, merged, read_yaml
 from moodtrace.config.study import Study
+from moodtrace.decoding import decode
 from moodtrace.errors import raise_all
 
 OPEN = "???"
@@ -22,7 +21,7 @@ def is_open(settings: Any) -> bool:
 
 
 def questions_in(path: Path) -> Iterator[str]:
-    text = webencodings.decode(path.read_bytes(), "utf-8")[0]
+    text = "".join(decode([path.read_bytes()]))
     for number, line in enumerate(text.splitlines(), start=1):
         if asked := _ASKED.fullmatch(line):
             question = asked["question"] or "This is still open."

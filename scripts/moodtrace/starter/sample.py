@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import webencodings
 
 from moodtrace.arrays import Floats
+from moodtrace.decoding import decode
 from moodtrace.errors import InputError
 from moodtrace.readers.table import Table, plain
 from moodtrace.readers.text.cells import Cells, text_array
@@ -34,16 +34,16 @@ _BYTES_A_RUN = 1 << 15
 _ROWS_A_RUN, _LEAST_ROWS_A_RUN = 500, 20
 
 
-def _later_lines(chunks: Iterator[bytes], file_size: int) -> Iterator[bytes]:
-    """Runs of whole lines from all through a file whose first chunk has been taken."""
+def _later_lines(pieces: Iterator[str], file_size: int) -> Iterator[str]:
+    """Runs of whole lines from all through a file whose first piece has been taken."""
     stride = max(1, file_size // _BYTES // _MOST_RUNS)
-    for chunk in islice(chunks, 0, stride * _MOST_RUNS, stride):
-        for start in range(0, len(chunk), max(_LEAST_BYTES_A_FILE, file_size // _MOST_RUNS)):
-            run = chunk[start : start + _BYTES_A_RUN]
+    for piece in islice(pieces, 0, stride * _MOST_RUNS, stride):
+        for start in range(0, len(piece), max(_LEAST_BYTES_A_FILE, file_size // _MOST_RUNS)):
+            run = piece[start : start + _BYTES_A_RUN]
             # A cut through quoted text would run on into the rows that follow.
-            lines = [line for line in run.split(b"\n")[1:-1] if line.count(b'"') % 2 == 0]
-            if len(lines) >= _LEAST_ROWS_A_RUN and b"\0" not in run:
-                yield b"\n".join([*lines, b""])
+            lines = [line for line in run.split("\n")[1:-1] if line.count('"') % 2 == 0]
+            if len(lines) >= _LEAST_ROWS_A_RUN:
+                yield "\n".join([*lines, ""])
 
 
 def _some_rows(path: Path, table: Table, size: int, *, all_through: bool) -> list[Cells]:
@@ -55,13 +55,12 @@ def _some_rows(path: Path, table: Table, size: int, *, all_through: bool) -> lis
         return [first, *ends]
     if path.suffix.lower() in WORKBOOKS:
         return [read_plain(path, table)]
-    chunks = read_chunks(path, size)
-    head = next(chunks, b"")
-    text = webencodings.decode(head, table.encoding)[0]
-    if len(head) == size:
+    pieces = decode(read_chunks(path, size), table.encoding)
+    text = next(pieces, "")
+    if second := next(pieces, ""):
         text = text[: max(text.rfind("\n"), text.rfind("\r")) + 1]
-        for lines in _later_lines(chunks, path.stat().st_size) if all_through else ():
-            text += webencodings.decode(lines, table.encoding)[0]
+        if all_through:
+            text += "".join(_later_lines(chain([second], pieces), path.stat().st_size))
     return [split_cells(path, text, table)]
 
 

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
 
-import webencodings
-
+from moodtrace.decoding import decode
 from moodtrace.errors import InputError
 from moodtrace.readers.table import Table
 from moodtrace.readers.text.cells import Cells, NeedsWholeFile
@@ -37,8 +36,7 @@ def _last_row_end(text: str) -> int:
     raise NeedsWholeFile
 
 
-def _text_blocks(path: Path, table: Table, chunks: Iterator[bytes]) -> Iterator[Cells]:
-    pieces = webencodings.iter_decode(chunks, table.encoding)[0]
+def _text_blocks(path: Path, table: Table, pieces: Iterator[str]) -> Iterator[Cells]:
     # The last two pieces make one block, so that the notes below a table stay together.
     text, ahead = next(pieces, ""), next(pieces, "")
     splitter = Splitter(path, text, table)
@@ -61,14 +59,13 @@ def read_blocks(path: Path, table: Table, *, sample: bool = False) -> Iterator[C
         blocks = typed_blocks(path, table, BLOCK_BYTES // _BYTES_A_PARQUET_ROW)
         yield from islice(blocks, 1 if sample else None)
     else:
-        chunks = read_lines(path, BLOCK_BYTES)
-        head = list(islice(chunks, 3))
+        pieces = decode(read_lines(path, BLOCK_BYTES), table.encoding)
+        head = list(islice(pieces, 3))
         if len(head) < 3:
-            text = webencodings.decode(b"".join(head), table.encoding)[0]
-            yield split_cells(path, text, table, sample=sample)
+            yield split_cells(path, "".join(head), table, sample=sample)
             return
         try:
-            yield from islice(_text_blocks(path, table, chain(head, chunks)), 1 if sample else None)
+            yield from islice(_text_blocks(path, table, chain(head, pieces)), 1 if sample else None)
         except InputError:
             # A stray quotation mark may have led to a cut in the wrong place.
             raise NeedsWholeFile from None

@@ -10,14 +10,13 @@ import re
 import zipfile
 from collections.abc import Callable, Iterator
 from datetime import datetime, time
-from itertools import islice
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, BinaryIO
 
 import pyarrow as pa
-import webencodings
 
+from moodtrace.decoding import decode
 from moodtrace.errors import InputError, suggestion
 from moodtrace.readers.rows.codes import decoded
 from moodtrace.readers.table import Table, plain
@@ -93,21 +92,13 @@ def _whole_text(path: Path, chunks: Iterator[bytes], encoding: str) -> str:
     parts, size = [], 0
     for chunk in chunks:
         parts.append(chunk)
-        check_size(
-            path,
-            size := size + len(chunk),
-            MOST_WHOLE_BYTES,
-            "a file that is read whole (docs/files.md)",
-        )
-    text: str = webencodings.decode(b"".join(parts), encoding)[0]
-    return text
+        size += len(chunk)
+        check_size(path, size, MOST_WHOLE_BYTES, "a file that is read whole (docs/files.md)")
+    return "".join(decode(parts, encoding))
 
 
-def read_text(
-    path: Path, encoding: str, *, head_only: bool = False, unpack: Unpack | None = None
-) -> str:
-    chunks = read_chunks(path, _HEAD if head_only else _CHUNK, unpack)
-    return _whole_text(path, islice(chunks, 1 if head_only else None), encoding)
+def read_text(path: Path, encoding: str, unpack: Unpack | None = None) -> str:
+    return _whole_text(path, read_chunks(path, _CHUNK, unpack), encoding)
 
 
 def parse_json(path: Path, text: str) -> list[Any]:
@@ -185,4 +176,4 @@ def read_header(path: Path, table: Table) -> list[str]:
         return typed_header(path)
     if path.suffix.lower() in WORKBOOKS:
         return read_plain(path, table, sample=True).header
-    return find_header(read_text(path, table.encoding, head_only=True), table).titles
+    return find_header(next(decode(read_chunks(path, _HEAD), table.encoding), ""), table).titles
