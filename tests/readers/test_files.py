@@ -211,6 +211,30 @@ def test_parquet_times_with_a_zone(tmp_path):
     assert fixes(tmp_path, table.to_parquet(), "locations.parquet") == FIXES
 
 
+@pytest.mark.parametrize("source", [{}, {"decimal": "comma"}, {"missing": [-99]}])
+def test_a_parquet_files_numbers_are_taken_as_they_are_stored(tmp_path, source):
+    """As text, 60.125 would be sixty thousand under `decimal: comma`, and 0.1 would be rounded."""
+    table = pd.read_csv(io.StringIO(CLEAN)).assign(
+        double_latitude=[60.125, 0.1 + 0.2], accuracy=pd.array([0.1, 1250], "float32")
+    )
+    assert fixes(tmp_path, table.to_parquet(), "locations.parquet", **source) == [
+        [TIMES[0], 60.125, 24.9384, 13421773 / 2**27],
+        [TIMES[1], 0.1 + 0.2, -70.6693, 1250],
+    ]
+
+
+def test_a_code_for_no_value_is_found_in_single_precision(tmp_path):
+    days = pd.date_range("2024-03-01", periods=12).date
+    table = pd.DataFrame({"date": days, "kg": pd.array([70.5] * 11 + [999.9], "float32")})
+    files = {"P01/weight.parquet": table.to_parquet()}
+    tables = [{"daily": "weight", "files": "{participant}/weight.parquet"}]
+    source = {"format": "table", "tables": tables}
+    with pytest.raises(InputError, match=r"does 999\.9 mean no value"):
+        rows_of(tmp_path, files, "weight", "daily", **source)
+    rows = rows_of(tmp_path, files, "weight", "daily", **source, missing=[999.9])
+    assert rows.filter(like="kg").dropna().to_numpy().ravel().tolist() == [70.5] * 11
+
+
 def test_limits_of_memory(tmp_path, monkeypatch):
     monkeypatch.setattr("moodtrace.readers.text.opening.MOST_ROWS_A_PERSON", 7)
     monkeypatch.setattr("moodtrace.readers.text.opening.MOST_CELLS", 5)

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from moodtrace.config.load import load_study
 from moodtrace.errors import InputError
 from moodtrace.localtime import DAY, MINUTE
-from moodtrace.undated import formatted, weekdays
+from moodtrace.undated import date_labels, weekdays
 from readers.samples import lines, rows_of
 from support import Read, write
 
@@ -21,7 +21,7 @@ def minutes(folder, text, columns, **entry):
     table = {"stream": "steps", "files": "{participant}.csv", "columns": columns, **entry}
     rows = rows_of(folder, {"A.csv": text}, "steps", **SOURCE, tables=table, end="2024-01-01")
     time = rows["time"].to_numpy()
-    days = formatted(time.astype("datetime64[ms]"))
+    days = date_labels(time.astype("datetime64[ms]"))
     return list(zip(days, time % DAY // MINUTE, rows["steps"], strict=True))
 
 

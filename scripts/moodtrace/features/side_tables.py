@@ -36,7 +36,7 @@ def read_side_table(path: str, columns: dict[str, list[str]], needed: list[str])
     if not len(cells):
         raise InputError(f"{path}: the table has no rows.")
     for name in needed:
-        if (blank := map_distinct(cells.columns[name], snake_case) == "").any():
+        if (blank := map_distinct(cells.text(name), snake_case) == "").any():
             raise cells.error(int(blank.argmax()), name, "the cell is empty.")
     return cells
 

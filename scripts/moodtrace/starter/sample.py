@@ -16,7 +16,7 @@ from moodtrace.arrays import Floats
 from moodtrace.decoding import decode
 from moodtrace.errors import InputError
 from moodtrace.readers.table import Table, plain
-from moodtrace.readers.text.cells import Cells, text_array
+from moodtrace.readers.text.cells import Cells
 from moodtrace.readers.text.delimited import split_cells
 from moodtrace.readers.text.files import WORKBOOKS, read_chunks, read_header, read_plain
 from moodtrace.readers.text.numbers import is_blank, map_distinct, parse_numbers
@@ -122,7 +122,7 @@ def _as_frame(cells: Cells, file: str, titles: dict[str, str]) -> pd.DataFrame:
     whole = cells.take(~np.any([np.zeros(len(cells), bool), *cells.broken.values()][:2], axis=0))
     columns = {
         title: map_distinct(
-            whole.columns.get(key, text_array([""] * len(whole))),
+            whole.text(key),
             lambda word: "" if is_blank(word) and word.lower() != "none" else word,
         )
         for key, title in titles.items()

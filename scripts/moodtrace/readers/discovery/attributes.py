@@ -84,7 +84,7 @@ def with_labels(cells: Cells, table: Table) -> Cells:
         if labels := _labels(cells, name, table):
             if BLANK in labels and not name.startswith(ATTRIBUTE):
                 labels[""] = labels[BLANK]
-            words, which = distinct(columns[name])
+            words, which = distinct(cells.text(name))
             keys = (
                 "" if _is_empty(word) and _key(word) not in labels else _key(word) for word in words
             )
@@ -99,7 +99,7 @@ def blank_value(cells: Cells, name: str, table: Table) -> str | float | None:
 
 
 def is_declared_missing(cells: Cells, name: str) -> pd.Series:
-    return pd.Series(map_distinct(cells.columns[name], DECLARED_MISSING.__eq__, bool))
+    return pd.Series(map_distinct(cells.text(name), DECLARED_MISSING.__eq__, bool))
 
 
 def _has_codes_that_merge(cells: Cells, name: str, numbers: Floats) -> bool:
@@ -107,7 +107,7 @@ def _has_codes_that_merge(cells: Cells, name: str, numbers: Floats) -> bool:
     if not is_coded(name.removeprefix(ATTRIBUTE)):
         return False
     known = np.isfinite(numbers)
-    written = map_distinct(cells.columns[name], lambda word: re.sub(r"^0+|[.,]0+$", "", word))
+    written = map_distinct(cells.text(name), lambda word: re.sub(r"^0+|[.,]0+$", "", word))
     return len(set(written[known])) > len(set(numbers[known]))
 
 
@@ -119,7 +119,7 @@ def _without_slips(words: pd.Series) -> pd.Series:
 
 def typed(cells: Cells, name: str, table: Table) -> pd.Series:
     """Numbers if every cell is one; otherwise words, with one spelling for each."""
-    text = cells.columns[name]
+    text = cells.text(name)
     try:
         numbers, unreadable = parse_numbers(cells, name, table.decimal)
         has_long_codes = (np.abs(numbers) >= 1e15).any() and any(
@@ -136,6 +136,6 @@ def typed(cells: Cells, name: str, table: Table) -> pd.Series:
 
 def garbled(cells: Cells, name: str) -> str | None:
     """Words whose accented letters were lost, and which may have merged."""
-    lost = map_distinct(cells.columns[name], lambda word: "\ufffd" in word, bool)
+    lost = map_distinct(cells.text(name), lambda word: "\ufffd" in word, bool)
     problem = f"the word is not UTF-8 text. {ENCODING_ADVICE}"
     return str(cells.error(int(np.argmax(lost)), name, problem)) if lost.any() else None

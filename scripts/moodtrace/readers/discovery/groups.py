@@ -4,8 +4,6 @@ from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-import numpy as np
-
 from moodtrace.errors import InputError
 from moodtrace.readers.discovery.attributes import as_word
 from moodtrace.readers.discovery.participants import Listing
@@ -28,10 +26,7 @@ def people_in(raw: RawFile, table: Table, roster: Roster) -> set[str]:
 
     def written(blocks: Iterable[Cells]) -> Iterator[str]:
         for cells in blocks:
-            whole = ~np.any([np.zeros(len(cells), bool), *cells.broken.values()], axis=0)
-            yield from distinct(
-                cells.columns.get("participant", cells.text("device")).filter(whole)
-            )[0]
+            yield from distinct(cells.ids.filter(cells.unbroken))[0]
 
     try:
         ids = set(written(read_blocks(Path(raw.path), table)))

@@ -56,7 +56,7 @@ def _days(cells: Cells, name: str, table: Table) -> pd.Series:
     wrong = times.unreadable | np.isfinite(times.wall) & (times.is_unix | ~is_possible(times.wall))
     if wrong.any():
         at = int(np.argmax(wrong))
-        raise cells.error(at, name, f"'{cells.columns[name][at]}' is not a date like 2024-03-31.")
+        raise cells.error(at, name, f"'{cells.text(name)[at]}' is not a date like 2024-03-31.")
     return pd.Series(times.wall // DAY)
 
 
@@ -71,7 +71,7 @@ def _listed(cell: object) -> list[str]:
 
 
 def _ids(cells: Cells) -> pd.Series:
-    ids = pd.Series(map_distinct(cells.columns["participant"], str))
+    ids = pd.Series(map_distinct(cells.text("participant"), str))
     spellings: dict[str, str] = {}
     for at, name in zip(*np.unique(ids, return_index=True)[::-1], strict=True):
         if not checked_id(name, f"{cells.path}, row {cells.rows[at]}"):

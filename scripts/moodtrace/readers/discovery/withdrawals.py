@@ -38,7 +38,7 @@ _LIKE_YES = re.compile(
 def _answers(cells: Cells, name: str) -> tuple[Bools, Bools]:
     """Which cells say yes, and which say neither yes nor no."""
     said = map_distinct(
-        cells.columns[name],
+        cells.text(name),
         lambda word: "no" if is_blank(word) and word != DECLARED_MISSING else plain_value(word),
     )
     yes = np.isin(said, list(_YES))
@@ -63,7 +63,7 @@ def withdrawn_rows(cells: Cells, table: Table) -> Bools:
                 raise cells.error(
                     at,
                     name,
-                    f"'{cells.columns[name][at]}' is neither yes nor no. Say which it means with "
+                    f"'{cells.text(name)[at]}' is neither yes nor no. Say which it means with "
                     "`values` under `participants`.",
                 )
             withdrawn |= yes
@@ -72,7 +72,7 @@ def withdrawn_rows(cells: Cells, table: Table) -> Bools:
 
 def _hints(cells: Cells, name: str) -> Bools:
     """The rows in which a column that is not ours seems to tell of a withdrawal."""
-    title, text = cells.titles[name], cells.columns[name]
+    title, text = cells.titles[name], cells.text(name)
     in_words = map_distinct(text, lambda word: bool(_LIKE_YES.search(word[:1000])), bool)
     if _OPPOSITE_TITLES.fullmatch(plain(split_brackets(title)[0])):
         return in_words | map_distinct(text, lambda word: plain_value(word) in _REFUSED, bool)

@@ -57,7 +57,7 @@ def submission(path: Path, table: Table) -> Cells:
     if not len(cells):
         return from_records(path, {}, table)
     require_columns(cells, layout)
-    texts = (cells.columns[name].to_pylist() for name in _QUESTION)
+    texts = (cells.text(name).to_pylist() for name in _QUESTION)
     questions = [dict(zip(_QUESTION, row, strict=True)) for row in zip(*texts, strict=True)]
     questions = [question for question in questions if plain(question["type"]) != "infotextbox"]
     record = {"timestamp": "{}T{}:{}:{}Z".format(*time.groups())}

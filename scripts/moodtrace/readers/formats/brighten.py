@@ -52,8 +52,10 @@ def daily_features(path: Path, table: Table) -> Cells:
     own = {"features": {snake_case(title): title for title in taken}}
     cells = read_plain(path, table if table.features else table.model_copy(update=own))
     yes_or_no = {
-        name: text_array(map_distinct(text, lambda word: _BOOLEANS.get(word.lower(), word)))
-        for name, text in cells.columns.items()
+        name: text_array(
+            map_distinct(cells.text(name), lambda word: _BOOLEANS.get(word.lower(), word))
+        )
+        for name in cells.columns
         if name.endswith("came_to_work")
     }
     return replace(cells, columns=cells.columns | yes_or_no)
@@ -64,7 +66,7 @@ def demographics(path: Path, table: Table) -> Cells:
     cells = read_plain(path, table)
     if "study" not in cells.columns:
         return cells
-    study = map_distinct(cells.columns["study"], lambda word: plain(word)[-2:])
+    study = map_distinct(cells.text("study"), lambda word: plain(word)[-2:])
     if table.values:
         return cells.take(study == table.values["study"])
     if {"v1", "v2"} <= set(study):

@@ -36,7 +36,7 @@ def foreground_apps(path: Path, table: Table) -> Cells:
     cells = read_plain(path, table)
     if "importance" not in cells.columns:
         return cells
-    in_front = is_among(cells.columns["importance"], ("foreground", "foreground app"))
+    in_front = is_among(cells.text("importance"), ("foreground", "foreground app"))
     return replace(cells, broken=cells.broken | {"not in the foreground": ~in_front})
 
 

@@ -44,7 +44,7 @@ def ratings(path: Path, table: Table) -> Cells:
         raise InputError(
             f"{path}: no esm_trigger or esm_json holds the words given under `columns`."
         )
-    answer = cells.columns["answer"].to_numpy(False)
+    answer = cells.text("answer").to_numpy(False)
     columns = {
         column.name: text_array(np.where(rating == column.name, answer, ""))
         for column in table.schema_columns
@@ -52,9 +52,7 @@ def ratings(path: Path, table: Table) -> Cells:
     if {"answered_at", "time"} <= set(cells.columns):
         known = parse_numbers(cells, "answered_at", "point")[0] > 0
         columns["time"] = text_array(
-            np.where(
-                known, *(cells.columns[name].to_numpy(False) for name in ("answered_at", "time"))
-            )
+            np.where(known, *(cells.text(name).to_numpy(False) for name in ("answered_at", "time")))
         )
     answered = is_among(cells.text("status"), ("2", ""))
     unused = {"not a mood question": rating == "", "question not answered": ~answered}

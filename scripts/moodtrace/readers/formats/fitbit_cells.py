@@ -16,18 +16,18 @@ STAGE_WORDS = {"wake": "awake"}
 _SPREADSHEET_DAYS_TO_1970 = 25_569
 
 
-def with_column(cells: Cells, name: str, text: pa.Array) -> Cells:
-    return replace(cells, columns=cells.columns | {name: text.cast(pa.large_string())})
+def with_column(cells: Cells, name: str, values: pa.Array) -> Cells:
+    return replace(cells, columns=cells.columns | {name: values})
 
 
 def with_row_seconds(cells: Cells, seconds: int) -> Cells:
-    return with_column(cells, "seconds", pa.repeat(str(seconds), len(cells)))
+    return with_column(cells, "seconds", pa.repeat(seconds, len(cells)))
 
 
 def scaled(cells: Cells, table: Table, factor: float, *names: str) -> Cells:
     """A cell that holds no number stays for the usual checks to find."""
     for name in cells.columns.keys() & names:
-        text, numbers = cells.columns[name], parse_numbers(cells, name, table.decimal)[0]
+        text, numbers = cells.text(name), parse_numbers(cells, name, table.decimal)[0]
         # With no decimal mark, which the file may write either way.
         millionths = pa.array(np.nan_to_num(numbers * factor).clip(-1e9, 1e9) * 1e6)
         digits = pc.round(millionths).cast(pa.int64()).cast(pa.string())
@@ -43,7 +43,7 @@ def with_quick_times(cells: Cells, table: Table, layout: str) -> Cells:
     """
     if "time" not in cells.columns or table.date_order == "day_first" or cells.separator == ";":
         return cells
-    moments = pc.strptime(cells.columns["time"], layout, "ms", error_is_null=True)
+    moments = pc.strptime(cells.text("time"), layout, "ms", error_is_null=True)
     wall = moments.cast(pa.int64()).to_numpy(zero_copy_only=False)
     if not is_possible(wall).all():
         return cells

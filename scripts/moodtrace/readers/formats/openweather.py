@@ -23,6 +23,6 @@ def metric_reports(path: Path, table: Table) -> Cells:
             numbers = (parse_numbers(cells, name, table.decimal)[0] - zero) * factor
             mark = "," if table.decimal == "comma" or cells.separator == ";" else "."
             converted = [f"{number:.6f}".replace(".", mark) for number in numbers]
-            written = columns[name].to_numpy(False)
+            written = cells.text(name).to_numpy(False)
             columns[name] = text_array(np.where(imperial & ~np.isnan(numbers), converted, written))
     return replace(cells, columns=columns)

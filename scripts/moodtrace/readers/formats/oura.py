@@ -102,7 +102,7 @@ def _account_cells(path: Path, text: str, table: Table) -> Cells:
     # If the day is not in its place, neither is the rest.
     short = np.array([len(rows[number - 2]) != len(header) for number in records], dtype=bool)
     in_place = map_distinct(
-        cells.columns["date"], lambda word: len(word) == 10 and word[4::3] == "--", bool
+        cells.text("date"), lambda word: len(word) == 10 and word[4::3] == "--", bool
     )
     return replace(cells, broken={CUT_SHORT: short & ~in_place})
 
@@ -126,7 +126,7 @@ def _sleep_records(cells: Cells) -> Cells:
         map_distinct(cells.text(name), lambda word: word if word[4:5] == "-" else "")
         for name in ("bedtime_start", "bedtime_end")
     )
-    date = np.where(end != "", [word[:10] for word in end], cells.columns["date"].to_numpy(False))
+    date = np.where(end != "", [word[:10] for word in end], cells.text("date").to_numpy(False))
     kind = map_distinct(cells.text("type"), lambda word: "" if is_blank(word) else plain(word))
     if (kind == "").all():
         kind[:] = "longsleep"

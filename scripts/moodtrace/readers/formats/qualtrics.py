@@ -22,7 +22,7 @@ _NOT_RESPONSES = {"1", "2", "8", "surveypreview", "surveytest", "spam"}
 def _refuse_unclear_codes(cells: Cells, table: Table) -> None:
     """Qualtrics counts choices from 1 unless told otherwise, which would add 9 to a PHQ-9."""
     assert table.scale is not None
-    items = [text for name, text in cells.columns.items() if name.startswith("item_")]
+    items = [cells.text(name) for name in cells.columns if name.startswith("item_")]
     codes = {plain_value(word) for text in items for word in distinct(text)[0]}
     lowest = f"{table.scale.range[0]:g}"
     settled = table.first_code is not None or table.values or lowest == "1" or lowest in codes
@@ -38,7 +38,7 @@ def responses(path: Path, table: Table) -> Cells:
     if "time" not in cells.columns:
         return cells
     # The rows of question texts and of import ids are those with no date yet.
-    top = cells.columns["time"][:2].to_pylist()
+    top = cells.text("time")[:2].to_pylist()
     headers = sum("ImportId" in cell or bool(re.fullmatch(r"\D+", cell)) for cell in top)
     if zone := re.search(r'"timeZone": ?"([^"]+)"', "".join(top)):
         name = "UTC" if zone[1] == "Z" else zone[1].replace("\\/", "/")

@@ -57,7 +57,7 @@ def dated_phq9(path: Path, table: Table) -> Cells:
     }
     times = []
     for name, wave in zip(
-        *(cells.columns[key].to_pylist() for key in ("participant", "wave")), strict=True
+        *(cells.text(key).to_pylist() for key in ("participant", "wave")), strict=True
     ):
         span = spans.get(tidy(name))
         times.append(span and int(span[0] if tidy(wave).lower() == "pre" else span[1] + DAY))

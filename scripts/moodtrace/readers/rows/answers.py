@@ -51,7 +51,7 @@ def _column(
 ) -> Floats:
     if name not in cells.columns:
         return np.full(len(cells), np.nan)
-    written, which = distinct(cells.columns[name])
+    written, which = distinct(cells.text(name))
     values = np.full(len(written), np.nan)
     for index, word in enumerate(written):
         problem = None

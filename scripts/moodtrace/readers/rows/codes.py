@@ -11,7 +11,15 @@ import pyarrow.compute as pc
 from moodtrace.arrays import Bools, Floats, Ints
 from moodtrace.config.sources import ALL_COLUMNS
 from moodtrace.readers.table import DAY_COUNTS, Table, plain_value
-from moodtrace.readers.text.cells import ATTRIBUTE, FEATURE, FILTER, MAYBE_ID, Cells, text_array
+from moodtrace.readers.text.cells import (
+    ATTRIBUTE,
+    FEATURE,
+    FILTER,
+    MAYBE_ID,
+    Cells,
+    holds_numbers,
+    text_array,
+)
 from moodtrace.readers.text.numbers import DECLARED_MISSING, distinct, is_among, is_blank
 from moodtrace.readers.text.titles import is_named
 
@@ -55,19 +63,22 @@ def missing_codes(cells: Cells, name: str, table: Table, *, own_only: bool = Fal
 
 
 def _blanked(cells: Cells, name: str, table: Table) -> pa.Array:
-    text = cells.columns[name]
+    values = cells.columns[name]
     is_time = name == "time" and table.kind == "stream"
     codes = missing_codes(cells, name, table, own_only=is_time or name in _NEVER_MISSING)
     if any(column.name == name and column.levels for column in table.schema_columns):
         codes = [code for code in codes if code not in table.values]
     if not codes or name.startswith(FILTER) or codes == [ALL_REAL]:
-        return text
+        return values
     listed = set(map(plain_value, codes))
     codes += [
         code for code, label in cells.labels.get(name, {}).items() if plain_value(label) in listed
     ]
-    blank = DECLARED_MISSING if table.kind == "participants" else ""
-    return pc.if_else(is_among(text, codes), pa.scalar(blank, text.type), text)
+    text = cells.text(name)
+    if table.kind == "participants":
+        return pc.if_else(is_among(text, codes), pa.scalar(DECLARED_MISSING, text.type), text)
+    blank = pa.scalar(None if holds_numbers(values) else "", values.type)
+    return pc.if_else(is_among(text, codes), blank, values)
 
 
 def _labels_to_use(cells: Cells, name: str, words: list[str], table: Table) -> dict[str, str]:
@@ -120,7 +131,7 @@ def decoded(cells: Cells, table: Table) -> Cells:
 
 def unwanted_rows(cells: Cells, table: Table, title: str) -> Bools:
     """The rows that fail `where` or `unless` in this column."""
-    text = cells.columns[FILTER + title]
+    text = cells.text(FILTER + title)
     unwanted = is_among(text, table.unless.get(title, []))
     return unwanted | ~is_among(text, table.where[title]) if title in table.where else unwanted
 
@@ -207,6 +218,9 @@ def doubt(cells: Cells, name: str, numbers: Floats, table: Table) -> str | None:
     """A question about codes in a column of numbers, unless `missing` has answered it."""
     if ALL_REAL in missing_codes(cells, name, table):
         return None
+    if cells.columns[name].type == pa.float32():
+        # In single precision, the code 999.9 is 999.900024.
+        numbers = numbers.astype(np.float32).astype(str).astype(float)
     labelled = (
         float(code)
         for code, label in cells.labels.get(name, {}).items()

@@ -74,8 +74,8 @@ def _judge_ragged_rows(cells: Cells, table: Table, faults: Faults) -> Cells:
 def _by_written_id(
     cells: Cells, table: Table, roster: Roster, tally: Tally, faults: Faults
 ) -> KeptRows:
-    written, which = distinct(cells.columns.get("participant", cells.text("device")))
-    whole = ~np.any([np.zeros(len(cells), dtype=bool), *cells.broken.values()], axis=0)
+    written, which = distinct(cells.ids)
+    whole = cells.unbroken
     if any(column.kind == "length" for column in table.schema_columns):
         # A line of typed text that was saved without quotes can pass for a row, but has no time.
         when = (cells.text(name) for name in ("time", "date"))
@@ -151,7 +151,7 @@ def _refuse_others_rows(kept: KeptRows, owner: str, roster: Roster) -> None:
     cells, seen = kept.cells, kept.faults.ids_by_column
     for name in (name for name in ("participant", "subject", "device") if name in cells.columns):
         is_device = name == "device" or plain(cells.titles[name]) == "uuid"
-        written, which = distinct(cells.columns[name])
+        written, which = distinct(cells.text(name))
         own = [_is_own(word, owner, roster) for word in written]
         seen[name].update(
             owner if is_own else word

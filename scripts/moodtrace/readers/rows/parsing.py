@@ -49,7 +49,7 @@ def _parse_level(kept: KeptRows, column: Column, table: Table) -> None:
     codes |= {plain_value(word): position[level] for word, level in table.values.items()}
     other = codes.get(ANY_OTHER, _UNKNOWN)
     kept.parsed[column.name] = level = map_distinct(
-        kept.cells.columns[column.name],
+        kept.cells.text(column.name),
         lambda word: codes.get(plain_value(word), _BLANK if is_blank(word) else other),
         np.int8,
     )
@@ -61,7 +61,7 @@ def _parse_level(kept: KeptRows, column: Column, table: Table) -> None:
 
 
 def _lengths(cells: Cells, column: Column) -> Floats:
-    text = cells.columns[column.name]
+    text = cells.text(column.name)
     length: Floats = pc.utf8_length(text).to_numpy().astype(float)
     if column.brackets:
         length -= 2 * pc.and_(pc.starts_with(text, "["), pc.ends_with(text, "]")).to_numpy(False)
@@ -94,7 +94,7 @@ def _parse_column(kept: KeptRows, column: Column, table: Table) -> None:
         _parse_level(kept, column, table)
         return
     if column.kind == "text":
-        words, which = distinct(cells.columns[name])
+        words, which = distinct(cells.text(name))
         kept.parsed[name] = np.array(words, dtype=object)[which]
         blank = np.array([not word for word in words], dtype=bool)[which]
     else:

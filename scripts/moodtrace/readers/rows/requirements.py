@@ -146,7 +146,7 @@ def _is_like_setting(cells: Cells, name: str, setting: str) -> bool:
             "timezone" in plain(title) or "tz" in words_of(title) or is_misspelling(title, setting)
         )
     is_study_date = _STUDY_DATE.fullmatch(plain(split_brackets(title)[0]))
-    has_dates = pc.any(pc.match_substring_regex(cells.columns[name], _DATE)).as_py()
+    has_dates = pc.any(pc.match_substring_regex(cells.text(name), _DATE)).as_py()
     return bool(is_study_date and setting in plain(title) and has_dates)
 
 
@@ -157,7 +157,7 @@ def refuse_unread_settings(cells: Cells, table: Table) -> None:
             is_open = name.startswith(ATTRIBUTE) and not {name, setting} & set(table.named)
             if is_open and _is_like_setting(cells, name, setting):
                 own, ours = (map_distinct(cells.text(each), str) for each in (name, setting))
-                differs = (own != ours) & ~map_distinct(cells.columns[name], is_blank, bool)
+                differs = (own != ours) & ~map_distinct(cells.text(name), is_blank, bool)
                 if differs.any():
                     raise cells.error(
                         int(np.argmax(differs)),

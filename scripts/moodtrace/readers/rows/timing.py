@@ -55,10 +55,10 @@ def _time_column(cells: Cells, table: Table) -> tuple[Cells, str]:
     if table.kind == "survey":
         joined = "time" in table.named or "date" not in table.named
     else:
-        joined = any(map(_CLOCK_TIME.match, map(tidy, cells.columns["time"][:50].to_pylist())))
+        joined = any(map(_CLOCK_TIME.match, map(tidy, cells.text("time")[:50].to_pylist())))
     if not joined:
         return cells, name
-    times, dates = (map(tidy, cells.columns[each].to_pylist()) for each in usual)
+    times, dates = (map(tidy, cells.text(each).to_pylist()) for each in usual)
     whole = text_array(map(_with_date, times, dates))
     return replace(cells, columns=cells.columns | {"time": whole}), "time"
 
@@ -70,7 +70,7 @@ def _plain_dates(cells: Cells, name: str, times: Times, table: Table) -> Bools:
     if (times.at_midnight | np.isnan(times.wall)).all():
         return times.at_midnight & (table.dated | ~times.is_unix)
     zoneless = np.isnan(times.offset)
-    no_clock: Bools = ~pc.match_substring(cells.columns[name], ":").to_numpy(False)
+    no_clock: Bools = ~pc.match_substring(cells.text(name), ":").to_numpy(False)
     bare = zoneless & times.at_midnight & no_clock
     if not table.dated:
         return bare
@@ -80,7 +80,7 @@ def _plain_dates(cells: Cells, name: str, times: Times, table: Table) -> Bools:
 
 def _no_dates(cells: Cells, name: str, times: Times) -> Bools:
     """With those such as 04032024, which would pass for the time of a clock that was reset."""
-    is_packed = pc.match_substring_regex(cells.columns[name], r"^\d{6,8}$").to_numpy(False)
+    is_packed = pc.match_substring_regex(cells.text(name), r"^\d{6,8}$").to_numpy(False)
     wrong: Bools = times.unreadable | is_packed & ~is_possible(times.wall)
     return wrong
 
@@ -91,7 +91,7 @@ def parse_time(kept: KeptRows, table: Table) -> None:
     times = parse_times(cells, name, table.date_order)
     if table.kind == "survey" and (wrong := _no_dates(cells, name, times)).any():
         at = int(np.argmax(wrong))
-        raise cells.error(at, name, f"{str(cells.columns[name][at])[:60]!r} is not a date.")
+        raise cells.error(at, name, f"{str(cells.text(name)[at])[:60]!r} is not a date.")
     kept.refuse_if_common(name, times.unreadable, "not a time in Unix or ISO form")
     is_date = _plain_dates(cells, name, times, table)
     time, form = as_instants(cells, name, table, times.wall, np.where(is_date, 0, times.offset))

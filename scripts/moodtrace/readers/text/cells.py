@@ -1,4 +1,4 @@
-"""A file's cells as text: the form in which every kind of file is handed on."""
+"""A file's cells: the form in which every kind of file is handed on."""
 
 import re
 from collections import Counter
@@ -41,7 +41,7 @@ class Cells:
     path: Path
     header: list[str]
     columns: dict[str, pa.Array]
-    """Text by our column's name."""
+    """By our column's name: text, or numbers where the file stores them as such."""
     titles: dict[str, str]
     """The file's name for each of those columns."""
     rows: Ints
@@ -67,6 +67,16 @@ class Cells:
         titles = (title for title in map(str.strip, self.header) if title not in read)
         return [title for title in titles if not _UNNAMED.fullmatch(plain(title))]
 
+    @property
+    def ids(self) -> pa.Array:
+        """What each row gives as its owner."""
+        return self.text("participant" if "participant" in self.columns else "device")
+
+    @property
+    def unbroken(self) -> Bools:
+        rows: Bools = ~np.any([np.zeros(len(self), bool), *self.broken.values()], axis=0)
+        return rows
+
     def __len__(self) -> int:
         return len(self.rows)
 
@@ -80,9 +90,9 @@ class Cells:
         )
 
     def text(self, name: str) -> pa.Array:
-        """The column, or empty cells if the file has none."""
+        """The column as text, or empty cells if the file has none."""
         found = self.columns.get(name)
-        return blank_cells(len(self)) if found is None else found
+        return blank_cells(len(self)) if found is None else as_text(found)
 
     def error(self, index: int, column: str, problem: str) -> InputError:
         title, shown = self.titles.get(column, column), _PRIVATE.sub("...", problem)
@@ -98,8 +108,14 @@ def feature_key(name: str, table: Table) -> str:
     return f"{FEATURE}{table.name}_{name.removeprefix(f'{table.name}_')}"
 
 
+def holds_numbers(values: pa.Array) -> bool:
+    return bool(pa.types.is_integer(values.type) or pa.types.is_floating(values.type))
+
+
 def as_text(values: pa.Array) -> pa.Array:
     """A typed column's cells. Arrow would write a long whole number as 1.7e+12."""
+    if values.type == pa.large_string() and not values.null_count:
+        return values
     if pa.types.is_floating(values.type):
         numbers = values.to_numpy(zero_copy_only=False)
         whole = (np.abs(numbers) < 2.0**63) & (numbers == np.round(numbers))

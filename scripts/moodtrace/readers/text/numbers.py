@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from moodtrace.arrays import Array, Bools, Floats, Ints
 from moodtrace.readers.table import plain_value
-from moodtrace.readers.text.cells import Cells, NeedsWholeFile
+from moodtrace.readers.text.cells import Cells, NeedsWholeFile, holds_numbers
 
 DECLARED_MISSING = "(missing)"
 """In the participant table a blank may stand for a value, and a code for none must not."""
@@ -98,18 +98,23 @@ def _decimal_mark(cells: Cells, name: str, words: list[str], which: Ints) -> str
     return usual
 
 
+def _finite(values: pa.Array) -> tuple[Floats, Bools]:
+    numbers = values.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
+    endless = np.isinf(numbers)
+    return np.where(endless, np.nan, numbers), endless
+
+
 def parse_numbers(cells: Cells, name: str, decimal: str | None) -> tuple[Floats, Bools]:
     """The column's numbers, NaN where there is none, and which cells could not be read."""
-    text = cells.columns[name]
+    if holds_numbers(cells.columns[name]):
+        return _finite(cells.columns[name])
+    text = cells.text(name)
     # In these files a point may set off thousands.
     points_in_doubt = decimal == "comma" or (decimal is None and cells.separator == ";")
     if not points_in_doubt or not pc.any(pc.match_substring(text, ".")).as_py():
         try:
             filled = pc.if_else(pc.equal(pc.binary_length(text), 0), None, text)
-            filled = pc.replace_substring(filled, ",", ".") if points_in_doubt else filled
-            numbers = filled.cast(pa.float64()).to_numpy(zero_copy_only=False)
-            endless = np.isinf(numbers)
-            return np.where(endless, np.nan, numbers), endless
+            return _finite(pc.replace_substring(filled, ",", ".") if points_in_doubt else filled)
         except pa.ArrowInvalid:
             pass
     words, which = distinct(text)

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from moodtrace.arrays import Bools, Floats, Ints
 from moodtrace.localtime import DAY, SECOND
-from moodtrace.readers.text.cells import Cells, NeedsWholeFile
+from moodtrace.readers.text.cells import Cells, NeedsWholeFile, holds_numbers
 from moodtrace.readers.text.numbers import distinct, is_blank, parse_numbers
 
 # 2001-09-09 to 2100-01-01. Clocks that have been reset read 1970, 1980 or 2000.
@@ -169,7 +169,7 @@ def _date_order(
 
 def _refuse_rounded(cells: Cells, name: str) -> None:
     """A spreadsheet saves 1583481030385 as 1.58348E+12, which is up to 83 minutes off."""
-    first_rows = cells.columns[name][:200]
+    first_rows = cells.text(name)[:200]
     rounded = pc.match_substring_regex(first_rows, r"^\s*\d[.,]\d{0,6}[eE]\+?(09|1\d)\s*$")
     if 2 * (pc.sum(rounded).as_py() or 0) > len(first_rows):
         raise cells.error(
@@ -206,7 +206,7 @@ def _refuse_half_converted(
 
 def parse_clock_times(cells: Cells, name: str) -> tuple[Floats, Bools]:
     """Milliseconds since midnight, and which cells could not be read."""
-    words, which = distinct(cells.columns[name])
+    words, which = distinct(cells.text(name))
     time = np.array([_from_text(f"1970-01-01 {word}", None)[0] for word in words], float)
     unreadable = np.isnan(time) & ~np.array([is_blank(word) for word in words], bool)
     return time[which], unreadable[which]
@@ -223,7 +223,7 @@ def _split_stamps(text: pa.Array) -> tuple[pa.Array, pa.Array, Floats]:
 
 def _from_texts(cells: Cells, name: str, order: str | None) -> tuple[Floats, Floats, Bools]:
     """The times, their offsets, and which have the year last."""
-    dates, clocks, seconds = _split_stamps(cells.columns[name])
+    dates, clocks, seconds = _split_stamps(cells.text(name))
     words, which = distinct(dates)
     order = _date_order(cells, name, words, which, order)
     wall, offset = np.array([_from_text(word, order) for word in words])[which].T
@@ -237,10 +237,12 @@ def _from_texts(cells: Cells, name: str, order: str | None) -> tuple[Floats, Flo
 
 
 def parse_times(cells: Cells, name: str, order: str | None) -> Times:
-    if cells.starts_file:
-        _refuse_rounded(cells, name)
+    is_text = np.zeros(len(cells), dtype=bool)
+    if not holds_numbers(cells.columns[name]):
+        if cells.starts_file:
+            _refuse_rounded(cells, name)
+        is_text = pc.match_substring(cells.text(name), ":").to_numpy(False)
     column = replace(cells, columns={name: cells.columns[name]}, broken={})
-    is_text = pc.match_substring(cells.columns[name], ":").to_numpy(False)
     numbers, others = np.full(len(cells), np.nan), ~is_text
     numbers[others], is_text[others] = parse_numbers(
         column if others.all() else column.take(others),

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from moodtrace.readers.table import Table, plain_value
-from moodtrace.readers.text.cells import Cells, as_text, choose_columns
+from moodtrace.readers.text.cells import Cells, as_text, choose_columns, holds_numbers
 from moodtrace.readers.text.numbers import DECLARED_MISSING
 from moodtrace.readers.text.opening import MOST_CELLS, check_cells, check_size, opening
 
@@ -31,6 +31,11 @@ def _titles(path: Path, header: list[str], table: Table) -> dict[str, str]:
     return {name: header[at] for name, at in choose_columns(path, header, table).items()}
 
 
+def _numbers_or_text(column: pa.ChunkedArray) -> pa.Array:
+    values = column.combine_chunks()
+    return values if holds_numbers(values) else as_text(values)
+
+
 def _parquet_blocks(path: Path, table: Table, rows: int | None) -> Iterator[Cells]:
     import pyarrow.parquet as pq
 
@@ -45,7 +50,7 @@ def _parquet_blocks(path: Path, table: Table, rows: int | None) -> Iterator[Cell
         else [file.read(wanted)]
     )
     for data in blocks:
-        columns = {name: as_text(data[title].combine_chunks()) for name, title in titles.items()}
+        columns = {name: _numbers_or_text(data[title]) for name, title in titles.items()}
         first, done = done, done + len(data) if wanted else total
         numbers = np.arange(first + 1, done + 1)
         yield Cells(
