@@ -34,9 +34,6 @@ from moodtrace.statistics.skew_normal_density import (
     prepare,
 )
 
-# XLA reads this at its first computation, and would otherwise start a thread for every core.
-os.environ.setdefault("PJRT_NPROC", "1")
-
 MAX_R_HAT = 1.01
 MIN_ESS = 400
 TARGET_ACCEPTANCE = 0.8
@@ -93,6 +90,8 @@ def fit_skew_normal(
     rows, people = int(design.used.sum()), len(np.unique(design.person[design.used]))
     if not design.estimable[[BETWEEN, WITHIN]].any():
         return SkewNormalPosterior({}, np.zeros((chains, 0), dtype=bool), rows, people)
+    # XLA reads this at its first computation, and would otherwise start a thread for every core.
+    os.environ.setdefault("PJRT_NPROC", "1")
     data = prepare(design)
     seeds = np.random.SeedSequence(seed).generate_state(chains)
     # XLA's compiler takes every core, whatever PJRT_NPROC says.

@@ -15,7 +15,7 @@ from moodtrace.readers.formats.fitbit_cells import scaled
 from moodtrace.readers.mapping import Format, Scales, stream_table
 from moodtrace.readers.table import Table, plain
 from moodtrace.readers.text.cells import Cells, from_records, text_array
-from moodtrace.readers.text.delimited import CUT_SHORT, find_header
+from moodtrace.readers.text.delimited import CUT_SHORT, find_header, long_cells
 from moodtrace.readers.text.files import parse_json, read_plain, read_text
 from moodtrace.readers.text.numbers import is_blank, map_distinct, parse_numbers
 
@@ -79,6 +79,7 @@ def _json_cells(path: Path, table: Table) -> Cells:
     return from_records(path, own, table)
 
 
+@long_cells()
 def _account_cells(path: Path, text: str, table: Table) -> Cells:
     """Some exports wrap whole lines in quotes, and leave out a row's leading empty cells."""
     try:

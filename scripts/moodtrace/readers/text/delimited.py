@@ -4,6 +4,8 @@ import csv
 import io
 import re
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
@@ -34,10 +36,6 @@ _SAMPLE_CHARACTERS = 1 << 13
 _FIRST = "first cell"
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n|$)")
 
-csv.field_size_limit(MOST_LINE_CHARACTERS)
-# Arrow would start a thread for each file, to watch for Ctrl-C; studies have thousands.
-pa.enable_signal_handlers(False)
-
 
 @dataclass(frozen=True)
 class Header:
@@ -59,6 +57,17 @@ def long_line_error(path: Path) -> InputError:
     return InputError(f"{path}: a line is over the limit of a million characters.")
 
 
+@contextmanager
+def long_cells() -> Iterator[None]:
+    """The csv module's limit on a cell is too low for us, and is shared by the whole process."""
+    usual = csv.field_size_limit(MOST_LINE_CHARACTERS)
+    try:
+        yield
+    finally:
+        csv.field_size_limit(usual)
+
+
+@long_cells()
 def _split(line: str, separator: str) -> list[str]:
     try:
         return next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
@@ -88,6 +97,7 @@ def find_header(text: str, table: Table) -> Header:
     return best
 
 
+@long_cells()
 def _first_bad_quote(body: str, separator: str) -> int | None:
     """The line on which a quoted cell starts that does not end as one should."""
     rows = csv.reader(io.StringIO(body, newline=""), delimiter=separator, strict=True)
