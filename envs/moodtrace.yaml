@@ -1,5 +1,5 @@
-# What jobs run in under `--sdm conda`. The pins are those of requirements.txt, which cannot be
-# included: Snakemake copies this file alone, and rebuilds the environment only when it changes.
+# What jobs run in under `--sdm conda`. The pins are those of requirements-dev.txt, which cannot
+# be included: Snakemake copies this file alone, and rebuilds the environment only when it changes.
 channels:
   - conda-forge
 dependencies:

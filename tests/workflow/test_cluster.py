@@ -57,13 +57,27 @@ def test_each_attempt_doubles_the_memory_and_the_site_is_taken_from_sbatch(monke
     assert "slurm_partition" not in needs
 
 
+def pins_in(name):
+    lines = (WORKFLOW / "envs" / name).read_text().splitlines()
+    return {line for line in lines if not line.startswith("#")}
+
+
 def test_the_conda_environment_has_the_pins_of_all_that_jobs_need():
     project = tomllib.loads((WORKFLOW / "pyproject.toml").read_text())["project"]
     needed = [*project["dependencies"], *project["optional-dependencies"]["voice"]]
     pins = yaml.safe_load(ENVIRONMENT.read_text())["dependencies"][-1]["pip"]
     pinned = {Requirement(line).name for line in pins}
     assert {Requirement(line).name for line in needed} - pinned == {"snakemake"}
-    assert set(pins) <= set((WORKFLOW / "envs/requirements.txt").read_text().splitlines())
+    assert set(pins) <= pins_in("requirements-dev.txt")
+
+
+def test_users_get_the_tested_versions_of_all_they_need_and_no_test_tool():
+    project = tomllib.loads((WORKFLOW / "pyproject.toml").read_text())["project"]
+    pins = pins_in("requirements.txt")
+    pinned = {Requirement(line).name for line in pins}
+    assert pins < pins_in("requirements-dev.txt")
+    assert {Requirement(line).name for line in project["dependencies"]} <= pinned
+    assert not pinned & set(project["optional-dependencies"]["dev"])
 
 
 def test_a_job_takes_the_package_beside_its_launcher_and_nothing_beside_that(tmp_path):
