@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
-from functools import cache
+from functools import cache, reduce
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -181,11 +181,13 @@ def checked(model: type[Settings], given: Any, place: str = "") -> Settings:
         raise
 
 
-def load_study(paths: Sequence[Path], overrides: Mapping[str, Any] | None = None) -> Study:
+def layered(paths: Sequence[Path], overrides: Mapping[str, Any] | None) -> dict[str, Any]:
     """Later files override earlier ones, and `overrides` all of them."""
-    given: dict[str, Any] = {}
-    for layer in [*map(read_yaml, paths), overrides or {}]:
-        given = merged(given, layer)
+    return reduce(merged, [*map(read_yaml, paths), overrides or {}], {})
+
+
+def load_study(paths: Sequence[Path], overrides: Mapping[str, Any] | None = None) -> Study:
+    given = layered(paths, overrides)
     try:
         if isinstance(given.get("analyses"), dict):
             given["analyses"] = {

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from moodtrace.config.load import load_study, merged, read_yaml
+from moodtrace.config.load import layered, load_study
 from moodtrace.config.study import Study
 from moodtrace.decoding import decode
 from moodtrace.errors import raise_all
@@ -30,9 +30,6 @@ def questions_in(path: Path) -> Iterator[str]:
 
 def load_answered(paths: Sequence[Path], overrides: Mapping[str, Any] | None = None) -> Study:
     """As `load_study`, but an open question stops it. A later file may answer an earlier one's."""
-    given: dict[str, Any] = {}
-    for layer in [*map(read_yaml, paths), overrides or {}]:
-        given = merged(given, layer)
-    if is_open(given):
+    if is_open(layered(paths, overrides)):
         raise_all([question for path in paths for question in questions_in(path)])
     return load_study(paths, overrides)

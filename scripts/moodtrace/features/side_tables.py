@@ -9,10 +9,9 @@ from moodtrace.errors import InputError
 from moodtrace.readers.rows.requirements import require_columns
 from moodtrace.readers.table import Table
 from moodtrace.readers.text.cells import Cells, snake_case
-from moodtrace.readers.text.delimited import TOO_LONG, too_long_error
+from moodtrace.readers.text.delimited import without_stray_lines
 from moodtrace.readers.text.files import read_plain
 from moodtrace.readers.text.numbers import map_distinct
-from moodtrace.readers.text.stray_lines import NOT_DATA
 
 
 def _kind(name: str) -> str:
@@ -29,10 +28,7 @@ def read_side_table(path: str, columns: dict[str, list[str]], needed: list[str])
     table = Table(kind="other", name=Path(path).stem, files=[], columns=columns, named=needed)
     cells = read_plain(Path(path).expanduser(), table)
     require_columns(cells, table)
-    if NOT_DATA in cells.broken:
-        cells = cells.take(~cells.broken[NOT_DATA])
-    if TOO_LONG in cells.broken and cells.broken[TOO_LONG].any():
-        raise too_long_error(cells)
+    cells = without_stray_lines(cells)
     if not len(cells):
         raise InputError(f"{path}: the table has no rows.")
     for name in needed:

@@ -37,33 +37,24 @@ def slopes(
             "finding": False,
         }
         if slope:
-            (low, high), (low_95, high_95) = (
-                slope.intervals[settings.interval],
-                slope.intervals[FLAGGED_AT],
-            )
+            low, high = slope.intervals[settings.interval]
+            low_95, high_95 = slope.intervals[FLAGGED_AT]
             row |= {
+                "status": "ok" if summary.passes else "failed diagnostics",
+                "finding": summary.passes and (low_95 > 0 or high_95 < 0),
                 "median": slope.median,
                 "low": low,
                 "high": high,
                 "interval": settings.interval,
                 "low_95": low_95,
                 "high_95": high_95,
-            }
-            row |= {
                 "probability_of_direction": slope.probability_of_direction,
-                "status": "ok" if summary.passes else "failed diagnostics",
+                "r_hat": summary.r_hat,
+                "bulk_ess": summary.bulk_ess,
+                "tail_ess": summary.tail_ess,
+                "divergences": summary.divergences,
             }
-            row |= {"finding": summary.passes and (low_95 > 0 or high_95 < 0)}
-            row |= {
-                name: getattr(summary, name)
-                for name in ("r_hat", "bulk_ess", "tail_ess", "divergences")
-            }
-        rows.append(
-            row
-            | {
-                "rows": posterior.rows,
-                "people": posterior.people,
-                "covariates": ", ".join(covariates),
-            }
-        )
-    return pd.DataFrame(rows)
+        rows.append(row)
+    return pd.DataFrame(rows).assign(
+        rows=posterior.rows, people=posterior.people, covariates=", ".join(covariates)
+    )

@@ -50,12 +50,7 @@ def pool(
 
     se = (within + between) ** 0.5
     margin = se * float(stdtrit(df, 0.975))
+    p = 2 * float(stdtr(df, -abs(estimate) / se))
     return PooledEstimate(
-        estimate=estimate,
-        se=se,
-        df=df,
-        low=estimate - margin,
-        high=estimate + margin,
-        p=2 * float(stdtr(df, -abs(estimate) / se)),
-        missing_information=missing_information,
+        estimate, se, df, estimate - margin, estimate + margin, p, missing_information
     )

@@ -129,7 +129,9 @@ def score_rows(rows: pd.DataFrame, classes: bool, pooled: bool = False) -> dict[
 
 
 def summarise(scores: dict[str, Score], rows: pd.DataFrame) -> pd.DataFrame:
-    people = rows.groupby(rows["observed"] * ("auc" in scores))["participant"].nunique()
+    cases = rows["participant"].nunique()
+    if "auc" in scores:
+        cases = rows.groupby("observed")["participant"].nunique().min()
     table = []
     for metric, score in scores.items():
         by_fold = pd.Series(score.by_block)
@@ -137,7 +139,7 @@ def summarise(scores: dict[str, Score], rows: pd.DataFrame) -> pd.DataFrame:
             (
                 metric,
                 score.estimate,
-                *score.interval(metric, int(people.min())),
+                *score.interval(metric, int(cases)),
                 by_fold.mean(),
                 by_fold.std(),
             )

@@ -24,7 +24,7 @@ def log_odds(output: Floats) -> Floats:
 def fit_logistic(
     x: Floats, y: Floats, offset: Floats | float = 0, penalty: Floats | float = 1e-6
 ) -> Floats:
-    """Newton's method; a fold calls this too often to pay for a library's checks."""
+    """Newton's method. That of statsmodels takes no penalty, which separated classes need."""
     weights, ridge = np.zeros(x.shape[1]), np.diag(np.broadcast_to(penalty, x.shape[1]))
     for _ in range(_MOST_STEPS):
         p = expit(x @ weights + offset)

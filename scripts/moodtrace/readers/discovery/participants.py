@@ -26,10 +26,9 @@ from moodtrace.readers.rows.codes import decoded, doubt, unwanted_rows
 from moodtrace.readers.rows.requirements import refuse_unread_settings, require_columns
 from moodtrace.readers.table import Table, plain
 from moodtrace.readers.text.cells import ATTRIBUTE, DOUBT, Cells
-from moodtrace.readers.text.delimited import TOO_LONG, too_long_error
+from moodtrace.readers.text.delimited import without_stray_lines
 from moodtrace.readers.text.files import read_cells
 from moodtrace.readers.text.numbers import is_blank, map_distinct
-from moodtrace.readers.text.stray_lines import NOT_DATA
 from moodtrace.readers.text.times import is_possible, parse_times
 
 _PLATFORMS = {"android": "android", "ios": "ios", "iphone": "ios", "infer": "", "unknown": ""}
@@ -158,11 +157,7 @@ def _devices(cells: Cells, ids: pd.Series) -> dict[str, list[str]]:
 def _read_rows(path: Path, table: Table) -> Cells:
     cells = read_cells(path, table)
     require_columns(cells, table)
-    if NOT_DATA in cells.broken:
-        cells = cells.take(~cells.broken[NOT_DATA])
-    if cells.broken.get(TOO_LONG, np.array([])).any():
-        raise too_long_error(cells)
-    return with_labels(decoded(cells, table), table)
+    return with_labels(decoded(without_stray_lines(cells), table), table)
 
 
 def _values(cells: Cells, ids: pd.Series, table: Table) -> tuple[pd.DataFrame, dict[str, Any]]:

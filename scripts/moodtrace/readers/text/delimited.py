@@ -53,6 +53,15 @@ def too_long_error(cells: Cells) -> InputError:
     )
 
 
+def without_stray_lines(cells: Cells) -> Cells:
+    """For a small table in which every row counts, so one with too many cells is refused."""
+    if NOT_DATA in cells.broken:
+        cells = cells.take(~cells.broken[NOT_DATA])
+    if TOO_LONG in cells.broken and cells.broken[TOO_LONG].any():
+        raise too_long_error(cells)
+    return cells
+
+
 def long_line_error(path: Path) -> InputError:
     return InputError(f"{path}: a line is over the limit of a million characters.")
 
