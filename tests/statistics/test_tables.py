@@ -6,10 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
-from hypothesis import given
-from hypothesis import strategies as st
 from scipy import stats
-from statsmodels.stats.multitest import multipletests
 
 from moodtrace.config.methods import Resamples
 from moodtrace.errors import NotPossible
@@ -18,7 +15,7 @@ from moodtrace.statistics.correlation import correlations
 from moodtrace.statistics.description import demographics, normality, participation
 from moodtrace.statistics.groups import group_differences
 from moodtrace.statistics.mixed import intraclass_correlation, mixed_models
-from moodtrace.statistics.multiplicity import benjamini_hochberg, holm
+from moodtrace.statistics.multiplicity import adjust
 from moodtrace.statistics.request import Request
 from moodtrace.windows.sample import Sample
 
@@ -38,12 +35,11 @@ def means_of(sample):
     return sample.rows.drop(columns="date").groupby("participant").mean().join(sample.people)
 
 
-@given(st.lists(st.floats(0, 1), min_size=1, max_size=12))
-def test_adjustments_agree_with_statsmodels(p):
-    for ours, method in ((holm, "holm"), (benjamini_hochberg, "fdr_bh")):
-        np.testing.assert_allclose(
-            ours(np.array([np.nan, *p]))[1:], multipletests(p, method=method)[1], atol=1e-300
-        )
+def test_a_missing_p_value_is_not_counted_as_a_test():
+    p = np.array([0.04, np.nan, 0.01, 0.03])
+    np.testing.assert_allclose(adjust(p, "holm"), [0.06, np.nan, 0.03, 0.06])
+    np.testing.assert_allclose(adjust(p, "fdr_bh"), [0.04, np.nan, 0.03, 0.04])
+    assert np.isnan(adjust(np.array([np.nan]), "holm")).all()
 
 
 @pytest.mark.parametrize(

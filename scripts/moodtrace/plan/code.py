@@ -13,6 +13,7 @@ _DISTRIBUTIONS = {
     "pandas": ["pandas"],
     "pyarrow": ["pyarrow"],
     "scipy": ["scipy"],
+    "statsmodels": ["statsmodels"],
     "sklearn": ["scikit-learn"],
     "imblearn": ["imbalanced-learn"],
     "xgboost": ["xgboost", "xgboost-cpu"],

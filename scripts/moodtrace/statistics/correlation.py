@@ -8,7 +8,7 @@ from moodtrace.arrays import Floats
 from moodtrace.statistics.association import Association, by_missing_pattern, ranks
 from moodtrace.statistics.fiml import fiml_correlations
 from moodtrace.statistics.fisher import fisher_interval
-from moodtrace.statistics.multiplicity import holm
+from moodtrace.statistics.multiplicity import adjust
 from moodtrace.statistics.request import Request
 from moodtrace.windows.sample import Sample
 
@@ -76,8 +76,10 @@ def _one_method(
         inside = np.clip(r, -_NEARLY_ONE, _NEARLY_ONE)
         p = 2 * stdtr(df, -np.abs(inside) * np.sqrt(df / (1 - inside**2)))
     low, high = fisher_interval(r, ndtri(0.975) * error, _NEARLY_ONE)
-    table = {"feature": units.usable, "r": r, "low": low, "high": high, "p": p, "p_holm": holm(p)}
-    return pd.DataFrame({"method": method, **table, "n": n.astype(int)})
+    table = {"feature": units.usable, "r": r, "low": low, "high": high, "p": p}
+    return pd.DataFrame(
+        {"method": method, **table, "p_holm": adjust(p, "holm"), "n": n.astype(int)}
+    )
 
 
 def correlations(sample: Sample, protocol: str, request: Request) -> pd.DataFrame:

@@ -6,7 +6,7 @@ import pandas as pd
 from moodtrace.arrays import Floats
 from moodtrace.statistics.association import Association, ranks
 from moodtrace.statistics.correlation import LEAST_PEOPLE
-from moodtrace.statistics.multiplicity import holm
+from moodtrace.statistics.multiplicity import adjust
 from moodtrace.windows.sample import Sample
 
 PERMUTATIONS = 9999
@@ -42,7 +42,7 @@ def coverage_differences(measured: pd.DataFrame, outcomes: Sample, seed: int) ->
         _against(measured, known.with_outcome(name).by_person(), seed).assign(outcome_name=name)
         for name in known.classes or [known.leading_outcome]
     ).reset_index(drop=True)
-    adjusted = holm(table["p"].to_numpy())
+    adjusted = adjust(table["p"].to_numpy(), "holm")
     return table.assign(p_holm=adjusted, differs=adjusted <= _ALPHA)
 
 

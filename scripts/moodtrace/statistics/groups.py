@@ -8,7 +8,7 @@ from moodtrace.arrays import Bools, Floats
 from moodtrace.errors import NotPossible
 from moodtrace.statistics.association import Association, basis_of, by_missing_pattern, ranks
 from moodtrace.statistics.bootstrap import QUANTITIES, bootstrap_groups, expanded_tail
-from moodtrace.statistics.multiplicity import holm
+from moodtrace.statistics.multiplicity import adjust
 from moodtrace.statistics.request import Request
 from moodtrace.windows.sample import Sample
 
@@ -49,7 +49,14 @@ def compare_groups(
     estimate, low, high = bootstrap_groups(
         data, positive, design, tails, request.resamples.bootstrap, request.seed
     )
-    columns = {"p": p, "p_holm": holm(p), "d": estimate[3], "low": low[3], "high": high[3], "u": u}
+    columns = {
+        "p": p,
+        "p_holm": adjust(p, "holm"),
+        "d": estimate[3],
+        "low": low[3],
+        "high": high[3],
+        "u": u,
+    }
     for index, name in enumerate(QUANTITIES[:3]):
         columns |= {name: estimate[index], f"{name}_low": low[index], f"{name}_high": high[index]}
     table = pd.DataFrame(columns, index=values.columns[enough]).reindex(values.columns)

@@ -5,7 +5,7 @@ import pandas as pd
 
 from moodtrace.arrays import Floats, Ints
 from moodtrace.errors import NotPossible
-from moodtrace.statistics.multiplicity import benjamini_hochberg
+from moodtrace.statistics.multiplicity import adjust
 from moodtrace.statistics.random_intercept import fit_random_intercept
 from moodtrace.statistics.request import Request
 from moodtrace.statistics.rubin import pool
@@ -121,7 +121,7 @@ def mixed_models(sample: Sample, protocol: str, request: Request) -> pd.DataFram
             "at that level."
         )
     return table.assign(
-        p_bh=table.groupby("effect")["p"].transform(lambda p: benjamini_hochberg(p.to_numpy()))
+        p_bh=table.groupby("effect")["p"].transform(lambda p: adjust(p.to_numpy(), "fdr_bh"))
     )
 
 

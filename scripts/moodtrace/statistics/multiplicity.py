@@ -1,19 +1,18 @@
-"""P-values adjusted for many tests. A missing p-value is not a test."""
+"""P-values adjusted for many tests."""
+
+from typing import Literal
 
 import numpy as np
 
 from moodtrace.arrays import Floats
 
 
-def holm(p: Floats) -> Floats:
-    order = np.argsort(p)[: np.isfinite(p).sum()]
-    adjusted = np.full(len(p), np.nan)
-    adjusted[order] = np.minimum(np.maximum.accumulate(p[order] * np.arange(len(order), 0, -1)), 1)
-    return adjusted
+def adjust(p: Floats, method: Literal["holm", "fdr_bh"]) -> Floats:
+    """By Holm's method or Benjamini and Hochberg's. A missing p-value is not a test."""
+    # It takes half a second to load, which a job that adjusts nothing is spared.
+    from statsmodels.stats.multitest import multipletests
 
-
-def benjamini_hochberg(p: Floats) -> Floats:
-    order = np.argsort(p)[: np.isfinite(p).sum()][::-1]
-    adjusted = np.full(len(p), np.nan)
-    adjusted[order] = np.minimum.accumulate(p[order] * len(order) / np.arange(len(order), 0, -1))
-    return adjusted
+    tested, result = np.isfinite(p), np.full(len(p), np.nan)
+    if tested.any():
+        result[tested] = multipletests(p[tested], method=method)[1]
+    return result
