@@ -84,8 +84,8 @@ def whole_run(folder: Path, people: int, days: int, claim: int) -> tuple[float, 
 
 def files_read(folder: Path, output: str) -> set[str]:
     """The raw files that the specs of these jobs name."""
-    specs = set(re.findall(r"work/scale/specs/(?:sensor|table)/\S+\.json", output))
-    readings = [json.loads((folder / spec).read_text())["reading"] for spec in specs]
+    specs = set(re.findall(r"work/scale/specs/(?:measure_sensor|read_table)/\S+\.json", output))
+    readings = [json.loads((folder / spec).read_text())["settings"]["found"] for spec in specs]
     return {
         path
         for reading in readings

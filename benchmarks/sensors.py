@@ -173,7 +173,7 @@ def job_command(sensor: str, folder: Path) -> list[str]:
     done = subprocess.run([*snakemake, *files], cwd=folder, capture_output=True, text=True)
     for line in (done.stdout + done.stderr).splitlines():
         if "moodtrace.steps" in line:
-            for made in (f"cohorts/main/stream/{sensor}", f"logs/{sensor}"):
+            for made in (f"cohorts/main/stream/{sensor}", "logs/measure_sensor"):
                 os.makedirs(folder / "work/bench" / made, exist_ok=True)
             return ["sh", "-c", line.removeprefix("Shell command:")]
     sys.exit(done.stdout + done.stderr)

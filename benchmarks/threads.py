@@ -6,7 +6,6 @@ A thread that is running or waiting for a core counts as busy, so other load cha
 The count stops at the number of cores that the job may use at that moment.
 """
 
-import json
 import subprocess
 import sys
 import time
@@ -16,13 +15,12 @@ from pathlib import Path
 
 import psutil
 
-SPEC = "input:spec="
-
 
 def step_of(process: psutil.Process) -> str | None:
     words = process.cmdline()
-    specs = [word.removeprefix(SPEC) for word in words if word.startswith(SPEC)]
-    return json.loads(Path(process.cwd(), specs[0]).read_text())["step"] if specs else None
+    return next(
+        (each.partition(":")[2] for each in words if each.startswith("moodtrace.steps.")), None
+    )
 
 
 def busy_threads(process: psutil.Process) -> int:

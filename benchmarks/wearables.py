@@ -17,7 +17,9 @@ import pandas as pd
 
 from moodtrace.config.load import load_study
 from moodtrace.localtime import DAY, MINUTE, SECOND
+from moodtrace.steps.features.sensor import MeasureSensor
 from moodtrace.steps.study.plan import Plan
+from moodtrace.storage import read_pickles
 
 START = 1_704_067_200_000
 # For each case: its format, its sensor, and the smaller of its two numbers of days.
@@ -103,12 +105,16 @@ def measure(layout: str, sensor: str, days: int) -> str:
         source = {"format": layout, "path": f"{folder}/data", "participants": "none"}
         config = {"name": "bench", "data": source | {"timezone": "Europe/Helsinki"}}
         (folder / "study.yaml").write_text(json.dumps(config))
-        specs = Plan(load_study([folder / "study.yaml"])).specs.by_path.values()
-        (folder / "spec").write_text(json.dumps(next(s for s in specs if s["step"] == "sensor")))
-        files = ["input:spec=spec", *(f"output:{name}={name}" for name in ("table", "rows", "log"))]
-        job = subprocess.Popen([sys.executable, "-m", "moodtrace.steps", *files], cwd=folder)
+        jobs = Plan(load_study([folder / "study.yaml"]), folder).jobs
+        step = jobs.of(MeasureSensor)[0]
+        (folder / "spec").write_text(json.dumps(jobs.content(step)))
+        arguments = [f"{MeasureSensor.__module__}:MeasureSensor", "spec", "log"]
+        job = subprocess.Popen([sys.executable, "-m", "moodtrace.steps", *arguments], cwd=folder)
         _, status, usage = os.wait4(job.pid, 0)
-        if status or len(pd.read_parquet(folder / "table")) < days:
+        if (
+            status
+            or next(read_pickles(Path(jobs.outputs(step)["measured"])))[1].has_rows.sum() < days
+        ):
             sys.exit(f"The job of {sensor} failed, or lost days.")
     seconds, megabytes = usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
     return f"{days} days, {rows:,} rows: {seconds:.1f} CPU s, {megabytes:.0f} MB"

@@ -1,4 +1,4 @@
-"""Writes settings.md and features.md from the declarations: `python docs/generate.py`."""
+"""Writes the reference pages from the declarations: `python docs/generate.py`."""
 
 import json
 import typing
@@ -14,8 +14,9 @@ from moodtrace.features import SENSORS, load_sensor, sensing
 from moodtrace.features.catalogue import FAMILIES
 from moodtrace.models import MODELS
 from moodtrace.models.learner import load_learner
-from moodtrace.statistics import STATISTICS
+from moodtrace.streams import STREAMS
 from moodtrace.surveys.scales import Scale
+from moodtrace.tables import RESULTS, SECTIONS, STATISTICS, Result
 
 # The groups of settings that these hold are found from their types.
 ROOTS = [Study, Source, Scale, Analysis]
@@ -79,7 +80,7 @@ def settings_page() -> str:
     for name in SENSORS:
         if (group := load_sensor(name).settings).model_fields:
             parts.append(f"## `features.{name}`\n\n{settings_table(group)}")
-    statistics = [[f"`{name}`", f"`tables/{each.table}.csv`"] for name, each in STATISTICS.items()]
+    statistics = [[f"`{name}`", f"`tables/{made}.csv`"] for name, (made, _) in STATISTICS.items()]
     parts.append("## `statistics`\n\n" + table(["Name", "Table"], statistics))
     models = [
         [
@@ -93,6 +94,16 @@ def settings_page() -> str:
     ]
     parts.append("## `models`\n\n" + table(["Name", "For", "Grid"], models))
     return "\n".join(parts)
+
+
+def columns_of(stream: str) -> str:
+    if stream not in STREAMS:
+        return ""
+    named = (
+        f"`{each.name}`" + (f" ({', '.join(each.levels)})" if each.levels else "")
+        for each in STREAMS[STREAMS[stream].made_from or stream].columns
+    )
+    return f"Its rows have {', '.join(named)}.\n\n"
 
 
 def features_page() -> str:
@@ -117,11 +128,35 @@ def features_page() -> str:
             for each in features
         ]
         header = ["Feature", "Unit", "Meaning", "Needs", "After", "Pools by"]
-        parts.append(f"## {stream}\n\n{table(header, rows)}")
+        parts.append(f"## {stream}\n\n{columns_of(stream)}{table(header, rows)}")
     return "\n".join(parts)
 
 
-PAGES = {"settings.md": settings_page, "features.md": features_page}
+def result_row(name: str, result: Result) -> list[str]:
+    ending = "_<model>" if result.by_model else ""
+    figures = ", ".join(f"`{each.name}{ending}`" for each in result.figures)
+    columns = f"`{', '.join(result.first)}`" if result.first else ""
+    return [f"`{name}{ending}`", f"{result.title}. {result.explanation}".strip(), columns, figures]
+
+
+def outputs_page() -> str:
+    """The lists of files and tables, between the page's own words."""
+    page, header = Path(__file__).with_name("outputs.md"), ["Holds", "First columns", "Figures"]
+    start, _, end = page.read_text(encoding="utf-8").split(GENERATED)
+    files = [
+        result_row(each.path.replace("{", "<").replace("}", ">"), each)
+        for each in RESULTS.values()
+        if not each.section
+    ]
+    parts = [f"## Files\n\n{table(['File', *header], files)}"]
+    parts.append("## Each analysis's tables\n\nThey are in `<analysis>/tables/`.\n")
+    for section, title in SECTIONS.items():
+        rows = [result_row(name, each) for name, each in RESULTS.items() if each.section == section]
+        parts.append(f"### {title}\n\n{table(['Table', *header], rows)}")
+    return GENERATED.join([start, "\n".join(parts), end])
+
+
+PAGES = {"outputs.md": outputs_page, "settings.md": settings_page, "features.md": features_page}
 
 if __name__ == "__main__":
     for name, page in PAGES.items():

@@ -12,10 +12,10 @@ import yaml
 
 from moodtrace.config.load import load_study
 from moodtrace.errors import raise_all
-from moodtrace.steps.study.plan import Plan
 from moodtrace.preview.jobs import make_days
 from moodtrace.readers.discovery.check import check_files
 from moodtrace.resources import WORKFLOW
+from moodtrace.steps.study.plan import Plan
 
 HELSINKI = "Europe/Helsinki"
 METRES_A_DEGREE = 111_194.9
@@ -72,10 +72,11 @@ class Read:
         self.folder = Path(cohort.folder)
         daily = pd.read_parquet(self.folder / "daily.parquet")
         self.daily = daily.astype({"date": "str"}).set_index(["participant", "date"])
-        rows = pd.concat(map(pd.read_parquet, plan.parts(suffix=".rows")))
+        parts = (path for key in cohort.keys for path in cohort.parts(key, ".rows"))
+        rows = pd.concat(map(pd.read_parquet, parts))
         self.rows = rows.groupby(["participant", "stream", "reason"])["rows"].sum()
         self.surveys = {
-            name: pd.concat(map(pd.read_parquet, plan.parts("survey", name)), ignore_index=True)
+            name: pd.concat(map(pd.read_parquet, cohort.parts(("survey", name))), ignore_index=True)
             for name in cohort.names("survey")
         }
 

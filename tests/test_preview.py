@@ -131,7 +131,7 @@ def test_a_run_gives_the_same_sample_and_ends_with_the_same_problem(moodtrace, m
     assert "under 20: 8 people, 15 windows" in said
     # What the run has read is not read again, unless it has changed since.
     with monkeypatch.context() as patch:
-        patch.setattr("moodtrace.steps.table.run", None)
+        patch.setattr("moodtrace.steps.features.table.ReadTable.run", None)
         assert moodtrace("check", fails=True) == said
     write("data", {"phq9.csv": ANSWERS[:-2]})
     assert "under 20: 7 people, 14 windows" in moodtrace("check", fails=True)

@@ -1,9 +1,11 @@
 """Imports point one way, and the digest of a step's code sees all of them."""
 
 import ast
+import subprocess
+import sys
 
-from moodtrace.steps.runtime.code import modules_used
 from moodtrace.resources import PACKAGE
+from moodtrace.steps.runtime.code import modules_used
 
 STAGES = [
     "readers",
@@ -13,7 +15,6 @@ STAGES = [
     "models",
     "figures",
     "report",
-    "plan",
     "steps",
 ]
 
@@ -23,7 +24,9 @@ def imports():
         module = ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(
             ".__init__"
         )
-        for node in ast.walk(ast.parse(path.read_text())):
+        tree = ast.parse(path.read_text())
+        tree.body = [each for each in tree.body if "if TYPE_CHECKING" not in ast.unparse(each)[:20]]
+        for node in ast.walk(tree):
             if isinstance(node, ast.ImportFrom) and (
                 node.level or node.module.startswith("moodtrace")
             ):
@@ -43,3 +46,14 @@ def test_no_stage_imports_a_later_one():
 def test_the_code_digest_follows_every_import():
     for module, imported in imports():
         assert imported in modules_used(module), f"{module} imports {imported}"
+
+
+def test_planning_loads_no_slow_library():
+    code = "import sys, moodtrace.steps.runtime.start; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"sklearn", "matplotlib", "statsmodels", "xgboost", "scipy.stats"} & set(loaded)
+
+
+def test_an_edit_to_the_list_of_results_reruns_no_sensor_and_no_model():
+    for step in ("features.sensor", "features.daily", "models.fit", "models.permute"):
+        assert "moodtrace.tables" not in modules_used(f"moodtrace.steps.{step}")

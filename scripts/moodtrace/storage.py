@@ -12,7 +12,7 @@ import pandas as pd
 from pyarrow.parquet import ParquetFile
 
 from moodtrace.errors import NO_ROOM
-from moodtrace.undated import with_shown_dates
+from moodtrace.undated import with_date_labels
 
 # Spreadsheets run a cell that starts with one of these.
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -80,7 +80,7 @@ def _as_text(cell: Any) -> Any:
 
 def write_csv(table: pd.DataFrame, path: Path) -> None:
     """Write a result. Text that a spreadsheet would run gets a leading apostrophe."""
-    safe = with_shown_dates(table.infer_objects())
+    safe = with_date_labels(table.infer_objects())
     for name in safe.select_dtypes(["object", "str"]):
         risky = {cell: _as_text(cell) for cell in safe[name].unique() if _as_text(cell) is not cell}
         safe[name] = safe[name].replace(risky)
@@ -99,14 +99,18 @@ def with_readable_times(table: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def read_result(path: Path, columns: Collection[str] | None = None) -> pd.DataFrame:
-    """With `columns`, those of them that the table has."""
+def read_result(
+    path: Path, columns: Collection[str] | None = None, *, marked: bool = False
+) -> pd.DataFrame:
+    """With `columns`, those of them that the table has. If `marked`, `synthetic` stays."""
     table = pd.read_csv(
         path,
         dtype=_TEXT,
         keep_default_na=False,
         na_values=[""],
-        usecols=lambda name: name != "synthetic" and (columns is None or name in columns),
+        usecols=lambda name: (
+            (marked or name != "synthetic") and (columns is None or name in columns)
+        ),
     )
     for name in table.select_dtypes("str"):
         # The apostrophe is for spreadsheets alone.

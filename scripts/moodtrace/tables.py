@@ -68,7 +68,7 @@ class Result:
 
 
 def _with_classes(analysis: "Analysis") -> bool:
-    return analysis.outcome.task == "classification"
+    return analysis.outcome.has_classes
 
 
 def _with_many_sets(analysis: "Analysis") -> bool:
@@ -321,21 +321,21 @@ _BY_SECTION = {
     ),
 }
 # fmt: on
-RESULTS = {each.name: each for each in _FILES}
-STATISTICS: dict[str, tuple[str, Statistic]] = {}
+
+
+def placed(table: Result, section: str) -> Result:
+    return replace(table, section=section, path=ANY_TABLE.replace("{table}", table.name))
+
+
+RESULTS = {each.name: each for each in _FILES} | {
+    each.name: placed(each, section) for section, tables in _BY_SECTION.items() for each in tables
+}
+STATISTICS = {
+    each.made_by.name: (each.name, each.made_by)
+    for each in RESULTS.values()
+    if isinstance(each.made_by, Statistic)
+}
 """By its name in a config, each statistic with its table."""
-
-
-def add_table(table: Result, section: str) -> None:
-    path = ANY_TABLE.replace("{table}", table.name)
-    RESULTS[table.name] = replace(table, section=section, path=path)
-    if isinstance(table.made_by, Statistic):
-        STATISTICS[table.made_by.name] = table.name, table.made_by
-
-
-for _section, _tables in _BY_SECTION.items():
-    for _table in _tables:
-        add_table(_table, _section)
 
 
 def result_of(name: str) -> Result:

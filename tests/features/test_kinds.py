@@ -13,6 +13,7 @@ from moodtrace.features import load_sensor
 from moodtrace.features.location.places import Place, nearest_place
 from moodtrace.features.location.track import EARTH_RADIUS_M, on_earth
 from moodtrace.localtime import HOUR, MINUTE, Clock
+from moodtrace.steps.features.sensor import MeasureSensor
 from moodtrace.steps.study.plan import Plan
 from support import HELSINKI, METRES_A_DEGREE, AsLogged, Read, fixes, ms, write
 
@@ -106,8 +107,8 @@ def test_a_change_to_the_table_changes_the_spec_and_its_form_does_not(tmp_path):
         Read(
             tmp_path, {} if (tmp_path / "data").exists() else {"A/location.csv": day_out()}, config
         )
-        specs = Plan(load_study([tmp_path / "study.yaml"])).specs
-        return specs.by_path[specs.path("sensor", "main", "location", 0)]
+        jobs = Plan(load_study([tmp_path / "study.yaml"])).jobs
+        return [jobs.content(each) for each in jobs.of(MeasureSensor)]
 
     first = spec("kind,latitude,longitude\ngym,60.5,25\nbar,61,25\n")
     assert spec("\ufeffKind;Lat;Lon\r\nbar;61;25\r\ngym;60,5;25\r\n;;\r\n") == first

@@ -6,24 +6,15 @@ import yaml
 from PIL import Image
 
 from moodtrace.config.load import load_study
-from moodtrace.steps.study.plan import Plan
-from moodtrace.steps import report
+from moodtrace.steps.features.sensor import MeasureSensor
+from moodtrace.steps.features.table import ReadTable
+from moodtrace.steps.report.figure import DrawFigure
+from moodtrace.steps.report.report import WriteReport
 from moodtrace.steps.runtime.step import Job
+from moodtrace.steps.study.plan import Plan
 from moodtrace.storage import write_csv
 from support import write
 
-OUTPUTS = {
-    "report": "report.html",
-    "quality": "quality/report.html",
-    "notes": "notes.txt",
-    "log": "log",
-    "provenance": "provenance.json",
-    "findings": "findings.csv",
-    "methods": "manuscript/methods.txt",
-    "word": "manuscript/tables.docx",
-    "latex": "manuscript/tables.tex",
-    "checklist": "manuscript/tripod_ai.csv",
-}
 ABOUT = {"protocol": "participant", "outcome_name": "phq9", "feature_set": "sensors"}
 
 
@@ -96,20 +87,22 @@ def reported(tmp_path, monkeypatch):
         write(tmp_path, files)
         plan, results = Plan(load_study([tmp_path / "study.yaml"])), tmp_path / "results/s"
         Image.new("RGB", (40, 20), "teal").save(png := io.BytesIO(), "png")
-        write(tmp_path, dict.fromkeys(plan.tables, "protocol\n") | dict.fromkeys(plan.notes, "[]"))
-        write(
-            tmp_path,
-            {path: png.getvalue() if path.endswith("png") else "x" for path in plan.figures},
-        )
-        write(tmp_path, plan.specs.changed({}))
+        jobs = plan.jobs
+        write(tmp_path, {path: "protocol\n" for path, _ in jobs.made[jobs.any_table]})
+        write(tmp_path, {path: "[]" for path, _ in jobs.made[jobs.any_notes]})
+        figures = [path for each in jobs.of(DrawFigure) for path in jobs.outputs(each).values()]
+        write(tmp_path, {path: png.getvalue() if path.endswith("png") else "x" for path in figures})
+        readings = [jobs.spec_pattern(kind) for kind in (MeasureSensor, ReadTable)]
+        jobs.offer(WriteReport, notes=jobs.any_notes, readings=readings)
+        write(tmp_path, jobs.changed({}))
         tables = {name: pd.DataFrame(table) for name, table in hand_made(people).items()}
         for name, change in changes.items():
             tables[name] = tables[name].assign(**change) if isinstance(change, dict) else change
         for name, table in tables.items():
             folder = "" if name == "windows" or "/" in name else "tables"
             write_csv(table, (results / "main" / folder / f"{name}.csv").resolve())
-        outputs = {f"output:{name}": [results / path] for name, path in OUTPUTS.items()}
-        report.run(Job(plan.specs.by_path[plan.specs.path("report", "all")], outputs))
+        (step,) = jobs.of(WriteReport)
+        step.run(Job(**jobs.content(step)["job"], log_file=results / "log"))
         return results
 
     return run

@@ -2,7 +2,7 @@ import json
 import zipfile
 
 from moodtrace.readers.discovery.buckets import fingerprint
-from moodtrace.steps import provenance
+from moodtrace.steps.report import provenance
 from support import snakemake, write
 
 # Of "abc", from FIPS 180-2.

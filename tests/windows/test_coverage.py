@@ -10,14 +10,14 @@ import yaml
 from scipy.stats import mannwhitneyu, spearmanr
 
 from moodtrace.config.load import load_study, preset_settings
+from moodtrace.config.methods import FeatureSet
 from moodtrace.config.rows import Cleaning, Outcome, Window
 from moodtrace.features import SENSORS, load_sensor
-from moodtrace.steps.study.plan import Plan
 from moodtrace.preview.jobs import make_days, make_windows
 from moodtrace.statistics import coverage as comparison
 from moodtrace.statistics.coverage import coverage_differences, coverage_warning
-from moodtrace.steps.quality import _enrolment
-from moodtrace.steps.samples import set_features
+from moodtrace.steps.quality.counts import _enrolment
+from moodtrace.steps.study.plan import Plan
 from moodtrace.windows.assemble import Assembly
 from moodtrace.windows.cohort import CohortData
 from moodtrace.windows.coverage import DAYS_WITH_FEATURES, OBSERVED_HOURS
@@ -97,8 +97,8 @@ def test_a_windows_coverage_takes_in_its_thin_days():
 
 def test_only_the_feature_set_that_names_coverage_gets_it():
     sample = assembly({"P": "x" * 10}, requested=["sensing_hours"]).of_days(Window(days=10))
-    assert set_features(sample, {"only": ["sensing_hours"], "without": []}) == ["sensing_hours"]
-    assert "sensing_hours" not in set_features(sample, {"only": [], "without": []})
+    assert sample.of_set(FeatureSet(only="sensing_hours")) == ["sensing_hours"]
+    assert "sensing_hours" not in sample.of_set(FeatureSet())
 
 
 def test_a_preset_keeps_the_coverage_that_its_paper_used():
@@ -257,7 +257,9 @@ def test_a_logger_that_dies_in_one_class_changes_coverage_and_no_feature(tmp_pat
     assert rows[["date", "screen_unlock_count"]].drop_duplicates().to_numpy().tolist() == [
         ["2024-01-22", 16]
     ]
-    table = pd.read_csv(analysis.table("coverage_differences")).set_index(["stream", "measure"])
+    table = pd.read_csv(f"{analysis.results}/tables/coverage_differences.csv").set_index(
+        ["stream", "measure"]
+    )
     found = table.loc["screen", DAYS_WITH_FEATURES]
     assert found["differs"]
     assert found["mean_positive"] == pytest.approx(10 / 14)

@@ -3,6 +3,7 @@
 import fcntl
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -13,9 +14,10 @@ import yaml
 import yte
 from packaging.requirements import Requirement
 
-from moodtrace.plan.command import JobCommand
-from moodtrace.steps.runtime.start import ENVIRONMENT, plan_workflow, start_run
 from moodtrace.resources import PACKAGE, WORKFLOW
+from moodtrace.steps.features.sensor import MeasureSensor
+from moodtrace.steps.runtime.start import ENVIRONMENT, plan_workflow, start_run, write_specs
+from moodtrace.steps.runtime.wiring import Wiring, needs
 from support import write
 
 STUDY = {
@@ -30,14 +32,16 @@ def slurm_profile():
         return yte.process_yaml(file, require_use_yte=True)
 
 
-def test_the_slurm_profile_sizes_every_rule_that_has_a_fixed_name():
+def test_each_rule_that_runs_a_step_names_it_and_has_its_resources():
     rules = "".join(path.read_text() for path in WORKFLOW.glob("rules/*.smk"))
-    blocks = re.findall(r"^rule (\w+):\n((?:    .*\n)+)", rules, re.MULTILINE)
-    named = {name for name, body in blocks if "shell:" in body}
-    named.update(re.findall(r"^use rule \w+ as (\w+)", rules, re.MULTILINE))
+    blocks = [
+        each for each in re.split(r"^ *rule\b", rules, flags=re.MULTILINE) if "shell:" in each
+    ]
+    steps = [set(re.findall(r"(?:takes|makes|log_of|command)\(\s*(\w+)", each)) for each in blocks]
+    assert len(blocks) > 30 and all("**needs(" in each for each in blocks)
+    assert all(len(each) == 1 for each in steps) and len(set().union(*steps)) == len(blocks)
     profile = slurm_profile()
-    assert set(profile["set-resources"]) == named
-    assert set(profile["groups"]) <= set(profile["set-resources"])
+    assert set(profile["groups"]) <= {each.partition(":")[0].strip() for each in blocks}
     assert set(profile["groups"].values()) == set(profile["group-components"])
 
 
@@ -51,10 +55,15 @@ def test_each_attempt_doubles_the_memory_and_the_site_is_taken_from_sbatch(monke
     monkeypatch.setenv("MOODTRACE_MEM_MB", "300")
     monkeypatch.setenv("SBATCH_ACCOUNT", "007")
     monkeypatch.delenv("SBATCH_PARTITION", raising=False)
-    needs = slurm_profile()["default-resources"]
-    assert [eval(needs["mem_mb"], {"attempt": each}) for each in (1, 2, 3)] == [300, 600, 1200]
-    assert eval(needs["slurm_account"]) == "007"
-    assert "slurm_partition" not in needs
+    memory, site = needs(minutes=5)["mem_mb"], slurm_profile()["default-resources"]
+    assert [memory(None, attempt) for attempt in (1, 2, 3)] == [300, 600, 1200]
+    assert eval(site["slurm_account"]) == "007"
+    assert "slurm_partition" not in site
+
+
+def pins_in(name):
+    lines = (WORKFLOW / "envs" / name).read_text().splitlines()
+    return {line for line in lines if not line.startswith("#")}
 
 
 def test_the_conda_environment_has_the_pins_of_all_that_jobs_need():
@@ -63,7 +72,16 @@ def test_the_conda_environment_has_the_pins_of_all_that_jobs_need():
     pins = yaml.safe_load(ENVIRONMENT.read_text())["dependencies"][-1]["pip"]
     pinned = {Requirement(line).name for line in pins}
     assert {Requirement(line).name for line in needed} - pinned == {"snakemake"}
-    assert set(pins) <= set((WORKFLOW / "envs/requirements.txt").read_text().splitlines())
+    assert set(pins) <= pins_in("requirements-dev.txt")
+
+
+def test_users_get_the_tested_versions_of_all_they_need_and_no_test_tool():
+    project = tomllib.loads((WORKFLOW / "pyproject.toml").read_text())["project"]
+    pins = pins_in("requirements.txt")
+    pinned = {Requirement(line).name for line in pins}
+    assert pins < pins_in("requirements-dev.txt")
+    assert {Requirement(line).name for line in project["dependencies"]} <= pinned
+    assert not pinned & set(project["optional-dependencies"]["dev"])
 
 
 def test_a_job_takes_the_package_beside_its_launcher_and_nothing_beside_that(tmp_path):
@@ -77,10 +95,10 @@ def test_a_job_takes_the_package_beside_its_launcher_and_nothing_beside_that(tmp
         },
     )
     shutil.copy(PACKAGE / "launch.py", tmp_path / "moodtrace")
-    words = JobCommand(in_conda=False)(None, {"spec": "a b"}, {"table": ["c", "d"]})
-    words = [word.replace(str(PACKAGE), str(tmp_path / "moodtrace")) for word in words]
+    command = Wiring(None, in_conda=False).command(MeasureSensor).partition(" {input")[0]
+    words = shlex.split(command.replace(str(PACKAGE), str(tmp_path / "moodtrace")))
     printed = subprocess.check_output(words, cwd=tmp_path, text=True)
-    assert printed == f"['input:spec=a b', 'output:table=c', 'output:table=d'] {yaml.__file__}\n"
+    assert printed == f"['moodtrace.steps.features.sensor:MeasureSensor'] {yaml.__file__}\n"
 
 
 @pytest.fixture
@@ -91,7 +109,10 @@ def plan(tmp_path, monkeypatch):
 
     def planned(in_conda=False, is_job=False, to_run=False, **overrides):
         config = [tmp_path / "study.yaml"]
-        return plan_workflow(config, overrides, in_conda=in_conda, is_job=is_job, to_run=to_run)
+        plan = plan_workflow(config, overrides, is_job=is_job)
+        if not is_job:
+            write_specs(plan, in_conda=in_conda, to_run=to_run)
+        return plan
 
     return planned
 
@@ -107,14 +128,9 @@ def test_a_cluster_job_keeps_to_its_runs_plan_whatever_has_changed(plan, tmp_pat
     shutil.rmtree(tmp_path / "data")
     write(tmp_path, {"study.yaml": "name: other"})
     job = plan(is_job=True)
-    assert job.parts("stream", "screen") == ["work/study/cohorts/main/stream/screen/0.pickle"]
-    assert job.raw(type("Wildcards", (), {"cohort": "main"})) == []
+    measured = Wiring(job.jobs, False).made_by(MeasureSensor, "measured", stream="screen")
+    assert measured == ["work/study/cohorts/main/stream/screen/0.pickle"]
     assert specs(tmp_path) == written
-
-
-def test_a_job_with_no_saved_plan_writes_no_spec(plan, tmp_path):
-    assert plan(is_job=True).parts()
-    assert not specs(tmp_path)
 
 
 def test_no_spec_changes_under_a_run(plan, tmp_path):
@@ -138,7 +154,7 @@ def test_a_run_keeps_its_specs_from_planning_on(plan, tmp_path):
 
 
 def test_under_conda_jobs_use_its_python_and_depend_on_its_pins(plan, tmp_path):
-    assert plan().command(None, {}, {})[0] == sys.executable
+    assert Wiring(plan().jobs, False).command(MeasureSensor).startswith(sys.executable)
     assert not any(b"pandas==" in text for text in specs(tmp_path).values())
-    assert plan(in_conda=True).command(None, {}, {})[0] == "python"
+    assert Wiring(plan(in_conda=True).jobs, True).command(MeasureSensor).startswith("python -s")
     assert all(b"pandas==" in text for text in specs(tmp_path).values())

@@ -10,12 +10,15 @@ from moodtrace.config.methods import Bayesian
 from moodtrace.config.simulation import Simulation
 from moodtrace.errors import InputError
 from moodtrace.features import SENSORS, load_sensor
-from moodtrace.steps.study.plan import Plan
 from moodtrace.report.papers import side_by_side
 from moodtrace.resources import WORKFLOW
 from moodtrace.simulate.study import write_study
 from moodtrace.simulate.windows import draw_sample
 from moodtrace.statistics.bayesian import slopes
+from moodtrace.steps.models.fit import Fit
+from moodtrace.steps.models.permutations import GatherPermutations
+from moodtrace.steps.models.permute import Permute
+from moodtrace.steps.study.plan import Plan
 from moodtrace.windows.selection import select_features
 from support import Read, snakemake
 
@@ -132,8 +135,10 @@ def test_asare2021_has_the_papers_22_features():
 @pytest.mark.parametrize("name", ["asare2021", "asare2022", "holstein"])
 def test_each_example_plans_both_protocols(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for analysis in Plan(load_study([WORKFLOW / f"config/examples/{name}.yaml"])).analyses.values():
-        assert {protocol for protocol, _, _ in analysis.fits} == {"participant", "published"}
+    plan = Plan(load_study([WORKFLOW / f"config/examples/{name}.yaml"]))
+    for analysis in plan.analyses.values():
+        fits = [each for each in plan.jobs.of(Fit) if each.analysis == analysis.name]
+        assert {each.protocol for each in fits} == {"participant", "published"}
         assert "side_by_side" in analysis.tables
 
 
@@ -174,35 +179,39 @@ def planned(folder, **analysis):
     main = {"preset": "holstein", "cohort": "a", **analysis}
     config = {"name": "x", "cohorts": {"a": cohort, "b": cohort}, "analyses": {"main": main}}
     (folder / "study.yaml").write_text(yaml.safe_dump(config))
-    specs = Plan(load_study([folder / "study.yaml"])).specs.by_path
+    jobs = Plan(load_study([folder / "study.yaml"])).jobs
+    jobs.offer(GatherPermutations, scores=jobs.patterns(Permute)["scores"])
     return {
-        path.removeprefix("work/x/specs/").removesuffix(".json"): spec
-        for path, spec in specs.items()
+        str(jobs.spec(step).relative_to("work/x/specs").with_suffix("")): vars(step)
+        | jobs.content(step)
+        for step in jobs
     }
 
 
 def test_what_a_job_reads_is_in_its_settings(tmp_path):
     usual = planned(tmp_path)
     for change, spec in (
-        ({"cohort": "b"}, "windows"),
-        ({"cohort": "b"}, "factors"),
-        ({"factors": None}, "windows"),
-        ({"permutation_test": {"models": "ard"}}, "permutation_tests"),
+        ({"cohort": "b"}, "pool_windows"),
+        ({"cohort": "b"}, "find_factors"),
+        ({"factors": None}, "pool_windows"),
+        ({"permutation_test": {"models": "ard"}}, "gather_permutations"),
     ):
         assert planned(tmp_path, **change)[f"{spec}/main"] != usual[f"{spec}/main"]
 
 
 def test_holsteins_claim_is_of_passive_data_whatever_the_models(tmp_path):
     specs = planned(tmp_path, models=["linear"], covariates=["age"])
-    assert specs["scores/main"]["primary_set"] == "passive"
-    assert "passive" in specs["fit/main/participant/linear/0"]["feature_sets"]
+    assert specs["score_models/main"]["claimed_set"] == "passive"
+    assert "passive" in specs["fit/main/participant/linear/0"]["sets"]
     assert "fit/main/participant/baseline_demographics_forest/0" in specs
-    assert specs["bayes/main/0"]["attributes"]["covariates"][0] == ["age"]
+    assert specs["fit_bayesian/main/0"]["attributes"]["covariates"][0] == ["age"]
     with pytest.raises(InputError, match="'knn' is not among the models"):
         planned(tmp_path, feature_sets={"own": {"models": ["knn"]}})
 
 
 def test_the_windows_keep_the_coverage_that_a_feature_set_names(tmp_path):
     sets = {"passive": {"only": ["mobility"]}, "wear": {"only": ["sensing"]}}
-    assert planned(tmp_path)["windows/main"]["requested"] == []
-    assert planned(tmp_path, feature_sets=sets)["windows/main"]["requested"] == ["sensing_hours"]
+    assert planned(tmp_path)["pool_windows/main"]["requested"] == []
+    assert planned(tmp_path, feature_sets=sets)["pool_windows/main"]["requested"] == [
+        "sensing_hours"
+    ]

@@ -11,9 +11,9 @@ import pytest
 import yaml
 
 from moodtrace.errors import folded
+from moodtrace.steps.__main__ import main as run_job
 from moodtrace.steps.runtime import start
 from moodtrace.steps.runtime.ledger import LEDGER
-from moodtrace.steps.__main__ import main as run_job
 from readers.samples import at, lines
 from support import HELSINKI, snakemake, write
 
@@ -57,9 +57,11 @@ def begin(outputs=(), wanted=OURS, to_run=True):
         patch.setattr("fcntl.flock", lambda *_: None)
         patch.setattr(os, "environ", dict(os.environ))
         config = [Path("study.yaml")]
-        plan = start.plan_workflow(config, {}, in_conda=False, is_job=False, to_run=to_run)
-    if to_run:
-        start.start_run(plan, [SimpleNamespace(input=[], output=outputs)], wanted, on_cluster=False)
+        plan = start.plan_workflow(config, {}, is_job=False)
+        start.write_specs(plan, in_conda=False, to_run=to_run)
+        patch.setattr(plan.jobs, "outputs", lambda step: dict(enumerate(wanted)))
+        if to_run:
+            start.start_run(plan, [SimpleNamespace(input={}, output=outputs)], on_cluster=False)
     return plan
 
 
@@ -191,15 +193,16 @@ def test_a_job_that_fills_the_disk_says_so_and_leaves_the_old_file(ran, monkeypa
         path.write_bytes(b"{")
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    write(".", {"out/people.json": "old"})
+    write(".", {"work/s/cohorts/main/people.json": "old"})
     monkeypatch.setattr("gc.freeze", lambda: None)
+    monkeypatch.setattr("gc.set_threshold", lambda _: None)
     monkeypatch.setattr(
         Path, "write_text", lambda path, *_, **__: path.suffix == ".part" and write_half(path)
     )
-    files = ["input:spec=work/s/specs/people/main.json", "output:people=out/people.json"]
-    assert run_job([*files, "output:log=job.log"]) == 1
-    assert "the disk is full at out/people.json" in capsys.readouterr().err
-    assert [path.read_text() for path in Path("out").iterdir()] == ["old"]
+    spec = Path("work/s/specs/enrol/main.json")
+    assert run_job("moodtrace.steps.quality.enrol:Enrol", spec, Path("job.log")) == 1
+    assert "the disk is full at work/s/cohorts/main/people.json" in capsys.readouterr().err
+    assert [path.read_text() for path in Path("work/s/cohorts/main").iterdir()] == ["old"]
 
 
 def test_a_fault_that_many_files_share_is_said_once():

@@ -238,7 +238,7 @@ def test_killed_and_rerun_in_other_batches_gives_the_same_tables(finished, tmp_p
         "--cores",
         "1",
     ]
-    for sign in ("work/study/logs/location", "work/study/logs/folds"):
+    for sign in ("work/study/logs/measure_sensor", "work/study/logs/prepare_folds"):
         run = subprocess.Popen(
             arguments,
             cwd=tmp_path,

@@ -3,18 +3,20 @@
 import re
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
-from functools import cache
+from functools import cache, reduce
 from pathlib import Path
 from typing import Any, TypeVar
 
-import webencodings
 import yaml
 from pydantic import BaseModel, ValidationError
 
 from moodtrace.config.sources import ALL_COLUMNS, NO_DATE
-from moodtrace.config.study import Study
+from moodtrace.config.study import PluginFile, Study
 from moodtrace.config.whole_study import whole_study_windows, without_outcomes_as_features
+from moodtrace.decoding import decode
 from moodtrace.errors import InputError, raise_all, suggestion
+from moodtrace.options import OneOrMore, Options
+from moodtrace.plugins import installed_plugins, use_plugins
 from moodtrace.resources import PRESETS
 
 Settings = TypeVar("Settings", bound=BaseModel)
@@ -68,7 +70,7 @@ def read_yaml(path: Path) -> dict[str, Any]:
     try:
         if path.stat().st_size > MOST_CONFIG_BYTES:
             raise InputError(f"{path}: over the limit of 1 MB for a config.")
-        text = webencodings.decode(path.read_bytes(), "utf-8")[0]
+        text = "".join(decode([path.read_bytes()]))
         if "\ufffd" in text:
             raise InputError(f"{path}: not UTF-8 text. Save it as UTF-8.")
         content = yaml.load(text.replace("\xa0", " "), _TextLoader)
@@ -166,7 +168,8 @@ def _message(error: Any, prefix: str) -> str:
         text = f"'{error['input']}' is not a choice.{suggestion(str(error['input']), choices)}"
     else:
         text = f"{error['msg'][0].lower()}{error['msg'][1:]}, not '{str(error['input'])[:60]}'"
-    return f"{place}: " * bool(place) + text + "." * (text[-1] not in ".?")
+    sentence = text if text.endswith((".", "?")) else f"{text}."
+    return f"{place}: {sentence}" if place else sentence
 
 
 def checked(model: type[Settings], given: Any, place: str = "") -> Settings:
@@ -180,12 +183,21 @@ def checked(model: type[Settings], given: Any, place: str = "") -> Settings:
         raise
 
 
-def load_study(paths: Sequence[Path], overrides: Mapping[str, Any] | None = None) -> Study:
+def layered(paths: Sequence[Path], overrides: Mapping[str, Any] | None) -> dict[str, Any]:
     """Later files override earlier ones, and `overrides` all of them."""
-    given: dict[str, Any] = {}
-    for layer in [*map(read_yaml, paths), overrides or {}]:
-        given = merged(given, layer)
+    return reduce(merged, [*map(read_yaml, paths), overrides or {}], {})
+
+
+class _Plugins(Options):
+    plugins: OneOrMore[PluginFile]
+
+
+def load_study(paths: Sequence[Path], overrides: Mapping[str, Any] | None = None) -> Study:
+    given = layered(paths, overrides)
     try:
+        # Their models and statistics must be known before the config names them.
+        named = checked(_Plugins, {"plugins": given.get("plugins") or []}).plugins
+        use_plugins([*installed_plugins(), *named])
         if isinstance(given.get("analyses"), dict):
             given["analyses"] = {
                 name: _with_preset(entry) for name, entry in given["analyses"].items()

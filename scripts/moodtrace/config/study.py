@@ -1,8 +1,8 @@
 """A whole config."""
 
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from moodtrace.config.analysis import Analysis
 from moodtrace.config.observed import Observed
@@ -25,6 +25,15 @@ RESERVED = (
 )
 
 
+def _python_file(path: str) -> str:
+    if not path.endswith(".py"):
+        raise ValueError(f"'{path}' is no .py file. An installed plug-in needs no setting")
+    return path
+
+
+PluginFile = Annotated[str, AfterValidator(_python_file)]
+
+
 class Study(Options):
     """The top level."""
 
@@ -32,6 +41,9 @@ class Study(Options):
     seed: int = Field(1, ge=0, lt=2**31, description="The same seed gives the same tables.")
     data: OneOrMore[Source] = Field([], description="The source, or sources, of one cohort; or")
     cohorts: dict[Name, OneOrMore[Source]] = Field({}, description="several cohorts by name.")
+    plugins: OneOrMore[PluginFile] = Field(
+        [], description="Python files that add [features, models and more](plugins.md)."
+    )
     features: dict[str, dict[str, Any]] = Field(
         {}, description="By sensor, how its features are computed."
     )

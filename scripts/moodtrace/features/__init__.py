@@ -3,6 +3,7 @@
 from dataclasses import replace
 from pkgutil import resolve_name
 
+from moodtrace.features.added import with_added
 from moodtrace.features.sensor import Sensor
 from moodtrace.features.wearable import WEARABLE_SENSORS
 
@@ -34,8 +35,15 @@ SENSORS = {
     "mood": "moodtrace.features.phone.mood:SENSOR",
     **WEARABLE_SENSORS,
 }
+ADDED_FEATURES: dict[str, tuple[str, str]] = {}
+"""By name, the stream and the `module:name` of each feature that a plug-in adds."""
+
+
+def sensor_code(name: str) -> list[str]:
+    return [SENSORS[name], *(code for stream, code in ADDED_FEATURES.values() if stream == name)]
 
 
 def load_sensor(name: str) -> Sensor:
-    sensor: Sensor = resolve_name(SENSORS[name])
-    return replace(sensor, stream=name)
+    """The sensor of a stream, such as "screen", with any features that plug-ins add to it."""
+    sensor, *added = map(resolve_name, sensor_code(name))
+    return replace(with_added(sensor, added) if added else sensor, stream=name)

@@ -9,6 +9,8 @@ from moodtrace.features.observed import judged
 _MEANT = re.compile(
     "duplicate|participant is excluded|left out by the value of|not an event that|comment, units"
     "|no answers|answered again that day|not the night's main sleep|after the first .*days"
+    "|not in the foreground|not a mood question|a rest, or a deleted|app is ignored"
+    "|not an internet connection|another row covers that time"
 )
 _BY_DATE = re.compile("before the start date|after the end date")
 _FOR_ROWS = {

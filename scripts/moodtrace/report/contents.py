@@ -50,9 +50,9 @@ def _show(run: AnalysisRun, name: str, view: Result) -> Formatted:
         table = getattr(layouts, view.layout)(table)
     elif view.show:
         table = layouts.columns(view.show)(table)
-    if not (run.many_classes or run.settings["factors"]):
+    if not (run.many_classes or run.settings.factors):
         table = table.drop(columns="outcome_name", errors="ignore")
-    if len(run.settings["feature_sets"]) == 1:
+    if len(run.settings.feature_sets) == 1:
         table = table.drop(columns="feature_set", errors="ignore")
     explanation = paragraph(
         view.explanation.replace("`", "'"),
@@ -166,7 +166,7 @@ def contents(run: Run) -> Contents:
 def titled_tables(sections: Contents) -> list[Formatted]:
     """For a document of tables alone, where each title must say its analysis."""
     return [
-        replace(table, title=table.title + f" ({part.analysis})" * bool(part.analysis))
+        replace(table, title=f"{table.title} ({part.analysis})") if part.analysis else table
         for parts in sections.values()
         for part in parts
         for table in part.tables

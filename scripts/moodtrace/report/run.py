@@ -3,10 +3,11 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
+from moodtrace.config.analysis import Analysis
+from moodtrace.config.observed import Observed
 from moodtrace.report.claim import primary_row
 from moodtrace.storage import read_result
 
@@ -15,17 +16,15 @@ from moodtrace.storage import read_result
 class AnalysisRun:
     name: str
     folder: Path
-    settings: dict[str, Any]
+    settings: Analysis
     """With the outcome's score and cut-offs spelled out."""
     cohorts: list[str] = field(default_factory=list)
     synthetic: bool = False
-    pooled: list[str] = field(default_factory=list)
-    """The protocols whose folds are scored together."""
     tables: list[str] = field(default_factory=list)
     figures: dict[str, list[str]] = field(default_factory=dict)
     """By figure, the tables that it draws."""
     notes: dict[str, list[str]] = field(default_factory=dict)
-    """By the first table of the step that wrote them."""
+    """By the table beside which they are shown."""
     _read: dict[str, pd.DataFrame] = field(default_factory=dict, init=False)
 
     def path(self, table: str) -> Path:
@@ -66,21 +65,19 @@ class AnalysisRun:
     def includes_demographics(self, feature_set: str) -> bool:
         """They were asked for, and the participant table has some."""
         found = self.rows("feature_sets", feature_set="demographics only")
-        return bool(self.settings["feature_sets"][feature_set]["demographics"] and len(found))
+        return bool(self.settings.feature_sets[feature_set].demographics and len(found))
 
     @property
     def has_classes(self) -> bool:
-        outcome = self.settings["outcome"]
-        return bool(outcome["cutoff"] or outcome["positive"] or outcome["classes"])
+        return self.settings.outcome.has_classes
 
     @property
     def many_classes(self) -> bool:
-        outcome = self.settings["outcome"]
-        return len(outcome["cutoff"] or outcome["classes"]) > 1
+        return self.settings.outcome.many_classes
 
     @property
     def by_moment(self) -> bool:
-        return bool(self.settings["rolling"]) and self.settings["rolling"]["step"] == "hour"
+        return self.settings.rolling is not None and self.settings.rolling.step == "hour"
 
 
 @dataclass
@@ -88,14 +85,15 @@ class Run:
     name: str
     folder: Path
     seed: int
-    observed: dict[str, Any]
-    """The settings on observed time."""
+    observed: Observed
     synthetic: list[str]
     """The cohorts that are."""
     formats: dict[str, list[str]]
     """By cohort."""
     analyses: list[AnalysisRun]
     versions: dict[str, str]
+    plugged_in: list[tuple[str, str, str]]
+    """The kind, name and description of what plug-ins add."""
     _read: dict[str, pd.DataFrame] = field(default_factory=dict, init=False)
 
     def table(self, path: str) -> pd.DataFrame:

@@ -128,9 +128,9 @@ def write_ring(person: Person, layout: str, folder: Path) -> None:
     elif layout == "account":
         with zipfile.ZipFile(folder / "export.zip", "w") as archive:
             for name, records in (("sleepmodel", sleeps), ("dailyactivity", days)):
-                archive.writestr(
-                    f"App Data/{name}.csv", records.sort_index(axis=1).to_csv(sep=";", index=False)
-                )
+                # With no time of writing, the same seed gives the same file.
+                entry = zipfile.ZipInfo(f"App Data/{name}.csv")
+                archive.writestr(entry, records.sort_index(axis=1).to_csv(sep=";", index=False))
     else:
         names = _OLD_TRENDS if layout == "old_trends" else _NEW_TRENDS
         trends = days.merge(sleeps, "left")[list(names)].convert_dtypes()

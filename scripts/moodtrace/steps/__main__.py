@@ -27,18 +27,20 @@ def main(kind: str, spec: Path, log: Path) -> int:
     gc.disable()
     from moodtrace.disk import require_room
     from moodtrace.errors import NO_ROOM, InputError, explained
+    from moodtrace.plugins import use_plugins
     from moodtrace.steps.runtime.step import Job
 
     content = json.loads(text := spec.read_bytes())
-    step = resolve_name(kind).model_validate(content["settings"])
     job = Job(**content["job"], log_file=log)
+    step_class = resolve_name(kind)
     gc.freeze()
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     gc.enable()
     started = time.monotonic()
     try:
         log.write_text("")
-        step.run(job)
+        use_plugins(content["plugins"])
+        step_class.model_validate(content["settings"]).run(job)
         if spec.read_bytes() != text:
             raise InputError("The config or the data changed while this job ran. Run again.")
         job.log([_cost(time.monotonic() - started)])

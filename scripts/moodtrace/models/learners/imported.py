@@ -1,14 +1,21 @@
-"""Any of scikit-learn's classifiers and regressors, named by its import path."""
+"""A classifier or regressor from a plug-in, or one of scikit-learn's by its import path."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pkgutil import resolve_name
 from typing import Any
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.base import (
+    BaseEstimator,
+    ClassifierMixin,
+    RegressorMixin,
+    clone,
+    is_classifier,
+    is_regressor,
+)
 from sklearn.pipeline import make_pipeline
 from sklearn.utils import all_estimators
 
@@ -56,13 +63,25 @@ def _new_estimator(path: str) -> Any:
         ) from None
 
 
+def task_of_estimator(estimator: Any, name: str) -> Task:
+    if not (
+        isinstance(estimator, BaseEstimator)
+        and (is_classifier(estimator) or is_regressor(estimator))
+    ):
+        raise InputError(f"the model '{name}' must be a classifier or regressor, such as Ridge().")
+    return "classification" if is_classifier(estimator) else "regression"
+
+
 def task_of(path: str) -> Task:
-    return "classification" if isinstance(_new_estimator(path), ClassifierMixin) else "regression"
+    return task_of_estimator(_new_estimator(path), path)
 
 
 def _set_if_taken(estimator: Any, **parameters: Any) -> Any:
-    taken = estimator.get_params()
-    return estimator.set_params(**{key: parameters[key] for key in parameters if key in taken})
+    """In the parts of a pipeline too."""
+    taken = {key: key.rpartition("__")[2] for key in estimator.get_params()}
+    return estimator.set_params(
+        **{key: parameters[own] for key, own in taken.items() if own in parameters}
+    )
 
 
 @dataclass(frozen=True)
@@ -92,12 +111,15 @@ class _Imported(Learner):
         return predicted
 
 
-def imported_learner(path: str) -> Learner:
-    estimator = _new_estimator(path)
+def learner_of(estimator: Any, name: str, grid: Mapping[str, Sequence[Any]]) -> Learner:
+    has_classes = task_of_estimator(estimator, name) == "classification"
     return _Imported(
-        lambda task, seed: _set_if_taken(type(estimator)(), random_state=seed),
-        {},
-        by_margin=isinstance(estimator, ClassifierMixin)
-        and not hasattr(estimator, "predict_proba"),
-        path=path,
+        lambda task, seed: _set_if_taken(clone(estimator), random_state=seed),
+        grid,
+        by_margin=has_classes and not hasattr(estimator, "predict_proba"),
+        path=name,
     )
+
+
+def imported_learner(path: str) -> Learner:
+    return learner_of(_new_estimator(path), path, {})

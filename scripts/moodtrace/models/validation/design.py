@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from moodtrace.arrays import Floats, Ints, ratio
-from moodtrace.config.evaluation import Folds, Published
+from moodtrace.config.evaluation import Folds, Published, is_pooled
 from moodtrace.config.preprocessing import Preprocessing
 from moodtrace.errors import NotPossible
 from moodtrace.localtime import as_days
@@ -46,8 +46,7 @@ class Procedure:
 
     @property
     def pooled(self) -> bool:
-        """The folds are too small, or too unlike, to be scored one by one."""
-        return self.split not in ("people", "rows") or self.leave_out == "participant"
+        return is_pooled(self.protocol, self.folds, self.published)
 
 
 def stacked(sample: Sample, imputations: Floats) -> Sample:
@@ -77,7 +76,7 @@ class Design:
         self._day = as_days(sample.rows["date"].to_numpy())
         # The models of each of many classes must share their folds.
         strata = sample.values(["class"])[:, 0] if sample.classes else self.y
-        classes = len(sample.classes) or 2 * sample.has_classes
+        classes = len(sample.classes) or (2 if sample.has_classes else 0)
         self._splitter = Splitter(
             procedure.split, strata, sample.person, self._day, classes, procedure.seed
         )

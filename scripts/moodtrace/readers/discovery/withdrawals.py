@@ -8,7 +8,7 @@ from moodtrace.arrays import Bools
 from moodtrace.readers.table import Table, plain, plain_value
 from moodtrace.readers.text.cells import ATTRIBUTE, Cells
 from moodtrace.readers.text.numbers import DECLARED_MISSING, is_blank, map_distinct
-from moodtrace.readers.text.titles import is_harmless, is_misspelling, split_remark
+from moodtrace.readers.text.titles import is_harmless, is_misspelling, split_brackets
 
 _WORDS = ("exclude", "excluded", "withdrawn", "withdrew", "withdraw")
 TITLES = [
@@ -38,7 +38,7 @@ _LIKE_YES = re.compile(
 def _answers(cells: Cells, name: str) -> tuple[Bools, Bools]:
     """Which cells say yes, and which say neither yes nor no."""
     said = map_distinct(
-        cells.columns[name],
+        cells.text(name),
         lambda word: "no" if is_blank(word) and word != DECLARED_MISSING else plain_value(word),
     )
     yes = np.isin(said, list(_YES))
@@ -46,9 +46,9 @@ def _answers(cells: Cells, name: str) -> tuple[Bools, Bools]:
 
 
 def _is_ours(title: str) -> bool:
-    bare, remark = split_remark(title)
+    bare, in_brackets = split_brackets(title)
     bare = re.sub("(yn|yesno)$", "", plain(bare))
-    return bare in map(plain, TITLES) and is_harmless(remark, "exclude")
+    return bare in map(plain, TITLES) and is_harmless(in_brackets, "exclude")
 
 
 def withdrawn_rows(cells: Cells, table: Table) -> Bools:
@@ -63,7 +63,7 @@ def withdrawn_rows(cells: Cells, table: Table) -> Bools:
                 raise cells.error(
                     at,
                     name,
-                    f"'{cells.columns[name][at]}' is neither yes nor no. Say which it means with "
+                    f"'{cells.text(name)[at]}' is neither yes nor no. Say which it means with "
                     "`values` under `participants`.",
                 )
             withdrawn |= yes
@@ -72,15 +72,15 @@ def withdrawn_rows(cells: Cells, table: Table) -> Bools:
 
 def _hints(cells: Cells, name: str) -> Bools:
     """The rows in which a column that is not ours seems to tell of a withdrawal."""
-    title, text = cells.titles[name], cells.columns[name]
+    title, text = cells.titles[name], cells.text(name)
     in_words = map_distinct(text, lambda word: bool(_LIKE_YES.search(word[:1000])), bool)
-    if _OPPOSITE_TITLES.fullmatch(plain(split_remark(title)[0])):
+    if _OPPOSITE_TITLES.fullmatch(plain(split_brackets(title)[0])):
         return in_words | map_distinct(text, lambda word: plain_value(word) in _REFUSED, bool)
     if _LIKE_TITLES.search(plain(title)) or any(is_misspelling(title, word) for word in _WORDS):
         yes, unclear = _answers(cells, name)
         # Under a title such as "Withdrawn (0 = yes)", a 0 is no safer than a 1.
-        reversed_ = not is_harmless(split_remark(title)[1], "exclude") and _is_ours(
-            split_remark(title)[0]
+        reversed_ = not is_harmless(split_brackets(title)[1], "exclude") and _is_ours(
+            split_brackets(title)[0]
         )
         return yes | unclear | reversed_
     return in_words

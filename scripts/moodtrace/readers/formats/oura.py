@@ -15,7 +15,7 @@ from moodtrace.readers.formats.fitbit_cells import scaled
 from moodtrace.readers.mapping import Format, Scales, stream_table
 from moodtrace.readers.table import Table, plain
 from moodtrace.readers.text.cells import Cells, from_records, text_array
-from moodtrace.readers.text.delimited import CUT_SHORT, find_header
+from moodtrace.readers.text.delimited import CUT_SHORT, find_header, long_cells
 from moodtrace.readers.text.files import parse_json, read_plain, read_text
 from moodtrace.readers.text.numbers import is_blank, map_distinct, parse_numbers
 
@@ -79,6 +79,7 @@ def _json_cells(path: Path, table: Table) -> Cells:
     return from_records(path, own, table)
 
 
+@long_cells()
 def _account_cells(path: Path, text: str, table: Table) -> Cells:
     """Some exports wrap whole lines in quotes, and leave out a row's leading empty cells."""
     try:
@@ -102,7 +103,7 @@ def _account_cells(path: Path, text: str, table: Table) -> Cells:
     # If the day is not in its place, neither is the rest.
     short = np.array([len(rows[number - 2]) != len(header) for number in records], dtype=bool)
     in_place = map_distinct(
-        cells.columns["date"], lambda word: len(word) == 10 and word[4::3] == "--", bool
+        cells.text("date"), lambda word: len(word) == 10 and word[4::3] == "--", bool
     )
     return replace(cells, broken={CUT_SHORT: short & ~in_place})
 
@@ -126,7 +127,7 @@ def _sleep_records(cells: Cells) -> Cells:
         map_distinct(cells.text(name), lambda word: word if word[4:5] == "-" else "")
         for name in ("bedtime_start", "bedtime_end")
     )
-    date = np.where(end != "", [word[:10] for word in end], cells.columns["date"].to_numpy(False))
+    date = np.where(end != "", [word[:10] for word in end], cells.text("date").to_numpy(False))
     kind = map_distinct(cells.text("type"), lambda word: "" if is_blank(word) else plain(word))
     if (kind == "").all():
         kind[:] = "longsleep"

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from moodtrace.arrays import Bools, Floats, Ints
 from moodtrace.localtime import DAY, Clock
-from moodtrace.readers.rows.dropping import Sieve
+from moodtrace.readers.rows.dropping import KeptRows
 from moodtrace.readers.rows.tally import DATE, IN_NAMED_ZONE, INSTANT, WALL_TIME
 from moodtrace.readers.table import Table
 from moodtrace.readers.text.cells import Cells, text_array
@@ -55,10 +55,10 @@ def _time_column(cells: Cells, table: Table) -> tuple[Cells, str]:
     if table.kind == "survey":
         joined = "time" in table.named or "date" not in table.named
     else:
-        joined = any(map(_CLOCK_TIME.match, map(tidy, cells.columns["time"][:50].to_pylist())))
+        joined = any(map(_CLOCK_TIME.match, map(tidy, cells.text("time")[:50].to_pylist())))
     if not joined:
         return cells, name
-    times, dates = (map(tidy, cells.columns[each].to_pylist()) for each in usual)
+    times, dates = (map(tidy, cells.text(each).to_pylist()) for each in usual)
     whole = text_array(map(_with_date, times, dates))
     return replace(cells, columns=cells.columns | {"time": whole}), "time"
 
@@ -70,7 +70,7 @@ def _plain_dates(cells: Cells, name: str, times: Times, table: Table) -> Bools:
     if (times.at_midnight | np.isnan(times.wall)).all():
         return times.at_midnight & (table.dated | ~times.is_unix)
     zoneless = np.isnan(times.offset)
-    no_clock: Bools = ~pc.match_substring(cells.columns[name], ":").to_numpy(False)
+    no_clock: Bools = ~pc.match_substring(cells.text(name), ":").to_numpy(False)
     bare = zoneless & times.at_midnight & no_clock
     if not table.dated:
         return bare
@@ -80,37 +80,37 @@ def _plain_dates(cells: Cells, name: str, times: Times, table: Table) -> Bools:
 
 def _no_dates(cells: Cells, name: str, times: Times) -> Bools:
     """With those such as 04032024, which would pass for the time of a clock that was reset."""
-    is_packed = pc.match_substring_regex(cells.columns[name], r"^\d{6,8}$").to_numpy(False)
+    is_packed = pc.match_substring_regex(cells.text(name), r"^\d{6,8}$").to_numpy(False)
     wrong: Bools = times.unreadable | is_packed & ~is_possible(times.wall)
     return wrong
 
 
-def parse_time(sieve: Sieve, table: Table) -> None:
+def parse_time(kept: KeptRows, table: Table) -> None:
     """Add `time` and `form`, and drop the rows that cannot be placed."""
-    cells, name = _time_column(sieve.cells, table)
+    cells, name = _time_column(kept.cells, table)
     times = parse_times(cells, name, table.date_order)
     if table.kind == "survey" and (wrong := _no_dates(cells, name, times)).any():
         at = int(np.argmax(wrong))
-        raise cells.error(at, name, f"{str(cells.columns[name][at])[:60]!r} is not a date.")
-    sieve.refuse_if_common(name, times.unreadable, "not a time in Unix or ISO form")
+        raise cells.error(at, name, f"{str(cells.text(name)[at])[:60]!r} is not a date.")
+    kept.refuse_if_common(name, times.unreadable, "not a time in Unix or ISO form")
     is_date = _plain_dates(cells, name, times, table)
     time, form = as_instants(cells, name, table, times.wall, np.where(is_date, 0, times.offset))
     time[is_date], form[is_date] = times.wall[is_date] // DAY * DAY, DATE
     if table.name == "timezone":
         time[time == 0] = EARLIEST  # RAPIDS' "from the start".
-    sieve.parsed |= {"time": time, "form": form}
-    sieve.drop("unreadable time", times.unreadable)
-    sieve.drop("no time", np.isnan(sieve.parsed["time"]))
-    impossible = ~is_possible(sieve.parsed["time"])
+    kept.parsed |= {"time": time, "form": form}
+    kept.drop("unreadable time", times.unreadable)
+    kept.drop("no time", np.isnan(kept.parsed["time"]))
+    impossible = ~is_possible(kept.parsed["time"])
     # A phone whose clock was reset may log a few rows and no others.
     few = 3 if table.kind == "stream" else 0
-    sieve.faults.note(
+    kept.faults.note(
         "impossible time",
         impossible,
-        lambda at: sieve.cells.error(
+        lambda at: kept.cells.error(
             at, name, "no time lies in 2001 to 2099. Give Unix or ISO times."
         ),
         lambda bad, rows: bad == rows > few,
     )
-    sieve.drop("impossible time", impossible)
-    sieve.parsed["time"] = sieve.parsed["time"].astype(np.int64)
+    kept.drop("impossible time", impossible)
+    kept.parsed["time"] = kept.parsed["time"].astype(np.int64)

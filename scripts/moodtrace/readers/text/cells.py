@@ -1,4 +1,4 @@
-"""A file's cells as text: the form in which every kind of file is handed on."""
+"""A file's cells: the form in which every kind of file is handed on."""
 
 import re
 from collections import Counter
@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 from moodtrace.arrays import Bools, Ints
 from moodtrace.errors import InputError
 from moodtrace.readers.table import Table, plain
-from moodtrace.readers.text.titles import is_harmless, is_named, split_remark, with_units
+from moodtrace.readers.text.titles import is_harmless, is_named, split_brackets, with_units
 
 FEATURE = "feature:"
 ATTRIBUTE = "attribute:"
@@ -41,7 +41,7 @@ class Cells:
     path: Path
     header: list[str]
     columns: dict[str, pa.Array]
-    """Text by our column's name."""
+    """By our column's name: text, or numbers where the file stores them as such."""
     titles: dict[str, str]
     """The file's name for each of those columns."""
     rows: Ints
@@ -67,6 +67,16 @@ class Cells:
         titles = (title for title in map(str.strip, self.header) if title not in read)
         return [title for title in titles if not _UNNAMED.fullmatch(plain(title))]
 
+    @property
+    def ids(self) -> pa.Array:
+        """What each row gives as its owner."""
+        return self.text("participant" if "participant" in self.columns else "device")
+
+    @property
+    def unbroken(self) -> Bools:
+        rows: Bools = ~np.any([np.zeros(len(self), bool), *self.broken.values()], axis=0)
+        return rows
+
     def __len__(self) -> int:
         return len(self.rows)
 
@@ -80,9 +90,9 @@ class Cells:
         )
 
     def text(self, name: str) -> pa.Array:
-        """The column, or empty cells if the file has none."""
+        """The column as text, or empty cells if the file has none."""
         found = self.columns.get(name)
-        return blank_cells(len(self)) if found is None else found
+        return blank_cells(len(self)) if found is None else as_text(found)
 
     def error(self, index: int, column: str, problem: str) -> InputError:
         title, shown = self.titles.get(column, column), _PRIVATE.sub("...", problem)
@@ -98,8 +108,14 @@ def feature_key(name: str, table: Table) -> str:
     return f"{FEATURE}{table.name}_{name.removeprefix(f'{table.name}_')}"
 
 
+def holds_numbers(values: pa.Array) -> bool:
+    return bool(pa.types.is_integer(values.type) or pa.types.is_floating(values.type))
+
+
 def as_text(values: pa.Array) -> pa.Array:
     """A typed column's cells. Arrow would write a long whole number as 1.7e+12."""
+    if values.type == pa.large_string() and not values.null_count:
+        return values
     if pa.types.is_floating(values.type):
         numbers = values.to_numpy(zero_copy_only=False)
         whole = (np.abs(numbers) < 2.0**63) & (numbers == np.round(numbers))
@@ -115,23 +131,23 @@ def text_array(values: Iterable[Any]) -> pa.Array:
     return pa.array(cells, pa.large_string())
 
 
-def _with_unit_or_remark(
+def _with_unit_or_brackets(
     name: str, header: Sequence[str], positions: dict[str, list[int]], table: Table
 ) -> list[int]:
     titles = table.columns.get(name, [])
     if any(column.name == name and column.kind == "number" for column in table.schema_columns):
         spellings = with_units(name, tuple(titles))
         return next((positions[each] for each in spellings if each in positions), [])
-    remarked = {
-        index: split_remark(header[index])
+    bracketed = {
+        index: split_brackets(header[index])
         for indexes in positions.values()
         for index in indexes
         if header[index].rstrip().endswith((")", "]"))
     }
     return [
         index
-        for index, (bare, remark) in remarked.items()
-        if plain(bare) in map(plain, titles) and is_harmless(remark, name)
+        for index, (bare, in_brackets) in bracketed.items()
+        if plain(bare) in map(plain, titles) and is_harmless(in_brackets, name)
     ]
 
 
@@ -170,7 +186,7 @@ def match_columns(header: Sequence[str], table: Table) -> dict[str, list[int]]:
     taken = {index for name in found for index in found[name] if not name.startswith(FILTER)}
     for name in [name for name in table.columns if name not in (*found, MAYBE_ID)]:
         # Of "Total (pre)" and "Total (post)", neither is the total.
-        near = _with_unit_or_remark(name, header, positions, table)
+        near = _with_unit_or_brackets(name, header, positions, table)
         if len(near) == 1 and near[0] not in taken:
             found[name] = near
     for name in [name for name in found if name.startswith("item_")]:
@@ -183,7 +199,7 @@ def match_columns(header: Sequence[str], table: Table) -> dict[str, list[int]]:
 
 def _attribute_keys(titles: dict[int, str]) -> dict[int, str]:
     """Brackets hold a unit, unless they alone tell two columns apart."""
-    bare = {index: snake_case(split_remark(title)[0]) for index, title in titles.items()}
+    bare = {index: snake_case(split_brackets(title)[0]) for index, title in titles.items()}
     uses = Counter(bare.values())
     return {
         index: ATTRIBUTE + (name if uses[name] == 1 else snake_case(titles[index]))

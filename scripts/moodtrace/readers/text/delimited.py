@@ -4,6 +4,8 @@ import csv
 import io
 import re
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
@@ -23,7 +25,7 @@ from moodtrace.readers.text.cells import (
     match_columns,
     text_array,
 )
-from moodtrace.readers.text.stray_lines import NOT_DATA, remark_rows
+from moodtrace.readers.text.stray_lines import NOT_DATA, non_data_rows
 
 CUT_SHORT = "row cut short"
 TOO_LONG = "row has more cells than the header"
@@ -33,10 +35,6 @@ _LINES_ABOVE_HEADER = 50
 _SAMPLE_CHARACTERS = 1 << 13
 _FIRST = "first cell"
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n|$)")
-
-csv.field_size_limit(MOST_LINE_CHARACTERS)
-# Arrow would start a thread for each file, to watch for Ctrl-C; studies have thousands.
-pa.enable_signal_handlers(False)
 
 
 @dataclass(frozen=True)
@@ -55,10 +53,30 @@ def too_long_error(cells: Cells) -> InputError:
     )
 
 
+def without_stray_lines(cells: Cells) -> Cells:
+    """For a small table in which every row counts, so one with too many cells is refused."""
+    if NOT_DATA in cells.broken:
+        cells = cells.take(~cells.broken[NOT_DATA])
+    if TOO_LONG in cells.broken and cells.broken[TOO_LONG].any():
+        raise too_long_error(cells)
+    return cells
+
+
 def long_line_error(path: Path) -> InputError:
     return InputError(f"{path}: a line is over the limit of a million characters.")
 
 
+@contextmanager
+def long_cells() -> Iterator[None]:
+    """The csv module's limit on a cell is too low for us, and is shared by the whole process."""
+    usual = csv.field_size_limit(MOST_LINE_CHARACTERS)
+    try:
+        yield
+    finally:
+        csv.field_size_limit(usual)
+
+
+@long_cells()
 def _split(line: str, separator: str) -> list[str]:
     try:
         return next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
@@ -88,6 +106,7 @@ def find_header(text: str, table: Table) -> Header:
     return best
 
 
+@long_cells()
 def _first_bad_quote(body: str, separator: str) -> int | None:
     """The line on which a quoted cell starts that does not end as one should."""
     rows = csv.reader(io.StringIO(body, newline=""), delimiter=separator, strict=True)
@@ -189,9 +208,9 @@ def _data_rows(cells: Cells, body: str, table: Table) -> Cells:
             keep |= _filled(trimmed) & pc.not_equal(trimmed, cells.titles[name]).to_numpy(False)
     cells = cells if keep.all() else cells.take(keep)
     first, _ = cells.columns.pop(_FIRST), cells.titles.pop(_FIRST)
-    remarks = remark_rows(cells, first, body, table)
-    ragged = {reason: rows & ~remarks for reason, rows in cells.broken.items()}
-    return replace(cells, broken={NOT_DATA: remarks} | ragged)
+    stray = non_data_rows(cells, first, body, table)
+    ragged = {reason: rows & ~stray for reason, rows in cells.broken.items()}
+    return replace(cells, broken={NOT_DATA: stray} | ragged)
 
 
 def _both_ends(text: str, start: int) -> str:

@@ -33,25 +33,47 @@ def _cohorts(run: Run) -> list[str]:
 
 
 def _observed_time(run: Run) -> str:
-    if not run.observed["judge"]:
+    if not run.observed.judge:
         return (
             "Observed time was not judged: a day with any row was taken as fully observed, and a "
             "day with none was missing, not zero."
         )
-    needed, to_fill = (
-        f"{100 * run.observed[key]:g}%" for key in ("min_share", "min_share_to_fill")
-    )
+    needed = f"{100 * run.observed.min_share:g}%"
+    to_fill = f"{100 * run.observed.min_share_to_fill:g}%"
     return paragraph(
         "The time in which a phone was sensing or a wearable was worn was worked out for each "
         "person from all of that device's data, and time that was not observed was never counted "
         f"as behaviour. A daily value was missing unless {needed} of the time that it needs, such "
         "as the waking day or the night, had been observed"
-        + (" or filled." if (fills := run.observed["min_share_to_fill"] < 1) else "."),
+        + (" or filled." if (fills := run.observed.min_share_to_fill < 1) else "."),
         fills
         and "For totals and means, the gaps were filled from the same clock time on the person's "
         f"earlier days, provided that {to_fill} had really been observed.",
         "A day that was observed and quiet kept its zeros.",
     )
+
+
+def _plugged_in(run: Run) -> list[str]:
+    """Only what the run used."""
+    settings, dictionary = (
+        [each.settings for each in run.analyses],
+        run.table("features/dictionary"),
+    )
+    used = {
+        "feature": set(dictionary["feature"]),
+        "sensor": set(dictionary["stream"]),
+        "format": {name for own in run.formats.values() for name in own},
+        "statistic": {name for each in settings for name in each.statistics or []},
+        "model": {
+            name for each in settings for name in (*(each.models or []), each.demographics_model)
+        },
+    }
+    sentences = [
+        f"The {kind} '{name}' came from a plug-in: {description.rstrip('.')}."
+        for kind, name, description in run.plugged_in
+        if name in used[kind]
+    ]
+    return [paragraph(*sentences)] if sentences else []
 
 
 def _study(run: Run) -> list[str]:
@@ -62,6 +84,7 @@ def _study(run: Run) -> list[str]:
             "Features made from raw readings were computed for each participant's local day.",
             _observed_time(run),
         ),
+        *_plugged_in(run),
         f"The work was done with moodtrace {run.versions['moodtrace']}, a Snakemake workflow "
         f"(Mölder et al. 2021), with the random seed {run.seed}. Its environment had "
         f"{listed((f'{name} {each}' for name, each in libraries.items()), 40)}.",

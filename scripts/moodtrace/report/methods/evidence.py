@@ -24,7 +24,7 @@ def _audit(run: AnalysisRun) -> Iterator[str]:
             "To audit leakage, one small random forest was scored on up to "
             f"{audit['rows'].max():,} rows under {listed(audit['protocol'])} splits, with the real "
             "outcomes and after "
-            f"each of {run.settings['resamples']['swaps']} swaps of outcomes among people. "
+            f"each of {run.settings.resamples.swaps} swaps of outcomes among people. "
             "Predictors were screened for being the outcome in disguise."
         )
 
@@ -33,14 +33,17 @@ def _usefulness(run: AnalysisRun) -> Iterator[str]:
     if run.has("calibration"):
         yield (
             "Calibration was measured by its slope"
-            + ", the Brier score" * run.has_classes
+            + (", the Brier score" if run.has_classes else "")
             + " and the mean of observed minus predicted"
-            + ", and net benefit by decision curves (Vickers and Elkin 2006)"
-            * run.has("decision_curves")
+            + (
+                ", and net benefit by decision curves (Vickers and Elkin 2006)"
+                if run.has("decision_curves")
+                else ""
+            )
             + "; these intervals took a person's rows as one cluster, and the models as fixed."
         )
     if run.has("added_value"):
-        model = model_words(run.settings["demographics_model"])
+        model = model_words(str(run.settings.demographics_model))
         yield f"What sensors add to demographics was measured with {model}, in the same folds."
     if run.has("subgroups"):
         yield f"The selected model was also scored by {listed(run.table('subgroups')['variable'])}."

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 class Audit(OnSample):
-    has_notes = True
+    notes_beside = "audit"
     feature_set: FeatureSet
     published: Published
     stacks: bool

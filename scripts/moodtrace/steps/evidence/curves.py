@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 class LearningCurves(Assembling, Designing):
-    has_notes = True
+    notes_beside = "learning_curves"
     planning: Planning
     model: str
     grids: Grids
@@ -60,7 +60,7 @@ class LearningCurves(Assembling, Designing):
 
 class SimulatePower(AnalysisStep):
     power: Power
-    task: str
+    has_classes: bool
 
     @classmethod
     def planned(cls, plan: "AnalysisPlan") -> Iterator[Self]:
@@ -74,7 +74,7 @@ class SimulatePower(AnalysisStep):
         from moodtrace.models.evidence.power import power_rows
 
         classes, count = (
-            self.task == "classification",
+            self.has_classes,
             len(self.power.people) * len(self.power.correlations),
         )
         rows = progress(power_rows(self.power, classes, self.seed), "simulating", count)

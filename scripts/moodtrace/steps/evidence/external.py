@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 class ValidateExternally(Assembling, Judging):
-    has_notes = True
+    notes_beside = "external_performance"
     models: list[str]
 
     @classmethod

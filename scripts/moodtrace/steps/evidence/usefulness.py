@@ -29,7 +29,7 @@ class Judging(Fitting):
 
 
 class JudgeUsefulness(Judging):
-    pooled: list[str]
+    pooled_protocols: list[str]
 
     @classmethod
     def planned(cls, plan: "AnalysisPlan") -> Iterator[Self]:
@@ -51,7 +51,7 @@ class JudgeUsefulness(Judging):
         for key, rows in predictions.groupby(_KEYS, sort=False) if len(predictions) else []:
             about = dict(zip(_KEYS, key, strict=True))
             claimed = (about["feature_set"], about["model"]) == (self.claimed_set, "selected")
-            pooled = about["protocol"] in self.pooled
+            pooled = about["protocol"] in self.pooled_protocols
             for name, table in usefulness_tables(rows, groups, claimed=claimed, pooled=pooled):
                 pieces.append(
                     (

@@ -10,6 +10,7 @@ import pandas as pd
 
 from moodtrace.config.observed import Observed
 from moodtrace.config.time import Time
+from moodtrace.features import SENSORS
 from moodtrace.features.feature import Feature
 from moodtrace.features.joining import join_people
 from moodtrace.features.measured import Measured
@@ -51,9 +52,13 @@ class JoinDays(Step):
         for name in ("daily", "hourly", "coverage", "dictionary")
     }
     cohort: str
+    sensors: list[str]
     base_features: list[Declared]
     time: Time
     observed: Observed
+
+    def uses(self) -> list[str]:
+        return [SENSORS[name] for name in self.sensors]
 
     def takes(self, name: str, key: Key) -> bool:
         return super().takes(name, key) and (name == "measured" or key["kind"] == "daily")

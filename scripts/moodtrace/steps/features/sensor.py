@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from moodtrace.arrays import Ints
 from moodtrace.config.time import Segment
-from moodtrace.features import SENSORS, load_sensor
+from moodtrace.features import load_sensor, sensor_code
 from moodtrace.features.measured import Measured, Part
 from moodtrace.features.periods import Spells
 from moodtrace.features.segments import Compute, by_hour, by_segment
@@ -57,7 +57,7 @@ class MeasureSensor(Reading):
             )
 
     def uses(self) -> Iterator[str]:
-        yield from (*super().uses(), SENSORS[self.stream])
+        yield from (*super().uses(), *sensor_code(self.stream))
         if self.conditions:
             yield _SPELLS
 

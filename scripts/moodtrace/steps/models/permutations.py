@@ -71,7 +71,7 @@ class Permutations(AnalysisStep):
 
 
 class GatherPermutations(AnalysisStep):
-    task: str
+    has_classes: bool
 
     @classmethod
     def planned(cls, plan: "AnalysisPlan") -> Iterator[Self]:
@@ -88,7 +88,7 @@ class GatherPermutations(AnalysisStep):
         tests: dict[tuple[Any, ...], dict[int, float]] = {}
         for key, scores in job.pickles("scores"):
             tests.setdefault(key, {}).update(scores)
-        metric = "auc" if self.task == "classification" else "mae"
+        metric = "auc" if self.has_classes else "mae"
         rows = [
             (*key, metric, abs(scores[0]), *sequential_p(scores, stop_after), primary)
             for (primary, stop_after, *key), scores in tests.items()

@@ -16,8 +16,8 @@ if TYPE_CHECKING:
 
 
 class ScoreModels(AnalysisStep):
-    has_notes = True
-    task: str
+    notes_beside = "comparisons"
+    has_classes: bool
     outcome_name: str
     headline: str | None
     claimed_set: str
@@ -40,7 +40,7 @@ class ScoreModels(AnalysisStep):
         fits, by_outcome = list(job.pickles("fits", protocol=prepared.protocol)), {}
         places, classes = (
             {name: at for at, name in enumerate(self.order)},
-            self.task == "classification",
+            self.has_classes,
         )
         for outcome, rows in prepared.rows.items():
             predicted, tuning = (

@@ -1,6 +1,7 @@
 """One figure, as PNG and PDF, with its caption and the table that it draws."""
 
 from collections.abc import Iterator
+from functools import partial
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
@@ -32,8 +33,8 @@ class DrawFigure(Step):
                 synthetic = analysis.synthetic or name == "power"
                 context = {
                     "subject": "weighted_forest" if settings.rolling else model,
-                    "pooled": analysis.pooled if name == "roc" else [],
-                    "classes": analysis.task == "classification",
+                    "pooled": settings.pooled_protocols if name == "roc" else [],
+                    "classes": analysis.has_classes,
                     "feature_set": settings.claimed_set if name == "audit" else "",
                 }
             about = {"function": figure.function, "synthetic": synthetic, "context": context}
@@ -50,7 +51,7 @@ class DrawFigure(Step):
 
         from moodtrace.figures.drawing import STYLE, Context, mark_synthetic, nothing_to_draw
 
-        read = read_parquet if self.section == "quality" else read_result
+        read = read_parquet if self.section == "quality" else partial(read_result, marked=True)
         tables = [read(job.input("tables", output=name)) for name in self.tables]
         with rc_context(STYLE):
             draw, context = resolve_name(self.function), Context(**self.context)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 from pydantic import BaseModel
 
 from moodtrace.features import load_sensor
+from moodtrace.plugins import ACTIVE
 from moodtrace.readers.discovery.buckets import fingerprint
 from moodtrace.readers.discovery.enrolment import participant_tables
 from moodtrace.readers.discovery.patterns import Finder
@@ -85,6 +86,7 @@ def hashed(files: dict[str, list[int]], kept: Path) -> list[dict[str, Any]]:
 class Provenance(BaseModel, defer_build=True):
     config: dict[str, Any]
     code_digest: str
+    plugins: dict[str, str]
     fingerprints: dict[str, list[int]]
     hashes: Path
 
@@ -96,6 +98,7 @@ class Provenance(BaseModel, defer_build=True):
         return cls(
             config=_config(plan),
             code_digest=hashlib.sha256(digests.encode()).hexdigest(),
+            plugins={each.source: each.digest for each in ACTIVE.values()},
             fingerprints={path: list(fingerprint(path)) for path in others},
             hashes=Path(plan.work, "hashes.json"),
         )
@@ -120,6 +123,7 @@ class Provenance(BaseModel, defer_build=True):
             "seed": self.config["seed"],
             "versions": versions(),
             "code_digest": self.code_digest,
+            "plugins": self.plugins,
             "config": self.config,
             "inputs": inputs,
         }

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 
 from moodtrace.config.analysis import Analysis
 from moodtrace.config.observed import Observed
+from moodtrace.plugins import ACTIVE
 from moodtrace.report.run import AnalysisRun, Run
 from moodtrace.report.versions import versions
 from moodtrace.steps.report.provenance import Provenance
@@ -19,7 +20,6 @@ class Reported(NamedTuple):
     settings: Analysis
     cohorts: list[str]
     synthetic: bool
-    pooled: list[str]
     tables: list[str]
     figures: dict[str, list[str]]
 
@@ -41,6 +41,8 @@ class WriteReport(Step):
     synthetic_cohorts: list[str]
     formats: dict[str, list[str]]
     reported: dict[str, Reported]
+    plugged_in: list[tuple[str, str, str]]
+    """The kind, name and description of what plug-ins add."""
     provenance: Provenance
 
     @classmethod
@@ -61,26 +63,25 @@ class WriteReport(Step):
                     own.resolved,
                     own.cohort_names,
                     own.synthetic,
-                    own.pooled,
                     own.tables,
                     figures[name],
                 )
                 for name, own in plan.analyses.items()
             },
+            plugged_in=[each[:3] for plugin in ACTIVE.values() for each in plugin.additions],
             provenance=Provenance.of(plan),
         )
+
+    def uses(self) -> list[str]:
+        return list(ACTIVE)
 
     def _finished(self, job: Job) -> Run:
         results, analyses = job.output("report").parent, []
         for name, each in self.reported.items():
             notes = {path.stem: read_json(path) for path in job.inputs("notes", analysis=name)}
-            analyses.append(
-                AnalysisRun(
-                    name, results / name, each.settings.model_dump(mode="json"), *each[1:], notes
-                )
-            )
-        about = self.seed, self.observed.model_dump(), self.synthetic_cohorts, self.formats
-        return Run(self.name, results, *about, analyses, versions())
+            analyses.append(AnalysisRun(name, results / name, *each, notes))
+        about = self.seed, self.observed, self.synthetic_cohorts, self.formats
+        return Run(self.name, results, *about, analyses, versions(), self.plugged_in)
 
     def run(self, job: Job) -> None:
         from moodtrace.report.checklist import checklist, checklist_table

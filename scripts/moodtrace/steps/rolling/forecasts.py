@@ -85,7 +85,7 @@ class PermuteForecasts(Permutations, Forecasting):
 
 
 class ScoreForecasts(Forecasting, OnSample):
-    has_notes = True
+    notes_beside = "comparisons"
 
     @classmethod
     def planned(cls, plan: "AnalysisPlan") -> Iterator[Self]:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from moodtrace.config.observed import Observed
 from moodtrace.errors import InputError
-from moodtrace.features import SENSORS, load_sensor
+from moodtrace.features import load_sensor, sensor_code
 from moodtrace.features.observed.prompts import join_before, unobserved_shares
 from moodtrace.features.sensor import PARTICIPANT
 from moodtrace.features.variants import Declared
@@ -85,7 +85,7 @@ class ReadMoments(AnalysisStep):
         return name == "raw" or key["stream"] in self.sensors
 
     def uses(self) -> list[str]:
-        return [SENSORS[name] for name in self.sensors]
+        return [code for name in self.sensors for code in sensor_code(name)]
 
     def run(self, job: Job) -> None:
         parts = [part for part in map(read_parquet, job.inputs("answers")) if len(part)]

@@ -14,6 +14,7 @@ _DISTRIBUTIONS = {
     "pandas": ["pandas"],
     "pyarrow": ["pyarrow"],
     "scipy": ["scipy"],
+    "statsmodels": ["statsmodels"],
     "sklearn": ["scikit-learn"],
     "imblearn": ["imbalanced-learn"],
     "xgboost": ["xgboost", "xgboost-cpu"],

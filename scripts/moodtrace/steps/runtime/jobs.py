@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 from pydantic.alias_generators import to_snake
 
+from moodtrace.plugins import plugins_behind
 from moodtrace.steps.runtime.code import code_digest
 from moodtrace.steps.runtime.step import Key, Step
 from moodtrace.tables import ANY_TABLE, result_of, results_of
@@ -46,14 +47,13 @@ class Jobs:
         return self._below("logs", kind, ".") + ".log"
 
     def patterns(self, kind: type[Step]) -> dict[str, str]:
-        """Its outputs by name. Notes are called after the first table, and shown beside it."""
+        """Its outputs by name."""
         results = {each.name: each.path for each in results_of(kind.__name__)}
         if "table" in kind.wildcards:
             results = {"table": ANY_TABLE}
         found = {name: f"{self.results}/{path}" for name, path in results.items()}
-        if kind.has_notes:
-            first = next(Path(path).stem for path in results.values() if "/tables/" in path)
-            found["notes"] = self.any_notes.replace("{table}", first)
+        if kind.notes_beside:
+            found["notes"] = self.any_notes.replace("{table}", kind.notes_beside)
         return found | {name: f"{self.work}/{path}" for name, path in kind.writes.items()}
 
     def spec(self, step: Step) -> Path:
@@ -95,13 +95,18 @@ class Jobs:
         return [(path, key) for path, key in offered if step.takes(name, key)]
 
     def digest(self, step: Step) -> str:
-        return code_digest("moodtrace.steps.__main__", type(step).__module__, *step.uses())
+        uses = sorted(set(step.uses()))
+        if plugins := plugins_behind(uses):
+            uses.append("moodtrace.registry")
+        ours = code_digest("moodtrace.steps.__main__", type(step).__module__, *uses)
+        return ours + "".join(each.digest for each in plugins)
 
     def content(self, step: Step) -> dict[str, Any]:
         outputs = self.outputs(step)
         tables = (name for name, path in outputs.items() if path.endswith(".csv"))
         return {
             "code": self.digest(step),
+            "plugins": [each.source for each in plugins_behind(step.uses())],
             "settings": step.model_dump(mode="json", exclude_defaults=True),
             "job": {
                 "files": {name: self.inputs(step, name) for name in self.offered[type(step)]},

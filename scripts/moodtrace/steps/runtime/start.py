@@ -11,6 +11,7 @@ from typing import Any
 from moodtrace.config.questions import load_answered
 from moodtrace.disk import require_room
 from moodtrace.errors import InputError, explained, raise_all
+from moodtrace.plugins import ACTIVE, use_plugins
 from moodtrace.readers.discovery.check import check_files
 from moodtrace.resources import WORKFLOW
 from moodtrace.steps.features.reading import Reading
@@ -62,7 +63,9 @@ def plan_workflow(
     # Without the cache, each of hundreds of jobs would compile the package again.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     if is_job and _SAVED_PLAN in os.environ:
-        plan: Plan = next(read_pickles(Path(os.environ[_SAVED_PLAN])))
+        saved = read_pickles(Path(os.environ[_SAVED_PLAN]))
+        use_plugins(next(saved))
+        plan: Plan = next(saved)
         return plan
     return Plan(load_answered(configfiles or [WORKFLOW / "config" / "config.yaml"], overrides))
 
@@ -100,7 +103,7 @@ def _save_for_jobs(plan: Plan) -> None:
         if cohort.inventory:
             cohort.inventory.files.clear()
     path = Path(plan.work, "plan.pickle").resolve()
-    write_pickles([plan], path)
+    write_pickles([[each.source for each in ACTIVE.values()], plan], path)
     os.environ[_SAVED_PLAN] = str(path)
 
 

@@ -74,7 +74,8 @@ class Step(BaseModel):
     """The fields that tell its jobs apart."""
     writes: ClassVar[dict[str, str]] = {}
     """Its intermediates, below work/<name>/. `tables.py` has its results."""
-    has_notes: ClassVar[bool] = False
+    notes_beside: ClassVar[str] = ""
+    """If it writes notes, the table beside which the report shows them."""
 
     @classmethod
     def planned(cls, scope: Any) -> Iterator[Self]:

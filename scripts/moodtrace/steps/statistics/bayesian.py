@@ -46,7 +46,7 @@ class FitBayesian(OnSample):
 
 
 class GatherBayesian(AnalysisStep):
-    has_notes = True
+    notes_beside = "bayesian"
 
     @classmethod
     def planned(cls, plan: "AnalysisPlan") -> Iterator[Self]:

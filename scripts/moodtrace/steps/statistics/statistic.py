@@ -40,7 +40,7 @@ class Impute(AnalysisStep):
 
 class ComputeStatistic(OnSample):
     wildcards = ("analysis", "table")
-    has_notes = True
+    notes_beside = "{table}"
     table: str
     statistic: Statistic
     protocols: list[str]

@@ -43,7 +43,8 @@ class AnalysisPlan:
         self.stacks = "published" in settings.protocols and settings.published.stack_imputations
         self.max_feature_missing = settings.cleaning.max_feature_missing
         self.outcome, self.baseline_surveys = resolved_outcome(self), resolved_baselines(self)
-        self.task, self.outcome_name = self.outcome.task, outcome_name(self.outcome)
+        self.task, self.has_classes = self.outcome.task, self.outcome.has_classes
+        self.outcome_name = outcome_name(self.outcome)
         check_names(self)
         self.requested = requested_coverage(self)
         if not (self.has_windows or settings.factors):
@@ -74,17 +75,6 @@ class AnalysisPlan:
     def factor_survey(self) -> str:
         baseline = f"{self.outcome.survey}_baseline"
         return baseline if baseline in self.cohort.names("survey") else str(self.outcome.survey)
-
-    @property
-    def pooled(self) -> list[str]:
-        """The protocols whose folds are scored together."""
-        settings = self.settings
-        pooled = {
-            "forecast": True,
-            "participant": settings.folds.leave_out == "participant",
-            "published": settings.published.split != "rows",
-        }
-        return [name for name in settings.protocols if pooled[name] or settings.rolling]
 
     @property
     def feature_sets(self) -> dict[str, FeatureSet]:

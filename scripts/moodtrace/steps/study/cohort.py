@@ -7,7 +7,9 @@ from typing import Any
 from moodtrace.config.load import checked
 from moodtrace.config.study import Study
 from moodtrace.errors import InputError, suggestion
-from moodtrace.features import SENSORS, load_sensor, sensing
+from moodtrace.features import SENSORS, load_sensor
+from moodtrace.features.sensing import FEATURES as OF_SENSING
+from moodtrace.features.sensing import HOURS
 from moodtrace.features.sensor import Feature
 from moodtrace.features.variants import SENSING, Declared, with_variants
 from moodtrace.readers.discovery.buckets import bucket_count
@@ -120,7 +122,7 @@ class CohortPlan:
     def base_features(self) -> list[Declared]:
         """The daily features, before the `time` settings add to them."""
         features = {name: self.features[name] for name in self.sensors}
-        features[SENSING] = sensing.FEATURES if self.settings.time.day_of_week else (sensing.HOURS,)
+        features[SENSING] = OF_SENSING if self.settings.time.day_of_week else (HOURS,)
         return [
             Declared(name, each) for name in features for each in features[name] if each.in_tables
         ]

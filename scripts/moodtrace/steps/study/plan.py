@@ -5,7 +5,7 @@ from pathlib import Path
 
 from moodtrace.config.study import Study
 from moodtrace.errors import InputError, suggestion
-from moodtrace.features import SENSORS
+from moodtrace.features import ADDED_FEATURES, SENSORS
 from moodtrace.steps.evidence.audit import Audit
 from moodtrace.steps.evidence.curves import LearningCurves, SimulatePower
 from moodtrace.steps.evidence.external import MeasureShift, ValidateExternally
@@ -105,6 +105,10 @@ class Plan:
         for name in self.study.features:
             if name not in SENSORS:
                 raise InputError(f"features: unknown sensor '{name}'.{suggestion(name, SENSORS)}")
+        for name, (stream, _) in ADDED_FEATURES.items():
+            if stream not in SENSORS:
+                hint = suggestion(stream, SENSORS)
+                raise InputError(f"a plug-in's feature {name} is of no known stream.{hint}")
         ours = [f"results/{self.study.name}", f"work/{self.study.name}"]
         for path in (each.path for own in self.study.sources.values() for each in own if each.path):
             if any(Path(path).resolve().is_relative_to(Path(each).resolve()) for each in ours):

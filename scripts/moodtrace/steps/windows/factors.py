@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 class FindFactors(AnalysisStep):
     writes = {"scoring": "analyses/{analysis}/scoring.json"}
-    has_notes = True
+    notes_beside = "factor_items"
     cohort: str
     factor_survey: str
     factors: Factors

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 class PoolWindows(Assembling):
     writes = {"sample": "analyses/{analysis}/sample.pickle"}
-    has_notes = True
+    notes_beside = "flow"
     must_exist: bool
     factors_are_outcomes: bool
     skip_first: bool
