@@ -41,6 +41,7 @@ def study(request, tmp_path_factory):
         dropout=0,
         ios_share=0.4,
         enrolment_days=1,
+        spoil={"dead_app": 0.2, "dead_streams": 0.2, "nights_off": 0.2},
     )
     write_study(simulation, [2], folder / "data")
     return (

@@ -108,6 +108,13 @@ def test_an_unobserved_night_is_not_sleep(tmp_path):
     person.has("phone_sleep_longest_minutes", 505, {0: NAN, 6: NAN})
 
 
+def test_the_edge_of_an_evenings_spell_is_no_nights_sleep():
+    start, end = np.array([[at(0, 23), at(1, 20)], [at(1, 7), at(1, 22.05)]])
+    spells = pd.DataFrame({"start": [*start, at(2, 23)], "time": [*end, at(3, 7)], "kind": "dark"})
+    found = load_sensor("phone_sleep").daily(spells, Clock(HELSINKI), judge=False)
+    assert found["phone_sleep_minutes"].dropna().tolist() == [480, 480]
+
+
 def test_a_segment_over_midnight_needs_both_its_days(tmp_path):
     config = {"time": {"segments": {"night": "22:00-08:00"}}}
     person = Person(tmp_path, config, screen=without(screen(), at(5), at(6)))
@@ -156,6 +163,14 @@ def test_activity_logged_on_change_holds_until_the_next(tmp_path):
     assert set(days["motion_still_minutes"]) == {1320}
 
 
+def test_a_recogniser_that_is_stuck_on_running_observes_nothing(tmp_path):
+    time = every_day(np.arange(0, 24, 0.05))
+    hour = (time - at(0)) / HOUR
+    runs = (hour // 24 == 5) | (hour % 24 >= 12) & (hour % 24 < 13)
+    motion = pd.DataFrame({"timestamp": time, "kind": np.where(runs, "running", "still")})
+    Person(tmp_path, motion=motion).has("motion_running_minutes", 60, {5: NAN})
+
+
 def test_weather_is_given_only_on_a_persons_own_days(tmp_path):
     weather = pd.DataFrame({"timestamp": every_day([12]), "temperature": 3})
     person = Person(tmp_path, screen=without(screen(), at(5), at(6)), weather=weather)
@@ -179,6 +194,77 @@ def test_a_device_on_a_table_is_not_rest(table):
     assert found["worn_minutes"].iloc[3] == 0 and np.isnan(found["counts"].iloc[3])
     expected = [days[at].sum() for at in (0, 1, 2, 4)]
     assert found["counts"].dropna().tolist() == pytest.approx(expected, rel=0.01)
+
+
+def counts_of(days):
+    return watch_days("actigraphy", rows(START, counts=np.concatenate(days).astype(float)))
+
+
+@pytest.mark.parametrize("hours", [(4.5, 20), (7.5, 20.5), (6.5, 24)])
+def test_a_hip_monitor_that_is_off_at_night_keeps_each_day_as_it_was(hours):
+    """Other days start earlier, and end in an evening so quiet that it could pass for sleep."""
+    first, end = (int(60 * hour) for hour in hours)
+    usual = day_of((300, 720, 400), (1020, 330, 12))
+    days = [day_of((first, end - first, 300)), usual, usual, day_of((first, end - first, 300))]
+    expected = [day.sum() for day in days]
+    assert counts_of(days)["counts"].tolist() == pytest.approx(expected, rel=0.01)
+
+
+def test_the_morning_on_which_a_short_study_ends_is_no_whole_day():
+    found = counts_of([worn_day(0), worn_day(1)[:660]])
+    assert found["counts"].tolist() == pytest.approx([worn_day(0).sum(), NAN], nan_ok=True)
+
+
+def test_a_gap_by_day_is_filled_for_someone_whose_nights_are_too_restless_to_show_sleep():
+    days = [day_of((420, 960, 100), rest=60) for _ in range(5)]
+    days[4][600:720] = 0
+    assert counts_of(days)["counts"].tolist() == pytest.approx([days[0].sum()] * 5)
+
+
+def patients_day(seed):
+    """Twelve hours in bed, with a turn every hour or two; then 15 minutes of movement an hour."""
+    minute = np.arange(1440)
+    moves = np.where((minute >= 600) & (minute < 1320), minute % 60 < 15, minute % 170 % 110 == 0)
+    return moves * np.random.default_rng(seed).integers(20, 80, 1440)
+
+
+def test_an_inactive_patients_sleep_and_naps_are_worn_and_the_days_on_a_table_are_not():
+    days = [patients_day(seed) for seed in range(6)]
+    days[4][840:960] = 0
+    table = np.arange(1440) % 8 + 40 * np.isin(np.arange(1440) % 200, (0, 10, 20))
+    found = counts_of([*days, table, table])
+    assert found["counts"][:5].tolist() == [day.sum() for day in days[:5]]
+    assert found["worn_minutes"][:5].tolist() == [1440] * 5
+    assert found["l5"].iloc[4] == pytest.approx(0.5, abs=0.2)
+    assert found["counts"][6:].isna().all()
+
+
+def test_a_watch_that_counted_a_few_steps_in_a_day_was_not_worn(tmp_path):
+    days = pd.DataFrame({"date": ["2024-01-08", "2024-01-09"], "steps": [7, 300]})
+    person = Person(tmp_path, daily_activity=days)
+    np.testing.assert_equal(person.days["activity_steps"].to_numpy(), [NAN, 300])
+    assert person.coverage["activity"]["reason"].tolist() == ["under 100 steps, so not worn", ""]
+
+
+def test_someone_who_always_uses_the_phone_in_bursts_keeps_their_days():
+    random = np.random.default_rng(0)
+    bursts = at(0) + DAY * np.arange(40).repeat(6) + random.uniform(8, 22, 240) * HOUR
+    start = np.unique(bursts[:, None] // (10 * MINUTE) + np.arange(8)).astype(int) * 10 * MINUTE
+    events = screen(start).set_axis(["time", "state"], axis=1)
+    events["state"] = events["state"].map({3: "unlocked", 0: "off"})
+    found = load_sensor("screen").daily(events, Clock(HELSINKI))
+    assert found["screen_unlock_count"].count() >= 34
+
+
+def test_a_screen_log_that_is_silent_for_over_two_days_had_stopped(tmp_path):
+    person = Person(tmp_path, light=light(), screen=without(screen(), at(4, 12), at(6, 17)))
+    person.has("screen_unlock_count", 32, dict.fromkeys((4, 5, 6), NAN))
+
+
+@pytest.mark.parametrize(("first", "end", "count"), [(9, 16, NAN), (0, 24, 32)])
+def test_a_persons_only_day_must_be_a_whole_one(tmp_path, first, end, count):
+    rows = screen().query(f"{at(0, first)} <= timestamp < {at(0, end)}")
+    np.testing.assert_equal(Person(tmp_path, screen=rows).days["screen_unlock_count"][0], count)
 
 
 @settings(max_examples=25)

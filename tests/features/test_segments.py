@@ -79,7 +79,7 @@ def test_a_call_after_midnight_counts_for_the_quiet_day_before(tmp_path):
         "calls": calls("05 12:00", "07 02:00"),
     }
     found = days(tmp_path, files, segments={"night": "22-6"})
-    expect(found, calls_outgoing_count=[1, 0, 1], calls_outgoing_count_night=[0, 1, 0])
+    expect(found, calls_outgoing_count=[1, 0, 1], calls_outgoing_count_night=[0, 1, NAN])
 
 
 @pytest.mark.parametrize(
@@ -175,7 +175,7 @@ def test_weekdays_weekends_and_the_day_of_the_week(tmp_path):
         days(tmp_path, files, segments=segments, day_of_week=True),
         calls_outgoing_count_weekend=[NAN, 1, NAN, NAN],
         calls_first_minute_weekend=[NAN, 60, NAN, NAN],
-        calls_outgoing_count_late=[2, NAN, NAN, 0],
+        calls_outgoing_count_late=[2, NAN, NAN, NAN],
         sensing_friday=[1, 0, NAN, 0],
         sensing_monday=[0, 0, NAN, 1],
         sensing_weekend=[0, 1, NAN, 0],
@@ -220,9 +220,9 @@ def test_the_parts_of_a_day_add_up_to_it(tmp_path):
         "conversation_minutes",
         "network_connected_count",
     ]:
-        total = daily[[f"{name}_{part}" for part in parts]].sum(axis=1, min_count=1)
-        assert daily[name].sum() > 0
-        np.testing.assert_allclose(total, daily[name], err_msg=name)
+        total = daily[[f"{name}_{part}" for part in parts]].sum(axis=1, skipna=False)
+        assert total.count() >= 5 and total.sum() > 0, name
+        np.testing.assert_allclose(total.dropna(), daily[name][total.notna()], err_msg=name)
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import pytest
 
 from moodtrace.errors import InputError
 from readers.samples import DAY, EVENTS, SCREEN, at, lines, reasons, rows_of, screen, unlocks
-from support import Read
+from support import AsLogged, Read
 
 NEW_YORK = "America/New_York"
 CALLS = "timestamp,call_type,call_duration,trace"
@@ -161,7 +161,7 @@ def test_a_session_ends_when_the_phone_shuts_down(tmp_path):
         "P01/screen.csv": screen(("09:00", 3), ("12:00", 0)),
         "P01/battery.csv": lines("timestamp,battery_status", (at("09:04"), -1), (at("11:59"), -3)),
     }
-    assert unlocks(Read(tmp_path, files)) == (1, 4)
+    assert unlocks(AsLogged(tmp_path, files)) == (1, 4)
 
 
 def ios_call(hour, *states):

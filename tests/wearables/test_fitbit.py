@@ -223,7 +223,7 @@ def test_the_public_fitabase_sample(outside_data, tmp_path):
     folder = outside_data("format_samples") / "fitabase"
     assert format_of(folder) == "fitabase"
     found = Read(tmp_path, format="fitabase", path=str(folder)).daily
-    days = pd.read_csv(folder / "dailyActivity_merged.csv").query("TotalSteps > 0")
+    days = pd.read_csv(folder / "dailyActivity_merged.csv").query("TotalSteps >= 100")
     nights = pd.read_csv(folder / "sleepDay_merged.csv").drop_duplicates()
     check(
         found.sum(),

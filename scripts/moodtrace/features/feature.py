@@ -100,6 +100,8 @@ class OverDays(NamedTuple):
     eligible: Bools
     given: Bools
     """The days that get a value."""
+    logged_in_sleep: bool = False
+    """An hour of sleep that was not observed would have had rows too."""
 
 
 class Emptied(NamedTuple):

@@ -6,7 +6,7 @@ import pytest
 
 from moodtrace.features import load_sensor
 from moodtrace.features.feature import OBSERVED, as_measured
-from moodtrace.localtime import Calendar, Clock
+from moodtrace.localtime import HOUR, Calendar, Clock
 from support import HELSINKI, Read, ms
 
 G, RATE = 9.80665, 10
@@ -48,7 +48,11 @@ def test_a_duty_cycle_changes_no_feature(day, on, period, phase):
 
 
 def test_rare_bursts_give_a_mean_but_no_extremes(day):
-    found = measured(day[(day["time"] - START) % 1_800_000 < 10_000])
+    bursts = day[(day["time"] - START) % 1_800_000 < 10_000]
+    bursts = pd.concat(
+        [bursts.assign(time=bursts["time"] + hours * HOUR) for hours in (-16, 0, 16)]
+    )
+    found = load_sensor("accelerometer").daily(bursts, Clock(HELSINKI)).loc["2024-03-05"]
     assert found["accelerometer_mean_magnitude"] == pytest.approx(G, rel=0.01)
     assert np.isnan([found[f"accelerometer_{name}_magnitude"] for name in ("min", "max")]).all()
 

@@ -111,13 +111,14 @@ class Watched:
         least = self._nearly_all if needs == "whole_day" else self.settings.min_share
         return np.where(enough & (share >= least), result, np.nan)
 
-    def with_usual_hours(self, by_hour: Floats) -> Floats:
+    def with_usual_hours(self, by_hour: Floats, *, in_sleep: bool) -> Floats:
         """Days x 24 values, with the person's usual one in each hour that was mostly missed."""
         seen = (self.minutes >= self.length / 2) & ~np.isnan(by_hour)
         has_data = self.minutes.sum(axis=1) > 0
         count = earlier_sum(seen, has_data)
         usual = ratio(earlier_sum(np.where(seen, by_hour, 0), has_data), count)
-        return np.where((self._fillable > self.length / 2) & (count > 0), usual, by_hour)
+        missed = self.length - self.minutes if in_sleep else self._fillable
+        return np.where((missed > self.length / 2) & (count > 0), usual, by_hour)
 
     def as_given(self, values: Floats | ByHour) -> Floats:
         if self.each_hour and isinstance(values, ByHour):

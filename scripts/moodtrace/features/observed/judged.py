@@ -57,7 +57,7 @@ class Judged:
         self.has_rows: Bools = person.placed(stream, stream.has_rows, False)
         self._begun = np.logical_or.accumulate(self.has_rows)
         self._own = self._own_minutes(stream.values, stream.days)
-        self._accounts: dict[str, Watched] = {}
+        self._accounts: dict[tuple[str, bool], Watched] = {}
 
     def _own_minutes(self, values: Values, days: Ints) -> Floats | None:
         if OBSERVED not in values:
@@ -82,33 +82,40 @@ class Judged:
             return ~self._begun | self._other_phone
         return ~self.has_rows
 
-    def _unobserved(self, relies_on: str = "") -> TimeSpans:
+    def _unobserved(self, relies_on: str = "", *, of_changes: bool = False) -> TimeSpans:
         person, stream = self._person, self._stream
         spans = [person.spans_of(self._without_log)]
         if stream.kind.bridges_gaps:
             spans.append(person.off_while_awake)
         elif stream.kind.device == "phone":
             start, end = person.phone_off
-            if stream.kind.logs == "states":
+            if stream.kind.logs == "states" and not of_changes:
                 # The state may have changed meanwhile, and is not known until it is logged again.
                 seen = np.append(stream.trace.seen, person.calendar.changes[-1])
                 end = np.maximum(end, seen[np.searchsorted(seen[:-1], end - HOUR)])
             spans += [(start, end), person.stalled(stream.stream), person.stalled(relies_on)]
         return joined(*spans)
 
-    def _watched(self, relies_on: str = "") -> Watched:
+    def _watched(self, feature: Feature | None = None) -> Watched:
         person, stream = self._person, self._stream
-        relies_on = relies_on if len(person.stalled(relies_on)[0]) else ""
-        if relies_on not in self._accounts:
-            minutes = person.length - person.calendar.minutes(*self._unobserved(relies_on))
+        relies_on = (
+            feature.relies_on if feature and len(person.stalled(feature.relies_on)[0]) else ""
+        )
+        # Changes can be counted while the state is not known.
+        of_changes = (
+            feature is not None and feature.unit == "count" and stream.kind.logs == "states"
+        )
+        if (key := (relies_on, of_changes)) not in self._accounts:
+            unobserved = self._unobserved(relies_on, of_changes=of_changes)
+            minutes = person.length - person.calendar.minutes(*unobserved)
             if self._own is not None:
                 minutes = np.minimum(minutes, self._own)
             elif stream.kind.device == "watch":
                 minutes = np.minimum(minutes, person.worn)
-            self._accounts[relies_on] = Watched(
+            self._accounts[key] = Watched(
                 person.length, minutes, self._own, person.waking(stream, minutes), person.settings
             )
-        return self._accounts[relies_on]
+        return self._accounts[key]
 
     def _stands(self, feature: Feature, has_rows: Bools) -> Bools:
         """The days on which a value that is given needs no judging."""
@@ -132,6 +139,10 @@ class Judged:
         return np.where(has_rows, placed, np.nan)
 
     def _settled(self, feature: Feature, values: Any, watched: Watched, has_rows: Bools) -> Floats:
+        kind = self._stream.kind
+        if not self._judge and kind.from_phone and kind.logs == "events":
+            # Only whole days are then unobserved, and a part over midnight needs both of its own.
+            return np.where(watched.share("whole_day") == 1, watched.as_given(values), np.nan)
         if not self._judge:
             somewhat = watched.share("whole_day") > 0
             judged = np.where(somewhat, watched.as_given(values), np.nan)
@@ -153,12 +164,14 @@ class Judged:
     def _over_days(self, feature: Feature, values: OverDays) -> Floats:
         if not self._judge:
             return as_measured(values)
-        person, stream, watched = self._person, self._stream, self._watched(feature.relies_on)
+        person, stream, watched = self._person, self._stream, self._watched(feature)
         usable = placed_on(watched.enough(feature.needs), person.days, stream.days, False)
         by_hour = values.by_hour
         # Location comes by the quarter of an hour, and leaves its own gaps empty.
         if by_hour.shape[1:] == (24,):
-            by_hour = watched.with_usual_hours(person.placed(stream, by_hour, 0.0))
+            by_hour = watched.with_usual_hours(
+                person.placed(stream, by_hour, 0.0), in_sleep=values.logged_in_sleep
+            )
             by_hour = placed_on(by_hour, person.days, stream.days)
         return as_measured(values._replace(by_hour=by_hour, eligible=values.eligible & usable))
 
@@ -171,7 +184,7 @@ class Judged:
             if isinstance(values, OverDays):
                 values = self._over_days(feature, values)
             values = self._on_days(values, self._stream.days, feature, self.has_rows)
-            watched = self._watched(feature.relies_on)
+            watched = self._watched(feature)
             columns[name] = self._settled(feature, values, watched, self.has_rows)
             emptied |= np.isnan(columns[name]) & ~np.isnan(as_measured(values))
         return columns, emptied
@@ -217,7 +230,7 @@ class Judged:
         columns, stream = {}, self._stream
         for name, values in stream.hourly.items():
             feature = self._features[name]
-            watched = replace(self._watched(feature.relies_on), waking=None, each_hour=True)
+            watched = replace(self._watched(feature), waking=None, each_hour=True)
             if isinstance(values, ByHour):
                 values = self._on_days(values, stream.days, feature, self.has_rows)
             else:

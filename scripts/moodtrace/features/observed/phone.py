@@ -24,6 +24,7 @@ _CHANCE_OF_QUIET = 0.01
 # A stream with this many active quarters of an hour on its days has no quiet weeks.
 _BUSY = 3
 _LEAST_WITNESSED = 8
+_A_DAY_AND_ITS_NIGHTS = 42 * HOUR
 # If the whole phone is silent for longer, it was not scanning.
 _LONGEST_BETWEEN_SCANS = 1.5 * HOUR
 
@@ -61,6 +62,7 @@ class Phone:
             self.log.unexplained(self._views, peek=self._peek),
             self.log.missed_beats(self._views, peek=self._peek),
             self.log.after(self._shutdowns, self._views),
+            *([self.log.without_precedent(self._views)] if self._peek else []),
         )
 
     def stalled(self, stream: str) -> Gaps:
@@ -119,7 +121,8 @@ class Phone:
         least = needed[run]
         if STREAMS[stream].witnesses:
             # One day without touching the phone happens, and its witnesses would have told.
-            least = np.where(end[run] < views.horizon[view], np.maximum(least, 2), least)
+            brief = end[run] < np.minimum(views.horizon[view], start[run] + _A_DAY_AND_ITS_NIGHTS)
+            least = np.where(brief, np.maximum(least, 2), least)
         dead = silent >= least
         return within(views, view[dead], start[run][dead], end[run][dead])
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from moodtrace.arrays import Bools, Floats, Ints, merge_spans, ranges, ratio, run_starts
-from moodtrace.features.observed.earlier import earlier_quantile, earlier_sum
+from moodtrace.features.observed.earlier import earlier_quantile, earlier_sum, is_early
 from moodtrace.localtime import DAY, HOUR, MINUTE, NEVER, QUARTER, Calendar, covered
 
 MARK = 5 * MINUTE
@@ -16,6 +16,8 @@ _SLOWEST_BEAT = 2 * HOUR
 _MISSED_BEATS = 2.5
 # Minus the log of a silence's chance. A day has some 20 silences, so about 1% of days have one.
 _SURPRISING = 7.5
+# The bar rises to this many times a person's usual second of a day, but no higher than this.
+_TIMES_THE_USUAL, _ALWAYS_SURPRISING = 3.5, 20
 # The shape of the gamma distribution from which a day's rate is taken to come: a CV of 0.35.
 _STEADINESS = 8
 _CONTEXT = 12 * HOUR
@@ -24,6 +26,8 @@ _NIGHT, _LIE_IN_HOURS = 6 * HOUR, 1.5
 # Nobody who is usually active in this many quarters of an hour is silent for so long.
 _MOST_OF_A_DAY, _SOME_QUARTERS = 18 * HOUR, 5
 _WAKING_HOURS = 16
+# Until other days have rows in this many quarters of an hour, no longer silence passes for a pause.
+_BUSY_QUARTERS, _LONGEST_PAUSE = 12, 3 * HOUR
 
 TimeSpans = tuple[Ints, Ints]
 
@@ -134,8 +138,9 @@ class Log:
         view, start, end, usual = view[missed], start[missed], end[missed], usual[missed]
         return within(views, view, start + usual.astype(np.int64), end)
 
-    def _surprising(self, views: Views, rate: Floats) -> Gaps:
-        view, start, end = self._long_silences(views)
+    def _surprise(self, views: Views, rate: Floats) -> tuple[Gaps, Floats]:
+        """The long silences, with minus the log of each one's chance if use came at random."""
+        view, start, end = silences = self._long_silences(views)
         day, length = views.day[view], end - start
         an_hour = rate.sum(axis=1)[day] / _WAKING_HOURS
         # The hours around a silence tell whether this is simply a quiet day.
@@ -146,8 +151,29 @@ class Log:
         )
         rows = np.searchsorted(self.quarters, until) - np.searchsorted(self.quarters, since)
         missing = np.maximum(inside - _LIE_IN_HOURS * an_hour * (length >= _NIGHT), 0)
-        surprise = (rows + _STEADINESS) * np.log1p(missing / (around - inside + _STEADINESS))
-        chosen = (surprise > _SURPRISING) | (length >= _MOST_OF_A_DAY) & (inside >= _SOME_QUARTERS)
+        surprise: Floats = (rows + _STEADINESS) * np.log1p(
+            missing / (around - inside + _STEADINESS)
+        )
+        surprise[(length >= _MOST_OF_A_DAY) & (inside >= _SOME_QUARTERS)] = np.inf
+        return silences, surprise
+
+    def _too_surprising(self, rate: Floats) -> Floats:
+        """By day. Someone whose use comes in bursts has unlikely silences on most days."""
+        days = day_views(self.calendar)
+        silences, surprise = self._surprise(days._replace(horizon=days.end), rate)
+        # A day's most unlikely silence may be an outage, so the next one is taken.
+        order = np.lexsort((-surprise, silences.view))
+        others = order[~run_starts(silences.view[order])]
+        second = np.zeros(len(self.calendar))
+        np.maximum.at(second, days.day[silences.view[others]], surprise[others])
+        usual = earlier_quantile(second, self.has_rows, 0.5, peek=False)
+        usual[is_early(self.has_rows)] = 0
+        return np.asarray(np.clip(_TIMES_THE_USUAL * usual, _SURPRISING, _ALWAYS_SURPRISING))
+
+    def _surprising(self, views: Views, rate: Floats) -> Gaps:
+        (view, start, end), surprise = self._surprise(views, rate)
+        chosen = surprise > self._too_surprising(rate)[views.day[view]]
+        an_hour = rate.sum(axis=1)[views.day[view]] / _WAKING_HOURS
         # At each end, the log was running for about the usual time between two rows.
         margin = ratio(HOUR, np.maximum(an_hour, 1)).astype(np.int64) - QUARTER // 2
         ended = end < views.horizon[view]
@@ -160,6 +186,14 @@ class Log:
             # The days on which the log was dead made its usual rate look lower than it is.
             gaps = self._surprising(views, self._usual_rate(gaps, peek))
         return gaps
+
+    def without_precedent(self, views: Views) -> Gaps:
+        """Long silences of a busy day, with too few rows on other days to show them usual."""
+        quarters = self.active.sum(axis=1)
+        known = earlier_sum(quarters, self.has_rows, quarters)
+        view, start, end = self.between_beats(views, _LONGEST_PAUSE)
+        chosen = ((quarters >= _BUSY_QUARTERS) & (known < _BUSY_QUARTERS))[views.day[view]]
+        return Gaps(view[chosen], start[chosen], end[chosen])
 
     def after(self, instants: Ints, views: Views) -> Gaps:
         """The silences that start with these instants' marks, such as those of shutdowns."""

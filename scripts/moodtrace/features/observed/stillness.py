@@ -26,10 +26,10 @@ def without_blips(time: Ints, amount: Floats, small: float, tiny: float = 0) -> 
     return real
 
 
-def still_for(time: Ints, moving: Bools, minutes: float) -> Bools:
+def still_for(time: Ints, moving: Bools, minutes: float | Ints) -> Bools:
     """The minutes that lie in a stillness of this length or more."""
     edges = np.concatenate([time[:1] - MINUTE, time[moving], time[-1:] + MINUTE])
-    return ~moving & (np.diff(edges) > minutes * MINUTE)[np.cumsum(moving)]
+    return ~moving & (np.diff(edges)[np.cumsum(moving)] > minutes * MINUTE)
 
 
 def unusually_still(time: Ints, moving: Bools, calendar: Calendar) -> Bools:

@@ -12,8 +12,8 @@ CLOCK_HOURS = np.arange(24)
 _DAYTIME = (CLOCK_HOURS >= 9) & (CLOCK_HOURS < 21)
 _USUALLY_AWAKE = (CLOCK_HOURS >= 7) & (CLOCK_HOURS < 23)
 # So many observed hours in a row, with so small a share of the day's activity, are sleep.
-_SEEN_ASLEEP_HOURS, _ASLEEP_SHARE = 5, 0.03
-_LONGEST_SLEEP_MINUTES, _LIE_IN_MINUTES = 600, 90
+_SEEN_ASLEEP_HOURS, _ASLEEP_SHARE = 5, 0.08
+_LONGEST_SLEEP_MINUTES, _LIE_IN_MINUTES = 660, 90
 
 
 class Waking(NamedTuple):
@@ -61,17 +61,25 @@ def unseen_sleep(activity: Floats | None, minutes: Floats, length: Floats) -> Fl
     Their gaps must not be filled with what they do at that hour when they are up.
     """
     gaps, has_data = length - minutes, minutes.sum(axis=1) > 0
-    slept = _seen_asleep(_ordinary(minutes) if activity is None else activity, gaps)
+    # A quiet evening is no sleep if the device is off for the small hours.
+    on_at_night = gaps[:, 2:6].sum(axis=1) <= 60
+    slept = on_at_night & _seen_asleep(_ordinary(minutes) if activity is None else activity, gaps)
     seldom = ~slept & (2 * earlier_sum(slept, has_data) <= earlier_sum(has_data, has_data) + 1)
     if not (seldom & has_data).any():
         return np.zeros_like(gaps)
     so_far = minutes + earlier_sum(minutes, has_data)
-    possible = seldom[:, None] & np.ones(24, dtype=bool)
+    # A device that is usually on at night is off for sleep only at hours when it usually is.
+    days = earlier_sum(has_data, has_data)
+    stays_on = on_at_night & (2 * earlier_sum(on_at_night, has_data) > days)
+    usually_off = earlier_sum(minutes, has_data) < 30 * days[:, None]
+    possible = seldom[:, None] & (usually_off | ~stays_on[:, None])
     if activity is not None:
         possible &= (minutes > 0) | (activity == 0)
-        # A first day that begins at noon shows no habit.
+        # A first day that begins at noon shows no habit, unless the device is off again by night.
         up = activity + earlier_sum(activity, has_data, activity) > 0
-        possible &= ~(up & is_early(has_data)[:, None])
+        begun = np.logical_or.accumulate(minutes.ravel() > 0).reshape(gaps.shape)
+        habit = ~on_at_night & ((gaps * begun * ~_USUALLY_AWAKE).sum(axis=1) >= 30)
+        possible &= ~(up & (is_early(has_data) & ~habit)[:, None])
     usual = earlier_quantile(gaps.sum(axis=1), has_data, 0.5, peek=False)
     most = np.minimum(usual + _LIE_IN_MINUTES, _LONGEST_SLEEP_MINUTES)[:, None]
     # The hours that are least often observed go first and, of equals, those nearest to 03:00.

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 from pydantic import Field
 
-from moodtrace.arrays import Array, Ints
+from moodtrace.arrays import Array, Bools, Ints
 from moodtrace.features.holding import read_until
-from moodtrace.features.phone.readings import held_until, in_family
+from moodtrace.features.phone.readings import held_until, in_family, spell_starts
 from moodtrace.features.sensor import OBSERVED, ByHour, Sensor, Values, levels
 from moodtrace.localtime import DAY, HOUR, MINUTE, Calendar
 from moodtrace.options import Options
@@ -20,7 +20,7 @@ _WORDS = {
     "vehicle": "in a vehicle",
 }
 _STILL = MOTION_KINDS.index("still")
-_POLLED_HOLD, _LONGEST_MOVE = 5 * MINUTE, 4 * HOUR
+_POLLED_HOLD, _LONGEST_MOVE, _LONGEST_EFFORT = 5 * MINUTE, 4 * HOUR, 8 * HOUR
 _duration = in_family("ACT-1", filled=True)
 FEATURES = (
     *(
@@ -70,9 +70,17 @@ def _until(time: Ints, kind: Array, settings: Settings) -> Ints:
     return np.where(gap <= longest, np.append(time[1:], 0), on_beat)
 
 
+def _stuck(time: Ints, until: Ints, kind: Array) -> Bools:
+    """Nobody walks, runs or cycles for so long without one moment of anything else."""
+    spell = np.cumsum(spell_starts(time, until, kind)) - 1
+    active = np.isin(kind, [MOTION_KINDS.index(name) for name in ("walking", "running", "cycling")])
+    return np.asarray(active & (np.bincount(spell, until - time) > _LONGEST_EFFORT)[spell])
+
+
 def compute(events: pd.DataFrame, calendar: Calendar, settings: Settings) -> Values:
     time, kind = events["time"].to_numpy(), levels(events["kind"], MOTION_KINDS)
     until = _until(time, kind, settings)
+    kind = np.where(_stuck(time, until, kind), MOTION_KINDS.index("unknown"), kind)
     minutes = {
         name: calendar.minutes(time[kind == at], until[kind == at])
         for at, name in enumerate(MOTION_KINDS)
@@ -83,10 +91,11 @@ def compute(events: pd.DataFrame, calendar: Calendar, settings: Settings) -> Val
     gaps_before = np.cumsum(np.append(False, time[1:] > until[:-1]))
     known = kind != MOTION_KINDS.index("unknown")
     changed = (np.diff(kind[known]) != 0) & (np.diff(gaps_before[known]) == 0)
+    unknown = np.where(known_minutes.any(axis=1, keepdims=True), 0, np.nan)
     return {
-        **{f"motion_{name}_minutes": ByHour(values) for name, values in minutes.items()},
+        **{f"motion_{name}_minutes": ByHour(values + unknown) for name, values in minutes.items()},
         "motion_active_share": ByHour(minutes["active"], known_minutes),
-        "motion_transition_count": ByHour(calendar.count(time[known][1:][changed])),
+        "motion_transition_count": ByHour(calendar.count(time[known][1:][changed]) + unknown),
         OBSERVED: known_minutes,
     }
 

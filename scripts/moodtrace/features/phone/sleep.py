@@ -166,8 +166,9 @@ def compute(
         for kind, values in minutes.items()
     }
     columns |= {"phone_sleep_minutes": greatest} | _longest(nights, *spells["locked"])
-    # A night with no spell at all was more likely unsensed than sleepless.
-    return {name: np.where(greatest > 0, values, np.nan) for name, values in columns.items()}
+    # A night with no spell, or only the edge of one, was more likely unsensed than sleepless.
+    has_spell = greatest >= _SHORTEST / MINUTE
+    return {name: np.where(has_spell, values, np.nan) for name, values in columns.items()}
 
 
 SENSOR = Sensor(

@@ -97,5 +97,5 @@ def measure_states(
             feature.name: np.where(has_rows, value, np.nan)
             for feature, value in zip(features[:-1], values, strict=True)
         },
-        features[-1].name: OverDays(commonest, regularity, has_rows, has_rows),
+        features[-1].name: OverDays(commonest, regularity, has_rows, has_rows, snapshots),
     }

@@ -14,6 +14,8 @@ from moodtrace.options import Options
 
 # The device does not say when it was off, so it must have been on for nearly the whole day.
 _MOST_HOURS_OFF = 3
+# A watch that is only moved about counts fewer.
+_FEWEST_STEPS = 100
 _FITBIT = {
     "distance_km": ("km", "Distance on foot."),
     "kcal": ("kcal", "Energy spent, with the device's estimate for the time not worn."),
@@ -53,9 +55,11 @@ def compute(days: pd.DataFrame, calendar: Calendar, settings: Options) -> Values
     columns = as_supplied("activity", days, calendar, ["steps", "met", *filled(days, _FITBIT)])
     (seconds,) = as_supplied("activity", days, calendar, ["non_wear_seconds"]).values()
     off = seconds > _MOST_HOURS_OFF * 3600
+    bumped = np.isnan(seconds) & (columns["activity_steps"] < _FEWEST_STEPS)
     return {
-        **{name: np.where(off, np.nan, values) for name, values in columns.items()},
+        **{name: np.where(off | bumped, np.nan, values) for name, values in columns.items()},
         f"not worn for over {_MOST_HOURS_OFF} hours": Emptied(off),
+        f"under {_FEWEST_STEPS} steps, so not worn": Emptied(bumped),
     }
 
 
