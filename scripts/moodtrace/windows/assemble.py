@@ -147,6 +147,8 @@ class Assembly:
             sample,
             clock_times=clock_columns(declared["pooling"][chosen.features].to_dict(), window),
             on_request=list(_pooled_features(chosen.on_request, window)),
+            coverage_features=list(_pooled_features(list(cohort.coverage_features), window)),
+            coverage=self.coverage,
         ).with_times_on_a_line()
 
     def of_moments(

@@ -35,6 +35,10 @@ class Sample:
     """The features that are times of day."""
     on_request: list[str] = field(default_factory=list)
     """Features of coverage that a feature set or the Bayesian models take only by naming them."""
+    coverage_features: list[str] = field(default_factory=list)
+    """The columns of the rows that measure sensing, whether or not they are among `features`."""
+    coverage: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """By participant, how much of their windows was observed: a column a stream and measure."""
 
     @property
     def has_classes(self) -> bool:

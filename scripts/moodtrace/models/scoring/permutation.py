@@ -1,14 +1,15 @@
 """Permutation tests that refit, and stop once the answer is clear (Besag and Clifford 1991)."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
 
-from moodtrace.arrays import Ints
+from moodtrace.arrays import Floats, Ints
 from moodtrace.windows.sample import Sample
 
 _LEAST_IN_BAND = 10
+_ALIKE = 0.05
 
 
 def _person_constant(sample: Sample) -> bool:
@@ -62,13 +63,35 @@ def swapped(sample: Sample, seed: int, number: int) -> Sample:
     return _with_outcomes_of(sample, first[partner] + place % size[partner])
 
 
-def shifted(sample: Sample, seed: int, number: int) -> Sample:
-    """Each person's features turned round in time: they still tell who, but no longer when."""
+def donors_alike(sample: Sample, expected: Floats, seed: int) -> Iterator[Ints]:
+    """For each row, the row whose outcome it takes, again and again.
+
+    A whole series, cut or repeated to fit, goes to someone of whom about the same is `expected`.
+    """
+    person, place, first, size = _positions(sample)
+    level, random = np.bincount(person, expected) / size, np.random.default_rng(seed)
+    outcomes = sample.values(["label" if sample.has_classes else "outcome"])[:, 0]
+    # Whose expectations differ by much less than people's outcomes do, those are alike.
+    slack = _ALIKE * (np.bincount(person, outcomes) / size).std()
+    while True:
+        order = np.argsort(level + slack * random.standard_normal(len(level)))
+        band = (np.arange(len(order)) + random.integers(_LEAST_IN_BAND)) // _LEAST_IN_BAND
+        partner = np.empty_like(order)
+        partner[order] = order[np.lexsort((random.random(len(order)), band))]
+        yield first[partner][person] + place % size[partner][person]
+
+
+def turned_in_time(sample: Sample, seed: int, number: int) -> Ints:
+    """Each person's rows, starting from another of them."""
     person, place, first, size = _positions(sample)
     turn = np.random.default_rng([seed, number]).integers(size)
-    names = [*sample.features, *sample.private]
-    rows = sample.rows.copy()
-    rows[names] = sample.values(names)[first[person] + (place + turn[person]) % size[person]]
+    return np.asarray(first[person] + (place + turn[person]) % size[person])
+
+
+def shifted(sample: Sample, seed: int, number: int) -> Sample:
+    """Each person's features moved in time: they still tell who, but no longer when."""
+    names, rows = [*sample.features, *sample.private], sample.rows.copy()
+    rows[names] = sample.values(names)[turned_in_time(sample, seed, number)]
     return replace(sample, rows=rows)
 
 

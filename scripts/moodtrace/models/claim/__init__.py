@@ -1,0 +1,1 @@
+"""The primary claim: that behaviour adds to what is known without it."""
