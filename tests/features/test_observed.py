@@ -102,6 +102,14 @@ def test_a_screen_that_only_notifications_light_does_not_show_a_dead_log_of_apps
     assert set(person.coverage["apps"]["observed_hours"][1:-1]) == {24}
 
 
+def test_an_outage_that_begins_in_a_session_is_no_use_of_the_phone(tmp_path):
+    outage = at(5, 12) + MINUTE, at(5, 13.5)
+    apps = pd.DataFrame({"timestamp": every_day(UNLOCKS), "app": "chat"})
+    person = Person(tmp_path, screen=without(screen(), *outage), apps=without(apps, *outage))
+    person.has("screen_on_minutes", 160, {5: 145})
+    person.has("apps_use_max_minutes", 5, {5: NAN})
+
+
 def test_an_unobserved_night_is_not_sleep(tmp_path):
     person = Person(tmp_path, screen=without(screen(), at(5, 17), at(6, 9)))
     # From 22:35 to 07:00.

@@ -140,9 +140,16 @@ def _sessions(time: Ints, state: Array, calendar: Calendar) -> tuple[Ints, Ints]
     return time[unlock], (time + length * (closed & (length <= DAY)))[unlock]
 
 
+def _state_ends(time: Ints, state: Array, calendar: Calendar, longest: float) -> Ints:
+    """A screen that is lit again long after an unlock went off unlogged in between."""
+    end = state_ends(time, np.isin(state, (ON, UNLOCKED, SEEN_ON)), calendar, longest)
+    lit_again = np.append(np.isin(state[1:], (ON, UNLOCKED)) & (end[:-1] == time[1:]), False)
+    return np.where((state == UNLOCKED) & lit_again & (end - time > HOUR), time, end)
+
+
 def _lit(time: Ints, state: Array, calendar: Calendar, longest: float) -> tuple[Ints, Ints]:
     is_lit = np.isin(state, (ON, UNLOCKED))
-    return time[is_lit], state_ends(time, is_lit, calendar, longest)[is_lit]
+    return time[is_lit], _state_ends(time, state, calendar, longest)[is_lit]
 
 
 def _use_patterns(calendar: Calendar, minutes: Floats, has_rows: Bools) -> Values:
@@ -233,7 +240,7 @@ def lit_spells(events: pd.DataFrame, calendar: Calendar, settings: Settings) -> 
     time, state = events["time"].to_numpy(), levels(events["state"], SCREEN_STATES)
     kept = _without_echoes(time, state)
     time, is_lit = time[kept], np.isin(state[kept], (ON, UNLOCKED, SEEN_ON))
-    end = state_ends(time, is_lit, calendar, settings.max_session_hours * HOUR)
+    end = _state_ends(time, state[kept], calendar, settings.max_session_hours * HOUR)
     return Spells(time, end, is_lit)
 
 
