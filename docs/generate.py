@@ -1,6 +1,7 @@
 """Writes the reference pages from the declarations: `python docs/generate.py`."""
 
 import json
+import runpy
 import typing
 from collections.abc import Iterator
 from pathlib import Path
@@ -157,6 +158,7 @@ def outputs_page() -> str:
 
 
 PAGES = {"outputs.md": outputs_page, "settings.md": settings_page, "features.md": features_page}
+PAGES["python.md"] = runpy.run_path(str(Path(__file__).with_name("python_page.py")))["python_page"]
 
 if __name__ == "__main__":
     for name, page in PAGES.items():

@@ -3,6 +3,7 @@
 import argparse
 import os
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from moodtrace import __version__
@@ -46,6 +47,12 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def snakemake_command(configs: Sequence[Path], arguments: Sequence[str]) -> list[str]:
+    files = ["--configfile", *map(str, configs)] if configs else []
+    snakefile = ["--snakefile", str(WORKFLOW / "Snakefile")]
+    return [sys.executable, "-P", "-m", "snakemake", *files, *snakefile, *arguments]
+
+
 def _run(arguments: list[str]) -> None:
     from moodtrace.config.load import read_yaml
 
@@ -59,21 +66,10 @@ def _run(arguments: list[str]) -> None:
         if path.suffix in (".yaml", ".yml", ".json") or path == given.configfile[0]:
             read_yaml(path)
     default = next((path for path in (given.directory / CONFIG, CONFIG) if path.is_file()), None)
-    config = []
-    if default and not given.configfile:
-        read_yaml(default)
-        config = ["--configfile", str(default)]
-    command = [
-        sys.executable,
-        "-P",
-        "-m",
-        "snakemake",
-        *config,
-        "--snakefile",
-        str(WORKFLOW / "Snakefile"),
-        *arguments,
-    ]
-    os.execv(sys.executable, command)
+    configs = [default] if default and not given.configfile else []
+    for path in configs:
+        read_yaml(path)
+    os.execv(sys.executable, snakemake_command(configs, arguments))
 
 
 def main() -> None:

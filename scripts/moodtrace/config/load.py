@@ -117,6 +117,11 @@ def _read_preset(name: str) -> dict[str, Any]:
     return read_yaml(presets[name])
 
 
+def forget_presets() -> None:
+    """For a process that outlives an edit, as a notebook does."""
+    _read_preset.cache_clear()
+
+
 def preset_settings(name: str) -> dict[str, Any]:
     return deepcopy(_read_preset(name))
 

@@ -15,6 +15,20 @@ from moodtrace.windows.selection import named_or_all, select_features
 
 @dataclass(frozen=True)
 class Sample:
+    """The rows that models take. `Analysis.sample` gives an analysis's, or you can make your own.
+
+    Args:
+        rows: A table with `participant`, `date`, the score as `outcome`, a `label` of 0 or 1
+            where there are classes, and the features.
+        features: The names of the columns to predict from.
+        people: Columns such as age, indexed by participant.
+
+    Examples:
+        >>> windows = study.analysis("depression").windows()
+        >>> moodtrace.Sample(windows, ["screen_on_minutes", "screen_unlock_count"]).has_classes
+        True
+    """
+
     rows: pd.DataFrame
     """`participant`, `date`, `outcome`, `label` where there are classes, and the features."""
     features: list[str]

@@ -22,6 +22,23 @@ from moodtrace.windows.sample import Sample
 
 @dataclass(frozen=True)
 class Procedure:
+    """How `cross_validate` splits rows and prepares them.
+
+    Args:
+        protocol: `"participant"` holds people out, `"forecast"` holds later dates out, and
+            `"published"` splits as a paper did, which may leak.
+        folds: A `Folds`.
+        preprocessing: As `preprocessing` in a config.
+        published: As `published` in a config.
+        max_feature_missing: A feature that is missing in more than this share of a training
+            fold's rows is dropped there.
+        seed: The same seed gives the same folds and fits.
+
+    Examples:
+        >>> moodtrace.Procedure("participant", moodtrace.Folds(outer=5, repeats=2)).repeats
+        2
+    """
+
     protocol: str = "participant"
     folds: Folds = field(default_factory=Folds)
     preprocessing: Preprocessing = field(default_factory=Preprocessing)

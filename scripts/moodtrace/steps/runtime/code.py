@@ -66,3 +66,9 @@ def code_digest(*roots: str) -> str:
     return hashlib.sha256(
         "".join(_read(module)[0] for module in sorted(modules_used(*roots))).encode()
     ).hexdigest()
+
+
+def forget_digests() -> None:
+    """For a process that outlives an edit or an upgrade, as a notebook does."""
+    for remembered in (_version, _read, code_digest):
+        remembered.cache_clear()
