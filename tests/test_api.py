@@ -184,7 +184,7 @@ def counts(study):
     return daily.set_index(["participant", "date"])["screen_unlock_count"].dropna().to_dict()
 
 
-def test_results_follow_the_data_and_a_withdrawal(by_hand, tmp_path, capsys):
+def test_results_follow_the_data_a_withdrawal_and_damage(by_hand, tmp_path, capsys):
     study, day = Study(by_hand, directory=tmp_path, cores=1), pd.Timestamp("2024-03-31")
     assert counts(study) == {("-gone", day): 2, ("007", day): 2, ("NA", day): 2}
     assert "jobs for results/hand/features/daily.csv" in capsys.readouterr().err
@@ -195,6 +195,9 @@ def test_results_follow_the_data_and_a_withdrawal(by_hand, tmp_path, capsys):
     assert counts(study) == {("007", day): 1, ("NA", day): 2}
     assert "has left the study" in capsys.readouterr().err
     assert not list(tmp_path.glob(".moodtrace-*"))
+    write(tmp_path, {"work/hand/cohorts/main/daily.parquet": "damaged"})
+    with pytest.raises(RunError, match=r"^The step features failed: .*all\.log\)\.$"):
+        study.daily()
 
 
 def test_an_edit_of_the_config_is_noticed(example, without_snakemake, tmp_path):

@@ -124,8 +124,8 @@ class Analysis:
         with self._planned() as (plan, own):
             sets = own.feature_sets
             name = chosen("feature set", feature_set or own.settings.claimed_set, sets)
-            sample: Sample
-            (sample,) = read_pickles(self._workflow.current(plan, self._pooled(plan, "sample")))
+            path = self._workflow.current(plan, self._pooled(plan, "sample"))
+        sample: Sample = next(read_pickles(path))
         if not sample.classes:
             sample = sample.with_outcome(sample.leading_outcome)
         # As in the workflow, no measure of coverage is a predictor unless the set names it.

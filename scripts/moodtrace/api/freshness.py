@@ -39,7 +39,7 @@ def _upstream(files: Iterable[str], makers: dict[str, Written]) -> set[Written]:
 
 def jobs_behind(files: Iterable[str], jobs: Jobs, report: str) -> set[Written] | None:
     """All that lead to these files; None unless the specs on disk are those of this plan."""
-    makers = {}
+    makers: dict[str, Written] = {}
     try:
         for step in jobs:
             spec, planned = jobs.spec(step), json.loads(json.dumps(jobs.content(step)))
