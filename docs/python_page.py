@@ -3,7 +3,7 @@
 import inspect
 import re
 from collections.abc import Iterator
-from textwrap import dedent
+from textwrap import dedent, indent
 
 from pydantic import BaseModel
 
@@ -40,9 +40,13 @@ spreadsheets is gone.
 **Errors are plain.** A wrong setting or name raises an `InputError`, which suggests the nearest \
 name. A run that fails raises a `RunError`, which is an `InputError` too.
 
+The functions from `feature` to `add_model` are for [plug-ins](plugins.md). What a study's \
+plug-ins add is known to `cross_validate`, `read` and `load_sensor` until you use another study.
+
 A `Study` changes the working directory for the length of a call, so use it from one thread.
 """
 _SECTION = re.compile(r"^(Args|Attributes|Returns|Raises|Examples):\n", re.MULTILINE)
+_UNDERLINED = re.compile(r"^(\w+)\n-{3,}\n", re.MULTILINE)
 _ENTRY = re.compile(r"^(\w+): ", re.MULTILINE)
 
 
@@ -50,13 +54,25 @@ def one_line(text: str) -> str:
     return " ".join(text.split())
 
 
+def docstring(thing: object) -> str:
+    """In Google's layout, also where it was written in NumPy's."""
+    start, *parts = _UNDERLINED.split(inspect.getdoc(thing) or "")
+    for title, text in zip(parts[::2], parts[1::2], strict=True):
+        entries = re.sub(r"^(\w+) : ", r"\1: ", text, flags=re.MULTILINE)
+        start += f"{title.replace('Parameters', 'Args')}:\n{indent(entries, '    ')}"
+    return start
+
+
 def paragraphs(text: str) -> Iterator[str]:
-    for block in dedent(text).strip().split("\n\n"):
+    prose, _, code = dedent(text).strip().partition("::\n\n")
+    for block in (f"{prose}:" if code else prose).split("\n\n"):
         yield f"```pycon\n{block}\n```" if block.startswith(">>>") else one_line(block)
+    if code:
+        yield f"```python\n{dedent(code)}\n```"
 
 
 def described(thing: object) -> Iterator[str]:
-    summary, *sections = _SECTION.split(inspect.getdoc(thing) or "")
+    summary, *sections = _SECTION.split(docstring(thing))
     yield from paragraphs(summary)
     for title, text in zip(sections[::2], sections[1::2], strict=True):
         entries = _ENTRY.split(dedent(text))[1:]
@@ -73,7 +89,7 @@ def described(thing: object) -> Iterator[str]:
 
 def call(name: str, thing: object) -> str:
     """With the parameters that the docstring explains, and without their types."""
-    explained = re.findall(r"^    (\w+): ", inspect.getdoc(thing).partition("Args:")[2], re.M)
+    explained = re.findall(r"^    (\w+): ", docstring(thing).partition("Args:")[2], re.M)
     if not (explained or inspect.isfunction(thing)):
         return name
     parameters = [

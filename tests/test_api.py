@@ -22,6 +22,7 @@ import moodtrace
 from moodtrace import InputError, RunError, Study
 from moodtrace.api import PUBLIC, workflow
 from moodtrace.api.results import read_table
+from moodtrace.plugins import use_plugins
 from moodtrace.resources import PACKAGE, WORKFLOW
 from moodtrace.steps.runtime import code
 from moodtrace.storage import write_csv
@@ -207,6 +208,20 @@ def test_an_edit_of_the_config_is_noticed(example, without_snakemake, tmp_path):
     write(tmp_path, {"more.yaml": "seed: 2"})
     with pytest.raises(TimeoutError, match="Snakemake was asked"):
         study.daily()
+
+
+def test_an_edit_of_a_plug_in_is_noticed(by_hand, tmp_path):
+    plug_in = (
+        "import moodtrace\n@moodtrace.feature('screen', unit='count')\n"
+        "def rows(rows):\n    'Rows.'\n    return {} * len(rows)\n"
+    )
+    try:
+        for factor in (1, 2):
+            write(tmp_path, {"mine.py": plug_in.format(factor)})
+            study = Study(by_hand, {"plugins": ["mine.py"]}, directory=tmp_path)
+            assert set(study.daily()["screen_rows"].dropna()) == {4 * factor}
+    finally:
+        use_plugins([])
 
 
 def test_a_stream_is_cleaned_and_on_the_persons_clock(by_hand, tmp_path, without_snakemake):

@@ -3,6 +3,7 @@
 import json
 import os
 import pickle
+import re
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,6 +17,7 @@ from moodtrace.undated import with_date_labels
 
 # Spreadsheets run a cell that starts with one of these.
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_GUARDED = f"^'([{re.escape(''.join(_FORMULA_STARTS))}])"
 _TEXT = dict.fromkeys(
     ("participant", "cohort", "feature_set", "outcome_name", "level", "left_out"), "str"
 )
@@ -100,19 +102,23 @@ def with_readable_times(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def read_result(
-    path: Path, columns: Collection[str] | None = None, *, marked: bool = False
+    path: Path,
+    columns: Collection[str] | None = None,
+    *,
+    text: Iterable[str] = (),
+    marked: bool = False,
 ) -> pd.DataFrame:
-    """With `columns`, those of them that the table has. If `marked`, `synthetic` stays."""
+    """With `columns`, those of them that the table has. Only if `marked` is `synthetic` kept."""
     table = pd.read_csv(
         path,
-        dtype=_TEXT,
+        dtype=_TEXT | dict.fromkeys(text, "str"),
         keep_default_na=False,
         na_values=[""],
         usecols=lambda name: (
             (marked or name != "synthetic") and (columns is None or name in columns)
         ),
     )
+    # The apostrophe is for spreadsheets alone.
     for name in table.select_dtypes("str"):
-        # The apostrophe is for spreadsheets alone.
-        table[name] = table[name].str.replace(r"^'([=+\-@])", r"\1", regex=True)
-    return table
+        table[name] = table[name].str.replace(_GUARDED, r"\1", regex=True)
+    return table.rename(columns=lambda name: re.sub(_GUARDED, r"\1", name))

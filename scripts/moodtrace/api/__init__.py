@@ -16,6 +16,11 @@ PUBLIC = {
     "Folds": "moodtrace.config.evaluation",
     "read": "moodtrace.readers.notebook",
     "load_sensor": "moodtrace.api.parts",
+    "feature": "moodtrace.registry",
+    "add_sensor": "moodtrace.registry",
+    "add_format": "moodtrace.registry",
+    "statistic": "moodtrace.registry",
+    "add_model": "moodtrace.registry",
     "InputError": "moodtrace.errors",
     "RunError": "moodtrace.api.running",
 }
@@ -31,6 +36,11 @@ if TYPE_CHECKING:
     from moodtrace.errors import InputError as InputError
     from moodtrace.models.validation.design import Procedure as Procedure
     from moodtrace.readers.notebook import read as read
+    from moodtrace.registry import add_format as add_format
+    from moodtrace.registry import add_model as add_model
+    from moodtrace.registry import add_sensor as add_sensor
+    from moodtrace.registry import feature as feature
+    from moodtrace.registry import statistic as statistic
     from moodtrace.windows.sample import Sample as Sample
 else:
     __all__ = list(PUBLIC)

@@ -72,7 +72,7 @@ def cross_validate(
         >>> results.performance.query("model == 'lasso' and metric == 'auc'").shape[0]
         1
     """
-    from moodtrace.models import evaluate
+    from moodtrace.models.evaluate import cross_validate as nested
 
     if sample.classes and "class" not in sample.rows:
         raise InputError(
@@ -86,7 +86,7 @@ def cross_validate(
     except ValueError as error:
         raise InputError(str(error)) from None
     try:
-        return evaluate.cross_validate(
+        return nested(
             sample, names, procedure, grids, metric, predictors=predictors, baselines=baselines
         )
     except NotPossible as reason:

@@ -1,6 +1,5 @@
 """Results as a notebook wants them."""
 
-import re
 from base64 import b64encode
 from dataclasses import dataclass, field
 from html import escape
@@ -12,22 +11,15 @@ from moodtrace.api.names import chosen
 from moodtrace.api.workflow import Workflow
 from moodtrace.steps.report.figure import DrawFigure
 from moodtrace.steps.study.plan import Plan
+from moodtrace.storage import read_result
 
 # Names that a user chose, which may look like numbers; and words that most rows lack.
-_TEXT = (
-    *("participant", "cohort", "analysis", "feature_set", "outcome_name", "survey", "scale"),
-    *("wave", "stream", "feature", "variable", "level", "left_out", "reason"),
-)
-_GUARDED = r"^'([=+\-@\t\r])"
+_TEXT = ("analysis", "survey", "scale", "wave", "stream", "feature", "variable", "reason")
 
 
 def read_table(path: Path) -> pd.DataFrame:
     """Days that have no date, such as "day 3", stay text."""
-    table = pd.read_csv(
-        path, dtype=dict.fromkeys(_TEXT, "str"), keep_default_na=False, na_values=[""]
-    ).rename(columns=lambda title: re.sub(_GUARDED, r"\1", title))
-    for name in table.select_dtypes("str"):
-        table[name] = table[name].str.replace(_GUARDED, r"\1", regex=True)
+    table = read_result(path, text=_TEXT, marked=True)
     for name in table.columns.intersection(["date", "time"]):
         values = table[name].astype("str")
         if values.dropna().str.match(r"\d{4}-\d\d-\d\d").all():

@@ -15,7 +15,7 @@ from moodtrace.readers.discovery.people import loose_id
 from moodtrace.readers.streams import PersonData, open_reading, read_people_data
 from moodtrace.steps.study.cohort import CohortPlan
 from moodtrace.streams import STREAMS
-from moodtrace.undated import with_shown_dates
+from moodtrace.undated import with_date_labels
 
 
 def _person(inventory: Inventory, stream: str, participant: str) -> PersonData:
@@ -56,4 +56,4 @@ def read_stream(
     instants = [column.name for column in STREAMS[stream].columns if column.kind == "instant"]
     for name in rows.columns.intersection(["time", *instants]):
         rows[name] = pd.to_datetime(rows[name], unit="ms", utc=True)
-    return with_shown_dates(rows)
+    return with_date_labels(rows)
