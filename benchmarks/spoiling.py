@@ -71,7 +71,7 @@ def differences(simulation: Simulation, seed: int, folder: Path) -> pd.DataFrame
     plan = Plan(checked(Study, config), folder)
     make_days(plan)
     make_windows(plan, plan.analyses["depressed"])
-    sample = next(read_pickles(next(folder.rglob("*.sample"))))
+    sample = next(read_pickles(next(folder.rglob("sample.pickle"))))
     request = Request(seed, resamples=Resamples(bootstrap=100))
     return group_differences(sample, "participant", request).set_index("feature")
 
