@@ -1,7 +1,6 @@
-"""Does the report claim a finding when, and only when, there is one? Do its intervals cover?
+"""Is the primary claim made when, and only when, behaviour adds to context? Do intervals cover?
 
-python benchmarks/claims.py 200 --effect 0
-python benchmarks/claims.py 100 --effect 1.5
+python benchmarks/claims.py 200 [--seed 1] [--only platform] [--every-test]
 """
 
 import argparse
@@ -9,91 +8,84 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from claim_studies import LINKS, NULLS, Kind
 
-from moodtrace.config.evaluation import Published
-from moodtrace.models.evaluate import cross_validate, held_out_rows, held_out_score
-from moodtrace.models.evidence import audit
-from moodtrace.models.scoring.metrics import auc
-from moodtrace.models.scoring.permutation import permuted, run_permutations, sequential_p
-from moodtrace.models.validation.design import Design, Procedure
-from moodtrace.report.claim import is_claimed
-from moodtrace.simulate.windows import draw_sample
+from moodtrace.models.claim.fits import BOTH, CONTEXT, KernelFits, centred, person_weights
+from moodtrace.models.claim.context import split_predictors
+from moodtrace.models.claim.primary import Claim
+from moodtrace.models.claim.scores import auc, r2
+from moodtrace.models.validation.design import Procedure
+from moodtrace.report.claim import ALPHA
 from moodtrace.windows.sample import Sample
 
-MODELS, GRIDS = ["logistic", "naive_bayes"], {"logistic": {"C": [0.01, 1]}}
-PERMUTATIONS = 19
+PERMUTATIONS, NEW_PEOPLE = 199, 2000
 
 
-def draw(people: int, rows: int, effect: float, seed: int) -> Sample:
-    return draw_sample(people, rows, 20, effect, seed, prevalence=0.3, linked=3, stable_share=0.75)
+def drawn(kind: Kind, people: int, classes: bool, *seed: int) -> Sample:
+    sample = kind.draw(people, np.random.default_rng(seed))
+    return sample if classes else replace(sample, rows=sample.rows.drop(columns="label"))
 
 
-def true_auc(sample: Sample, effect: float, seed: int) -> float:
-    """Of the model that this study would end with, on 4,000 new people."""
-    new = draw(4000, 1, effect, seed + 10**6).rows
-    rows = pd.concat(
-        [sample.rows, new.assign(participant="new" + new["participant"])], ignore_index=True
+def truth(claim: Claim, new: Sample) -> tuple[float, float]:
+    """The score and the gain, on new people, of the model that the study would end with."""
+    own = claim.sample
+    rows = pd.concat([own.rows, new.rows.assign(participant="new" + new.rows["participant"])])
+    people = pd.concat([own.people, new.people.add_prefix("new", axis=0)])
+    both = replace(own, rows=rows.reset_index(drop=True), people=people)
+    train, test = np.split(np.arange(len(rows)), [len(own.rows)])
+    outcomes, person = both.values(["label" if own.has_classes else "outcome"]), both.person
+    predictors = split_predictors(both, own.features, [], own.features, forecast=False)[0]
+    found = next(KernelFits(person, [(train, test)], 1)(predictors, outcomes, False))
+    observed = outcomes if own.has_classes else centred(outcomes, person_weights(person, train))
+    score, context = (
+        (auc if own.has_classes else r2)(observed[test], found[name], np.ones(len(test))).item()
+        for name in (BOTH, CONTEXT)
     )
-    fold = (np.arange(len(sample.rows)), np.arange(len(sample.rows), len(rows)))
-    design = Design(
-        replace(sample, rows=rows), {"sensors": (sample.features, [])}, Procedure(), [fold]
-    )
-    held_out = held_out_rows(design, MODELS, GRIDS)
-    return float(auc(held_out["observed"].to_numpy(), held_out["predicted"].to_numpy()))
+    return score, score - max(context, claim.chance)
 
 
-def study(people: int, effect: float, seed: int) -> dict[str, float]:
-    sample = draw(people, 4, effect, seed)
-    results = cross_validate(sample, MODELS, grids=GRIDS)
-    comparison = results.comparisons.assign(primary=True)
-
-    def score(number: int) -> float:
-        shuffled = permuted(sample, True, seed, number) if number else sample
-        return held_out_score(shuffled, MODELS, Procedure(), GRIDS, "auc", (sample.features, []))
-
+def study(name: str, classes: bool, seed: int, every_test: bool) -> dict[str, float]:
+    kind = (NULLS | LINKS)[name]
+    sample = drawn(kind, kind.people, classes, seed)
+    claim = Claim(sample, sample.features, Procedure(kind.protocol, seed=seed))
+    gain, (score, low, high) = claim.comparison(), claim.estimates[BOTH].interval
+    passes = gain["low"] > 0 and not claim.disguised
     # Where the interval fails, no p-value can bring the claim about.
-    passes = comparison["low"].item() > 0
-    p = (
-        sequential_p(run_permutations(score, range(1, PERMUTATIONS + 1), {}, 1), 1)[0]
-        if passes
-        else 1
-    )
-    audited = pd.concat(
-        audit.audit_protocol(
-            sample, sample.features, [], audit.probe_procedure(protocol, Published(), 1), 5
-        )
-        for protocol in ("participant", "published")
-    )
-    truth = true_auc(sample, effect, seed) if effect else 0.5
-    area = results.performance.set_index(["model", "metric"]).loc["selected", "auc"]
-    by_row = audited.set_index(["protocol", "scored"])["estimate"]["published", "sensors"]
-    return {
-        "the primary claim is made": is_claimed(
-            comparison, pd.DataFrame({"primary": [True], "p": p})
-        ),
-        "its interval alone would make it": passes,
-        "the audit calls the row-wise score inflated": audit.is_inflated(audited),
-        "AUC, true": truth,
-        "AUC, people held out": area["estimate"],
-        "AUC, rows split at random": by_row,
-        "the AUC's interval covers the truth": area["low"] <= truth <= area["high"],
-        "the gain's interval covers the truth": comparison["low"].item()
-        <= truth - 0.5
-        <= comparison["high"].item(),
+    p = claim.test(99 if claim.forecast else PERMUTATIONS)[0] if passes or every_test else np.nan
+    found = {
+        "claimed": passes and p <= ALPHA,
+        "p <= 0.05": p <= ALPHA if every_test else np.nan,
+        "gain clears 0, score does not": gain["low"] > 0 and low <= claim.chance,
+        "score": score,
+    }
+    if name.startswith("noise"):
+        true_score, true_gain = (0.5, 0) if classes else truth(claim, drawn(kind, 500, False, seed, 1))
+    elif name in LINKS or name.startswith("platform"):
+        true_score, true_gain = truth(claim, drawn(kind, NEW_PEOPLE, classes, seed, 1))
+    else:
+        return found
+    return found | {
+        "true score": true_score,
+        "score covered": low <= true_score <= high,
+        "gain covered": gain["low"] <= true_gain <= gain["high"],
     }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("studies", type=int)
-    parser.add_argument("--effect", type=float, default=0)
-    parser.add_argument("--people", type=int, default=60)
+    parser.add_argument("--seed", type=int, default=1, help="that of the first study")
+    parser.add_argument("--only", default="", help="the kinds of study whose name has this")
+    parser.add_argument("--every-test", action="store_true", help="also where the interval fails")
     options = parser.parse_args()
-    found = pd.DataFrame(
-        study(options.people, options.effect, seed) for seed in range(options.studies)
-    )
-    print(found.mean().round(3).to_string())
-    print(f"A rate of 5% has a simulation SE of {np.sqrt(0.05 * 0.95 / options.studies):.3f}.")
+    seeds = range(options.seed, options.seed + options.studies)
+    for name in (name for name in NULLS | LINKS if options.only in name):
+        for classes in (True, False):
+            found = pd.DataFrame(study(name, classes, seed, options.every_test) for seed in seeds)
+            means = found.astype(float).mean().dropna()
+            shown = "; ".join(f"{what} {value:.3f}" for what, value in means.items())
+            print(f"{name}, {'classes' if classes else 'score'}: {shown}", flush=True)
+    print(f"Synthetic. A rate of 5% has an SE of {np.sqrt(0.05 * 0.95 / options.studies):.3f}.")
 
 
 if __name__ == "__main__":

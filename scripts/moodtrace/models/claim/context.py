@@ -1,11 +1,15 @@
 """What is known of a row without any behaviour: who, where, when, and how much was sensed."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import pandas as pd
 
+from moodtrace.errors import NotPossible
 from moodtrace.localtime import as_days
+from moodtrace.models.claim.disguise import BY_NAME, disguised_outcomes
 from moodtrace.windows.sample import Sample
+from moodtrace.windows.selection import behavioural
 
 
 class Predictors(NamedTuple):
@@ -23,27 +27,59 @@ def _earlier_outcomes(sample: Sample) -> dict[str, pd.Series]:
     return dict(sample.rows[keys].join(known, on=keys).drop(columns=keys).items())
 
 
-def split_predictors(
-    sample: Sample, features: list[str], as_context: list[str], *, forecast: bool
-) -> Predictors:
-    """`as_context` names features. All the sample's participant columns are context too."""
+def _context(sample: Sample, behaviour: pd.DataFrame, *, forecast: bool) -> pd.DataFrame:
+    """Time and coverage."""
     rows, who = sample.rows, sample.rows["participant"]
-    not_behaviour = [name for name in rows if name in {*as_context, *sample.coverage_features}]
-    behaviour = rows[[name for name in features if name not in not_behaviour]]
     date = pd.Series(as_days(rows["date"].to_numpy()), rows.index)
-    columns = {"date": date, "days since the first outcome": date - date.groupby(who).transform("min")}
+    first = date.groupby(who).transform("min")
+    columns = {"date": date, "days since the first outcome": date - first}
     if "days" in rows:
         columns["days with features"] = rows["days"]
-    streams = {name: sample.streams.get(name) or "features" for name in behaviour}
-    for stream, missing in behaviour.isna().T.groupby(streams):
+    for stream, missing in behaviour.isna().T.groupby(_streams(sample, list(behaviour))):
         columns[f"{stream}: share of features missing"] = missing.mean()
     if forecast:
-        columns |= _earlier_outcomes(sample)
-    else:
-        columns["number of outcomes"] = who.groupby(who).transform("size")
-        for (stream, measure), values in sample.coverage.items():
-            columns[f"{stream}: {measure}"] = who.map(values)
-    attributes = sample.attributes(list(sample.people))
-    context = pd.concat([attributes, pd.DataFrame(columns), rows[not_behaviour]], axis=1)
-    context = context.loc[:, context.nunique() > 1].astype(float)
-    return Predictors(behaviour.astype(float), context.loc[:, ~context.T.duplicated().to_numpy()])
+        # A person's count of rows and whole coverage are not yet known on the day.
+        return pd.DataFrame(columns | _earlier_outcomes(sample))
+    columns["number of outcomes"] = who.groupby(who).transform("size")
+    for (stream, measure), values in sample.coverage.items():
+        columns[f"{stream}: {measure}"] = who.map(values)
+    return pd.DataFrame(columns)
+
+
+def _streams(sample: Sample, features: list[str]) -> dict[str, str]:
+    return {name: sample.streams.get(name) or "features" for name in features}
+
+
+def split_predictors(
+    sample: Sample,
+    features: list[str],
+    as_context: Sequence[str],
+    vouched_for: Sequence[str],
+    *,
+    forecast: bool,
+) -> tuple[Predictors, list[str], list[str]]:
+    """Also those that are the outcome in disguise, and the self-reports, which are left out.
+
+    `as_context` names features. All the sample's participant columns are context too.
+    """
+    rows, own = sample.rows, behavioural(_streams(sample, features), sample.coverage_features)
+    others = {*features} - {*own} | {*as_context, *sample.coverage_features}
+    behaviour = rows[[name for name in features if name not in others]].astype(float)
+    suspects = disguised_outcomes(sample, behaviour.drop(columns=vouched_for, errors="ignore"))
+    by_name = suspects["reason"] == BY_NAME
+    disguised, reports = (list(suspects["predictor"][each]) for each in (~by_name, by_name))
+    behaviour = behaviour.drop(columns=reports)
+    if not behaviour.nunique().gt(1).any():
+        raise NotPossible(
+            "the features are self-reports; to count them as behaviour, list them in vouched_for"
+            if reports
+            else "no feature of behaviour varies"
+        )
+    parts = [
+        sample.attributes(list(sample.people)),
+        _context(sample, behaviour, forecast=forecast),
+        rows[[name for name in rows if name in others]],
+    ]
+    context = pd.concat(parts, axis=1).astype(float)
+    distinct = (context.nunique() > 1).to_numpy() & ~context.T.duplicated().to_numpy()
+    return Predictors(behaviour, context.loc[:, distinct]), disguised, reports

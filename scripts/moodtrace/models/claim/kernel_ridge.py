@@ -111,8 +111,11 @@ class KernelRidge:
         kernels.append(_radial(scores, known, landmarks, random))
         return cls(weights, scores, [_Kernel.of(each, weights) for each in kernels])
 
-    def fitted(self, outcomes: Floats) -> Floats:
-        """For every row and each column of `outcomes`, which have a training mean of 0."""
+    def fitted(self, outcomes: Floats, doubt: float = 1) -> Floats:
+        """For every row and each column of `outcomes`, which have a training mean of 0.
+
+        `doubt` is the prior odds of no link against each other kind of candidate.
+        """
         if not self.kernels:
             return np.zeros_like(outcomes)
         weighted, people = outcomes * self.weights[:, None], self.weights.sum()
@@ -135,7 +138,7 @@ class KernelRidge:
             fits.append((columns.T @ weighted, 1 / (own + 1 / _SIGNALS[:, None])))
             complexity = np.log1p(_SIGNALS[:, None] * own).sum(axis=1)
             logs.append(evidence(fits[-1][1] @ fits[-1][0] ** 2, complexity, len(_SIGNALS)))
-        shares = softmax(np.vstack([*logs, np.zeros_like(total)]), axis=0)
+        shares = softmax(np.vstack([*logs, np.full_like(total, np.log(doubt))]), axis=0)
         shares = np.split(shares, np.cumsum([len(each) for each in logs]))
         of_singles = sum(each[:, None] * share for each, share in zip(shrunk, shares, strict=False))
         fitted: Floats = self.singles @ (alone * of_singles)

@@ -38,6 +38,7 @@ class Audit(OnSample):
 
     def run(self, job: Job) -> None:
         import moodtrace.models.evidence.audit as audit
+        from moodtrace.models.claim.disguise import disguised_outcomes
         from moodtrace.models.validation.design import stacked
 
         whole, columns = self.sample(job)
@@ -79,7 +80,7 @@ class Audit(OnSample):
         predictors = pd.concat(
             [everyone.rows[everyone.usable], everyone.attributes(demographics)], axis=1
         )
-        suspects = audit.disguised_outcomes(
+        suspects = disguised_outcomes(
             everyone, predictors if len(everyone.rows) else predictors[[]]
         )
         job.write_table("suspect_predictors", [suspects])
