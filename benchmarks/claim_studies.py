@@ -102,20 +102,20 @@ def skewed_link(people: int, random: np.random.Generator) -> Sample:
 
 
 NULLS = {
-    "noise, 38 people": Kind(noise(1), 38),
-    "noise, 60 people x 4 rows": Kind(noise(4), 60),
-    "platform, 600 people": Kind(platform(), 600),
-    "platform, 60 people": Kind(platform(), 60),
-    "age and site, 600 people": Kind(age_and_site, 600),
-    "a copy of the outcome, 100 people": Kind(copy_of_outcome, 100),
-    "row counts, 60 people": Kind(row_counts, 60),
-    "drift, 60 people": Kind(drift, 60),
-    "drift, forecast, 60 people": Kind(drift, 60, "forecast"),
-    "sensing, 200 people": Kind(sensing, 200),
+    "noise, 38 people, classes": Kind(noise(1), 38),
+    "platform, 600 people, classes": Kind(platform(), 600),
+    "platform, 60 people, score": Kind(platform(), 60),
+    "age and site, 600 people, score": Kind(age_and_site, 600),
+    "a copy of the outcome, 100 people, score": Kind(copy_of_outcome, 100),
+    "row counts, 60 people, score": Kind(row_counts, 60),
+    "drift, 60 people, score": Kind(drift, 60),
+    "drift, 60 people, forecast, classes": Kind(drift, 60, "forecast"),
+    "sensing, 200 people, classes": Kind(sensing, 200),
+    "sensing, 200 people, score": Kind(sensing, 200),
 }
 LINKS = {
-    "skewed link, 629 people": Kind(skewed_link, 629),
-    "link, 38 people": Kind(noise(1, 1), 38),
-    "link, 60 people x 4 rows": Kind(noise(4, 1), 60),
-    "link and platform, 200 people": Kind(platform(0.6), 200),
+    "skewed link, 629 people, score": Kind(skewed_link, 629),
+    "link, 38 people, classes": Kind(noise(1, 1), 38),
+    "link, 60 people x 4 rows, score": Kind(noise(4, 1), 60),
+    "link and platform, 200 people, classes": Kind(platform(0.6), 200),
 }

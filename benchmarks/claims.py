@@ -18,7 +18,7 @@ from moodtrace.models.validation.design import Procedure
 from moodtrace.report.claim import ALPHA
 from moodtrace.windows.sample import Sample
 
-PERMUTATIONS, NEW_PEOPLE = 199, 2000
+PERMUTATIONS, NEW_ROWS = 199, 8000
 
 
 def drawn(kind: Kind, people: int, classes: bool, *seed: int) -> Sample:
@@ -44,8 +44,8 @@ def truth(claim: Claim, new: Sample) -> tuple[float, float]:
     return score, score - max(context, claim.chance)
 
 
-def study(name: str, classes: bool, seed: int, every_test: bool) -> dict[str, float]:
-    kind = (NULLS | LINKS)[name]
+def study(name: str, seed: int, every_test: bool) -> dict[str, float]:
+    kind, classes = (NULLS | LINKS)[name], name.endswith("classes")
     sample = drawn(kind, kind.people, classes, seed)
     claim = Claim(sample, sample.features, Procedure(kind.protocol, seed=seed))
     gain, (score, low, high) = claim.comparison(), claim.estimates[BOTH].interval
@@ -54,14 +54,16 @@ def study(name: str, classes: bool, seed: int, every_test: bool) -> dict[str, fl
     p = claim.test(99 if claim.forecast else PERMUTATIONS)[0] if passes or every_test else np.nan
     found = {
         "claimed": passes and p <= ALPHA,
+        "interval clears 0": passes,
         "p <= 0.05": p <= ALPHA if every_test else np.nan,
         "gain clears 0, score does not": gain["low"] > 0 and low <= claim.chance,
         "score": score,
     }
     if name.startswith("noise"):
-        true_score, true_gain = (0.5, 0) if classes else truth(claim, drawn(kind, 500, False, seed, 1))
-    elif name in LINKS or name.startswith("platform"):
-        true_score, true_gain = truth(claim, drawn(kind, NEW_PEOPLE, classes, seed, 1))
+        true_score, true_gain = 0.5, 0.0
+    elif name in LINKS:
+        new = drawn(kind, NEW_ROWS * kind.people // len(sample.rows), classes, seed, 1)
+        true_score, true_gain = truth(claim, new)
     else:
         return found
     return found | {
@@ -80,11 +82,10 @@ def main() -> None:
     options = parser.parse_args()
     seeds = range(options.seed, options.seed + options.studies)
     for name in (name for name in NULLS | LINKS if options.only in name):
-        for classes in (True, False):
-            found = pd.DataFrame(study(name, classes, seed, options.every_test) for seed in seeds)
-            means = found.astype(float).mean().dropna()
-            shown = "; ".join(f"{what} {value:.3f}" for what, value in means.items())
-            print(f"{name}, {'classes' if classes else 'score'}: {shown}", flush=True)
+        found = pd.DataFrame(study(name, seed, options.every_test) for seed in seeds)
+        means = found.astype(float).mean().dropna()
+        shown = "; ".join(f"{what} {value:.3f}" for what, value in means.items())
+        print(f"{name}: {shown}", flush=True)
     print(f"Synthetic. A rate of 5% has an SE of {np.sqrt(0.05 * 0.95 / options.studies):.3f}.")
 
 

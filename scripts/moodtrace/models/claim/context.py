@@ -81,5 +81,6 @@ def split_predictors(
         rows[[name for name in rows if name in others]],
     ]
     context = pd.concat(parts, axis=1).astype(float)
-    distinct = (context.nunique() > 1).to_numpy() & ~context.T.duplicated().to_numpy()
+    contents = pd.Index([column.tobytes() for column in context.to_numpy().T])
+    distinct = (context.nunique() > 1).to_numpy() & ~contents.duplicated()
     return Predictors(behaviour, context.loc[:, distinct]), disguised, reports

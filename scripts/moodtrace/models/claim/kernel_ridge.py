@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from scipy.linalg import solve_triangular
 from scipy.special import ndtri, softmax
 
 from moodtrace.arrays import Floats, Ints
@@ -16,7 +17,7 @@ from moodtrace.arrays import Floats, Ints
 _SIGNALS = np.geomspace(0.01, 10, 7)
 _SINGLE_SIGNALS = np.array([0.05, 0.3])
 # With more rows or columns than this a kernel is approximated, so the cost stays linear.
-MOST_LANDMARKS = 120
+_LINEAR_LANDMARKS, _RADIAL_LANDMARKS = 120, 60
 _TINY = 1e-9
 
 
@@ -55,9 +56,9 @@ def standardised(values: Floats, weights: Floats, known: Floats) -> Floats:
 
 def _from_landmarks(to_landmarks: Floats, landmarks: Ints) -> Floats:
     """Columns whose products are the kernel, by Nyström's method."""
-    sizes, directions = np.linalg.eigh(to_landmarks[landmarks])
-    kept = sizes > _TINY * sizes[-1]
-    columns: Floats = to_landmarks @ (directions[:, kept] / np.sqrt(sizes[kept]))
+    among = to_landmarks[landmarks]
+    root = np.linalg.cholesky(among + _TINY * (1 + among.trace()) * np.eye(len(among)))
+    columns: Floats = solve_triangular(root, to_landmarks.T, lower=True, check_finite=False).T
     return columns
 
 
@@ -105,10 +106,10 @@ class KernelRidge:
         (scores, known), random = ranks.normal_scores(weights), np.random.default_rng(seed)
         if not scores.shape[1]:
             return cls(weights, scores, [])
-        landmarks = random.permutation(np.flatnonzero(weights))[:MOST_LANDMARKS]
+        landmarks = random.permutation(np.flatnonzero(weights))[:_LINEAR_LANDMARKS]
         curved = np.hstack([scores, standardised(scores**2, weights, known) / np.sqrt(2)])
         kernels = [_linear(each, landmarks) for each in (scores, curved)]
-        kernels.append(_radial(scores, known, landmarks, random))
+        kernels.append(_radial(scores, known, landmarks[:_RADIAL_LANDMARKS], random))
         return cls(weights, scores, [_Kernel.of(each, weights) for each in kernels])
 
     def fitted(self, outcomes: Floats, doubt: float = 1) -> Floats:
