@@ -5,15 +5,16 @@ python benchmarks/claims.py 200 [--seed 1] [--only platform] [--every-test]
 
 import argparse
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
-from claim_studies import LINKS, NULLS, Kind
 
-from moodtrace.models.claim.fits import BOTH, CONTEXT, KernelFits, centred, person_weights
+from claim_studies import LINKS, NULLS, Kind
 from moodtrace.models.claim.context import split_predictors
+from moodtrace.models.claim.fits import BOTH, CONTEXT, KernelFits, centred, person_weights
 from moodtrace.models.claim.primary import Claim
-from moodtrace.models.claim.scores import auc, r2
+from moodtrace.models.claim.scores import error_saved, pairs_in_order, score
 from moodtrace.models.validation.design import Procedure
 from moodtrace.report.claim import ALPHA
 from moodtrace.windows.sample import Sample
@@ -36,19 +37,20 @@ def truth(claim: Claim, new: Sample) -> tuple[float, float]:
     outcomes, person = both.values(["label" if own.has_classes else "outcome"]), both.person
     predictors = split_predictors(both, own.features, [], own.features, forecast=False)[0]
     found = next(KernelFits(person, [(train, test)], 1)(predictors, outcomes, False))
-    observed = outcomes if own.has_classes else centred(outcomes, person_weights(person, train))
-    score, context = (
-        (auc if own.has_classes else r2)(observed[test], found[name], np.ones(len(test))).item()
-        for name in (BOTH, CONTEXT)
-    )
-    return score, score - max(context, claim.chance)
+    weights = np.ones(len(test))
+    if own.has_classes:
+        parts = partial(pairs_in_order, outcomes[test], each_row=False)
+    else:
+        parts = partial(error_saved, centred(outcomes, person_weights(person, train))[test])
+    both, context = (score(parts(found[name], weights)).item() for name in (BOTH, CONTEXT))
+    return both, both - max(context, claim.chance)
 
 
 def study(name: str, seed: int, every_test: bool) -> dict[str, float]:
     kind, classes = (NULLS | LINKS)[name], name.endswith("classes")
     sample = drawn(kind, kind.people, classes, seed)
     claim = Claim(sample, sample.features, Procedure(kind.protocol, seed=seed))
-    gain, (score, low, high) = claim.comparison(), claim.estimates[BOTH].interval
+    gain, (estimate, low, high) = claim.comparison(), claim.estimates[BOTH].interval
     passes = gain["low"] > 0 and not claim.disguised
     # Where the interval fails, no p-value can bring the claim about.
     p = claim.test(99 if claim.forecast else PERMUTATIONS)[0] if passes or every_test else np.nan
@@ -57,7 +59,7 @@ def study(name: str, seed: int, every_test: bool) -> dict[str, float]:
         "interval clears 0": passes,
         "p <= 0.05": p <= ALPHA if every_test else np.nan,
         "gain clears 0, score does not": gain["low"] > 0 and low <= claim.chance,
-        "score": score,
+        "score": estimate,
     }
     if name.startswith("noise"):
         true_score, true_gain = 0.5, 0.0

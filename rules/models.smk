@@ -1,4 +1,5 @@
 from moodtrace.models import DEMOGRAPHICS_BASELINES, MODELS
+from moodtrace.steps.models.claim import JudgeClaim
 from moodtrace.steps.models.explain import Explain
 from moodtrace.steps.models.fit import Fit
 from moodtrace.steps.models.folds import PrepareFolds
@@ -56,10 +57,31 @@ for model in sorted(
             made_by(Fit, "fit", model=model),
 
 
+rule judge_claim:
+    """Test whether behaviour adds to context."""
+    input:
+        **takes(JudgeClaim, sample=rules.pool_windows.output.sample),
+    output:
+        **makes(JudgeClaim),
+    log:
+        log_of(JudgeClaim),
+    conda:
+        ENVIRONMENT
+    resources:
+        **needs(minutes=240),
+    shell:
+        command(JudgeClaim)
+
+
 rule score_models:
     """Score the models and the baselines."""
     input:
-        **takes(ScoreModels, fits=of_any(Fit, "fit"), rows=rules.prepare_folds.output.rows),
+        **takes(
+            ScoreModels,
+            fits=of_any(Fit, "fit"),
+            rows=rules.prepare_folds.output.rows,
+            claim=rules.judge_claim.output.claim,
+        ),
     output:
         **makes(ScoreModels),
     log:
@@ -139,7 +161,11 @@ rule permute:
 rule permutation_tests:
     """The p-values of the permutation tests."""
     input:
-        **takes(GatherPermutations, scores=rules.permute.output.scores),
+        **takes(
+            GatherPermutations,
+            scores=rules.permute.output.scores,
+            claim=rules.judge_claim.output.claim,
+        ),
     output:
         **makes(GatherPermutations),
     log:

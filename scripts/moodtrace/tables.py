@@ -202,11 +202,23 @@ _BY_SECTION = {
                figures=(Figure("forest", "effects:forest"),)),
     ),
     "models": (
-        Result("comparisons", _SCORING, "The selected model against its best baseline",
-               f"protocol feature_set {_GAIN} low high primary", _FAVOURS, f"{_GAIN}[] primary"),
+        Result("primary_scores", "JudgeClaim", "The primary model, by what it knows",
+               f"{_OF_OUTCOME} predictors {_ESTIMATE} auc_pooled folds repeats",
+               f"{_INTERVALS} People weigh the same. The AUC compares rows of the same fold; the "
+               "pooled one compares all rows, and can be too low. R² is the share of the training mean's squared "
+               "error that is saved.", "model predictors metric estimate[] auc_pooled"),
+        Result("primary_predictions", "JudgeClaim", "The primary model's held-out predictions",
+               f"{_OF_OUTCOME} predictors participant date observed training_mean departure",
+               "A prediction is `training_mean` plus `departure`, as means over the repeats. For "
+               "classes it is no probability.", show=None),
+        Result("primary_predictors", "JudgeClaim", "The primary model's predictors",
+               "predictor role kind", folded=True),
+        Result("comparisons", _SCORING, "Models against their best baseline",
+               f"protocol feature_set {_GAIN} low high primary model withheld", _FAVOURS,
+               f"model {_GAIN}[] primary"),
         Result("permutation_tests", "GatherPermutations", "Permutation tests",
                "protocol model outcome_name feature_set metric estimate p permutations primary",
-               "Each permutation refits the models. A test stops once its answer is clear.",
+               "Each permutation refits the models. A slow test stops once its answer is clear.",
                "model metric estimate p permutations primary"),
         Result("performance", _SCORING, "Model scores", f"{_MODEL} {_ESTIMATE}",
                f"{_INTERVALS} Only `selected` is free of the optimism of picking the best row. A "
@@ -309,8 +321,7 @@ _BY_SECTION = {
                "varies amount model metric estimate[]", by=("varies",),
                figures=(Figure("learning_curves", "planning:learning_curves"),)),
         Result("power", "SimulatePower", "Power in simulated studies", "",
-               "The share of studies in which the interval of the gain lay above 0. The "
-               "permutation test, which a claim also needs, is not simulated.",
+               "The share of studies in which the primary claim was made.",
                "people correlation power[] studies metric mean_score mean_gain",
                figures=(Figure("power", "planning:power"),)),
     ),

@@ -17,7 +17,7 @@ from moodtrace.config.methods import (
 from moodtrace.config.preprocessing import Preprocessing
 from moodtrace.config.rows import Cleaning, Outcome, Window
 from moodtrace.errors import suggestion
-from moodtrace.models import model_entry
+from moodtrace.models import KERNEL_RIDGE, model_entry
 from moodtrace.options import Name, OneOrMore, Options, Value
 from moodtrace.tables import STATISTICS
 
@@ -103,6 +103,21 @@ class Analysis(Options):
     primary_set: str | None = Field(
         None, description="The feature set of the primary claim; default: the first."
     )
+    primary_model: str = Field(
+        KERNEL_RIDGE,
+        description="The model of the primary claim. It can be any other, or `selected`, at a "
+        "far greater cost.",
+    )
+    context: OneOrMore[str] = Field(
+        [],
+        description="Participant columns, streams or features that behaviour must add to, beside "
+        "`demographics`, platform, site, cohort, time and how much was sensed.",
+    )
+    vouched_for: OneOrMore[str] = Field(
+        [],
+        description="Streams or features that count as behaviour in the primary claim, although "
+        "they look like the outcome or a self-report.",
+    )
     demographics_model: str | None = Field(
         None, description="For that baseline; default: `logistic` or `linear`."
     )
@@ -161,6 +176,8 @@ class Analysis(Options):
         task = self.outcome.task
         needs = "a cutoff in outcome" if task == "regression" else "an outcome with no cutoff"
         fitted = [*(self.models or []), str(self.demographics_model)]
+        if self.primary_model not in (KERNEL_RIDGE, "selected"):
+            fitted.append(self.primary_model)
         for model in (*fitted, *self.grids):
             if task not in model_entry(model).tasks and model in fitted:
                 raise ValueError(f"the model '{model}' needs {needs}")
@@ -184,6 +201,8 @@ class Analysis(Options):
                 ("one outcome a person", self.outcome.column or self.outcome.per_person),
                 ("the protocol participant", "participant" in self.protocols),
                 ("factors", self.factors),
+                ("primary_model", self.primary_model != KERNEL_RIDGE),
+                ("context", self.context),
                 ("several cohorts", self.cohort[1:]),
             ):
                 if given:
@@ -214,13 +233,21 @@ class Analysis(Options):
             raise ValueError("external and planning need a score or two classes")
         if self.factors and (self.cohort[1:] or self.outcome.relative_to):
             raise ValueError("factors needs one cohort, and no relative_to")
-        if 0 < self.permutation_test.claim < 19:
+        if 0 < self.claim_permutations < 19:
             raise ValueError("permutation_test.claim: under 19 permutations cannot reach p = 0.05")
         return self
 
     @property
     def claimed_set(self) -> str:
         return self.primary_set or next(iter(self.feature_sets))
+
+    @property
+    def claim_permutations(self) -> int:
+        if self.permutation_test.claim is not None:
+            return self.permutation_test.claim
+        if self.rolling or self.primary_model != KERNEL_RIDGE:
+            return 19
+        return 99 if self.headline == "forecast" else 999
 
     @property
     def factors_are_outcomes(self) -> bool:

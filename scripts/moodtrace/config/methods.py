@@ -81,13 +81,14 @@ class Bayesian(Options):
 
 
 class PermutationTest(Options):
-    """`permutation_test`: is a model of the first feature set better than chance?"""
+    """`permutation_test`: does a model do better than it does on permuted data?"""
 
-    claim: int = Field(
-        19,
+    claim: int | None = Field(
+        None,
         ge=0,
-        description="The most permutations for the primary claim, which needs 19 to reach "
-        "p = 0.05. With 0 the claim rests on its interval alone.",
+        description="Permutations for the primary claim; default: 999, but 99 under `forecast`, "
+        "and 19 for `rolling` or another `primary_model`. With 0 the claim rests on its interval "
+        "alone.",
     )
     models: Explained = Field([], description="More models to test, or `selected`.")
     most: int = Field(

@@ -10,6 +10,7 @@ Task = Literal["classification", "regression"]
 _CLASSES: tuple[Task, ...] = ("classification",)
 _SCORES: tuple[Task, ...] = ("regression",)
 _IMPORTED = "moodtrace.models.learners.imported"
+KERNEL_RIDGE = "kernel_ridge"
 DEMOGRAPHICS = "demographics only"
 DEMOGRAPHICS_BASELINES = ("baseline_demographics", "baseline_demographics_forest")
 

@@ -103,3 +103,9 @@ def description(run: AnalysisRun) -> str:
     if "flow" not in run.tables:
         return "The data have no features, so only the questionnaire was analysed."
     return paragraph(outcome_sentences(run), window_sentences(run), sample_sentences(run))
+
+
+def context_words(run: AnalysisRun) -> str:
+    """What the primary claim's baseline knew."""
+    kinds = run.rows("primary_predictors", role="context").get("kind", [])
+    return listed(kinds, 12) if len(kinds) else "nothing, as none of its columns varied"

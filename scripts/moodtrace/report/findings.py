@@ -5,13 +5,14 @@ from math import isclose
 
 import pandas as pd
 
-from moodtrace.report.claim import ALPHA, is_claimed, primary_row
-from moodtrace.report.description import outcome_words
+from moodtrace.report.claim import ALPHA, is_claimed, primary_row, withheld_by
+from moodtrace.report.description import context_words, outcome_words
 from moodtrace.report.limits import limits
 from moodtrace.report.run import AnalysisRun
 from moodtrace.report.words import counted, estimate, listed, number, paragraph, people
 from moodtrace.statistics.coverage import coverage_warning
 
+_SMALL_P = 0.001
 _OF_COMPARISON = [
     "protocol",
     "outcome_name",
@@ -26,6 +27,7 @@ _OF_COMPARISON = [
 ]
 COLUMNS = ["analysis", "claimed", *_OF_COMPARISON, "p", "permutations", "people", "rows"]
 _BASELINES = {
+    "baseline_context": "context alone",
     "baseline_prevalence": "guessing by the prevalence",
     "baseline_majority": "guessing the commoner class",
     "baseline_mean": "guessing the mean",
@@ -64,21 +66,40 @@ def _gain(row: pd.Series) -> str:
     return estimate(row, "gain", digits)
 
 
+def _metric_words(run: AnalysisRun, row: pd.Series) -> str:
+    if row["metric"] == "auc":
+        return "a mean AUC, of each class against the rest," if run.many_classes else "an AUC"
+    return "an R²" if row["metric"] == "r2" else "a mean absolute error"
+
+
 def _scores(run: AnalysisRun, row: pd.Series, performance: str, *keys: str) -> str:
     same = {key: row[key] for key in ("outcome_name", "feature_set", "metric", *keys)}
     own = run.rows(performance, model="selected", **same)
-    metric = "a mean absolute error"
-    if row["metric"] == "auc":
-        metric = "a mean AUC, of each class against the rest," if run.many_classes else "an AUC"
+    score = estimate(own.iloc[0]) if len(own) else number(row["estimate"])
     return (
-        f"{metric} of {estimate(own.iloc[0]) if len(own) else number(row['estimate'])}, against "
+        f"{_metric_words(run, row)} of {score}, against "
         f"{number(row['baseline_estimate'])} for {baseline_words(row['baseline'])}. "
         f"The gain is {_gain(row)}."
     )
 
 
+def _primary_scores(run: AnalysisRun, row: pd.Series) -> str:
+    model = f"the model '{row['model']}' on the set '{row['feature_set']}'"
+    if not run.has("primary_scores"):
+        return f"{model} has {_scores(run, row, 'performance', 'protocol')}"
+    both, context, behaviour = (each for _, each in run.table("primary_scores").iterrows())
+    against = f"{number(row['baseline_estimate'])} for {baseline_words(row['baseline'])}"
+    if row["baseline"] != "baseline_context":
+        against += f"; context alone did no better ({number(context['estimate'])})"
+    return (
+        f"{model} has {_metric_words(run, row)} of {estimate(both)} from context and behaviour, "
+        f"against {against}. The gain is {_gain(row)}. Behaviour alone scores "
+        f"{estimate(behaviour)}. Context is {context_words(run)}."
+    )
+
+
 def _test_sentences(run: AnalysisRun) -> str:
-    most = run.settings.permutation_test.claim
+    most = run.settings.claim_permutations
     test = primary_row(run.table("permutation_tests"))
     if not most:
         return "No permutation test was asked for, so the verdict rests on the interval alone."
@@ -90,20 +111,28 @@ def _test_sentences(run: AnalysisRun) -> str:
     return paragraph(
         f"A permutation test that refits the models gives p = {test['p']:.3g} ({done}).",
         isclose(test["p"], 1 / (test["permutations"] + 1))
+        and test["p"] > _SMALL_P
         and "That is the least p that so few can give; to allow a smaller one, raise "
         f"permutation_test.claim, say to {10 * (most + 1) - 1}.",
     )
 
 
 def _verdict(run: AnalysisRun, row: pd.Series, claimed: bool) -> str:
-    with_demographics = run.includes_demographics(row["feature_set"])
-    features = "features, with demographics," if with_demographics else "features"
+    if names := withheld_by(row):
+        return (
+            "The claim is withheld, since these predictors look like the outcome in disguise: "
+            f"{listed(names.split(', '), 6)}. Leave them out of the feature set or, if they were "
+            "measured apart from the outcome, list them in vouched_for."
+        )
+    adds = "behaviour adds to context in"
+    if run.settings.rolling:
+        adds = "the features beat the best baseline that uses no sensor at"
     whom = "people whom the model has never seen"
     if row["protocol"] == "forecast":
         whom = "later answers of people whom the model knows"
     return (
-        f"For {whom}, {'' if claimed else 'these data do not show that '}the {features} beat the "
-        f"best baseline that uses no sensor at predicting {outcome_words(run)}."
+        f"For {whom}, {'' if claimed else 'these data do not show that '}{adds} predicting "
+        f"{outcome_words(run)}."
     )
 
 
@@ -144,14 +173,14 @@ def finding(run: AnalysisRun) -> Finding:
             why = "No model was asked for."
         elif run.settings.protocols == ["published"]:
             why = "The published protocol alone cannot support one."
-        causes = run.notes.get("comparisons", [])
-        evidence = paragraph(why, *(note for note in causes if note.startswith("No ")))
+        causes = [*run.notes.get("primary_scores", []), *run.notes.get("comparisons", [])]
+        evidence = paragraph(why, *[note for note in causes if note.startswith("No ")][:1])
         return Finding(False, "No primary claim is made.", evidence, *context)
-    tests = run.table("permutation_tests") if run.settings.permutation_test.claim else None
+    tests = run.table("permutation_tests") if run.settings.claim_permutations else None
     claimed = is_claimed(run.table("comparisons"), tests)
     evidence = paragraph(
-        f"With {people(run.people)}, under the {row['protocol']} protocol, the selected model of "
-        f"the set '{row['feature_set']}' has {_scores(run, row, 'performance', 'protocol')}",
+        f"With {people(run.people)}, under the {row['protocol']} protocol, "
+        + _primary_scores(run, row),
         row["high"] < 0 and "The model did worse than that baseline.",
         row["low"] <= 0 < row["high"]
         and "That interval includes gains, so this is no proof that there is none.",
@@ -159,8 +188,10 @@ def finding(run: AnalysisRun) -> Finding:
         not row["low"] > 0
         and (test := primary_row(tests)) is not None
         and test["p"] <= ALPHA
-        and "That test is against chance, not against the baseline, so it is not enough alone.",
-        row["low"] > 0 and not claimed and "A claim needs p of 0.05 or less as well.",
+        and "That is not enough alone: the gain's interval must lie above 0 too.",
+        row["low"] > 0
+        and not (claimed or withheld_by(row))
+        and "A claim needs p of 0.05 or less as well.",
     )
     return Finding(claimed, _verdict(run, row, claimed), evidence, *context)
 
@@ -171,10 +202,10 @@ def findings_table(runs: list[AnalysisRun], findings: dict[str, Finding]) -> pd.
         found, test = findings[run.name], primary_row(run.table("permutation_tests"))
         rows.append(
             {"analysis": run.name, "claimed": found.claimed}
-            | ({} if run.primary is None else run.primary[_OF_COMPARISON].to_dict())
+            | ({} if run.primary is None else run.primary[[*_OF_COMPARISON, "model"]].to_dict())
             | ({} if test is None else test[["p", "permutations"]].to_dict())
             | {"people": run.people, "rows": len(run.windows), "synthetic": run.synthetic}
             | {"finding": paragraph(found.verdict, found.evidence)}
             | {"limits": paragraph(found.warning, *found.limits)}
         )
-    return pd.DataFrame(rows, columns=[*COLUMNS, "synthetic", "finding", "limits"])
+    return pd.DataFrame(rows, columns=[*COLUMNS, "synthetic", "finding", "limits", "model"])

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from moodtrace.report.claim import withheld_by
 from moodtrace.report.run import AnalysisRun
 from moodtrace.report.words import counted, estimate, listed, people
 from moodtrace.windows.flow import LARGE_LOSS, many_empty_days
@@ -42,6 +43,12 @@ def _of_the_predictors(run: AnalysisRun, primary: pd.Series) -> Iterator[str]:
     if wanted != primary["feature_set"]:
         yield f"The data have no feature of the set '{wanted}', so another set took its place."
     used = list(run.rows("feature_sets", feature_set=primary["feature_set"])["feature"])
+    if len(left_out := run.rows("primary_predictors", role="left out as a self-report")):
+        used = [name for name in used if name not in set(left_out["predictor"])]
+        yield (
+            f"The claim leaves out what seem to be self-reports ({listed(left_out['predictor'], 4)}"
+            "). To count them as behaviour, list them in vouched_for."
+        )
     if reported := [name for name in used if name.startswith(_SELF_REPORTS)]:
         yield (
             f"The predictors include self-reports ({listed(reported, 4)}), so this says nothing "
@@ -52,16 +59,14 @@ def _of_the_predictors(run: AnalysisRun, primary: pd.Series) -> Iterator[str]:
         for name in run.table("suspect_predictors").get("predictor", [])
         if name.partition(": ")[0] in used and name not in reported
     ]
-    if suspects:
+    if suspects and not withheld_by(primary):
         yield f"These predictors may be the outcome in disguise: {listed(suspects, 4)}."
     if primary["protocol"] == "forecast":
         yield "The models knew each person's earlier answers; this says nothing of new people."
     elif run.rows("performance", model="baseline_demographics").empty:
-        yield "There is no demographics baseline, so the features may only stand in for age or sex."
+        yield "Context has no demographics, so the features may only stand in for age or sex."
     if primary["protocol"] == "participant" and settings.folds.leave_out == "participant":
-        yield "Scores are pooled over folds of one person, which can bias AUC and r downwards."
-    if run.cohorts[1:] and settings.folds.leave_out != "cohort":
-        yield "Cohorts are pooled, so a model may gain by telling the cohorts apart."
+        yield "Other scores are pooled over folds of one person, which can bias AUC and r downwards."
 
 
 def _of_the_validation(run: AnalysisRun, primary: pd.Series) -> Iterator[str]:

@@ -36,6 +36,10 @@ def _key(name: str, people: pd.DataFrame) -> str:
     return "sex" if key == "gender" and key not in people and "sex" in people else key
 
 
+def has_attribute(name: str, people: pd.DataFrame) -> bool:
+    return _key(name, people) in people
+
+
 def attribute_name(name: str, people: pd.DataFrame, setting: str) -> str:
     """The column that a setting names, if it is there and fit to be used."""
     if (key := _key(name, people)) not in people:

@@ -11,6 +11,8 @@ from moodtrace.models.claim.disguise import BY_NAME, disguised_outcomes
 from moodtrace.windows.sample import Sample
 from moodtrace.windows.selection import behavioural
 
+DISGUISED, SELF_REPORT = "the outcome in disguise", "left out as a self-report"
+
 
 class Predictors(NamedTuple):
     behaviour: pd.DataFrame
@@ -27,27 +29,38 @@ def _earlier_outcomes(sample: Sample) -> dict[str, pd.Series]:
     return dict(sample.rows[keys].join(known, on=keys).drop(columns=keys).items())
 
 
-def _context(sample: Sample, behaviour: pd.DataFrame, *, forecast: bool) -> pd.DataFrame:
-    """Time and coverage."""
-    rows, who = sample.rows, sample.rows["participant"]
+def _of_time(rows: pd.DataFrame) -> pd.DataFrame:
     date = pd.Series(as_days(rows["date"].to_numpy()), rows.index)
-    first = date.groupby(who).transform("min")
-    columns = {"date": date, "days since the first outcome": date - first}
+    first = date.groupby(rows["participant"]).transform("min")
+    return pd.DataFrame({"date": date, "days since the first outcome": date - first})
+
+
+def _of_sensing(sample: Sample, behaviour: pd.DataFrame, *, forecast: bool) -> pd.DataFrame:
+    rows, who = sample.rows, sample.rows["participant"]
+    columns = {name: rows[name] for name in sample.coverage_features if name in rows}
     if "days" in rows:
         columns["days with features"] = rows["days"]
     for stream, missing in behaviour.isna().T.groupby(_streams(sample, list(behaviour))):
         columns[f"{stream}: share of features missing"] = missing.mean()
-    if forecast:
-        # A person's count of rows and whole coverage are not yet known on the day.
-        return pd.DataFrame(columns | _earlier_outcomes(sample))
-    columns["number of outcomes"] = who.groupby(who).transform("size")
-    for (stream, measure), values in sample.coverage.items():
-        columns[f"{stream}: {measure}"] = who.map(values)
+    # On the day of a forecast, a person's whole coverage is not yet known.
+    if not forecast:
+        columns["number of outcomes"] = who.groupby(who).transform("size")
+        for (stream, measure), values in sample.coverage.items():
+            columns[f"{stream}: {measure}"] = who.map(values)
     return pd.DataFrame(columns)
 
 
 def _streams(sample: Sample, features: list[str]) -> dict[str, str]:
     return {name: sample.streams.get(name) or "features" for name in features}
+
+
+def _behaviour(sample: Sample, names: list[str], vouched_for: Sequence[str]) -> pd.DataFrame:
+    """The role of each."""
+    doubted = sample.rows[[name for name in names if name not in vouched_for]]
+    reasons = disguised_outcomes(sample, doubted).set_index("predictor")["reason"]
+    roles = (reasons == BY_NAME).map({True: SELF_REPORT, False: DISGUISED})
+    kinds = pd.Series(_streams(sample, names), dtype="str")
+    return pd.DataFrame({"role": roles.reindex(names, fill_value="behaviour"), "kind": kinds})
 
 
 def split_predictors(
@@ -57,30 +70,33 @@ def split_predictors(
     vouched_for: Sequence[str],
     *,
     forecast: bool,
-) -> tuple[Predictors, list[str], list[str]]:
-    """Also those that are the outcome in disguise, and the self-reports, which are left out.
+) -> tuple[Predictors, pd.DataFrame]:
+    """Also a table of each column's `role` and `kind`.
 
     `as_context` names features. All the sample's participant columns are context too.
     """
     rows, own = sample.rows, behavioural(_streams(sample, features), sample.coverage_features)
-    others = {*features} - {*own} | {*as_context, *sample.coverage_features}
-    behaviour = rows[[name for name in features if name not in others]].astype(float)
-    suspects = disguised_outcomes(sample, behaviour.drop(columns=vouched_for, errors="ignore"))
-    by_name = suspects["reason"] == BY_NAME
-    disguised, reports = (list(suspects["predictor"][each]) for each in (~by_name, by_name))
-    behaviour = behaviour.drop(columns=reports)
+    roles = _behaviour(sample, [name for name in own if name not in as_context], vouched_for)
+    behaviour = rows[roles.index[roles["role"] != SELF_REPORT]].astype(float)
     if not behaviour.nunique().gt(1).any():
         raise NotPossible(
             "the features are self-reports; to count them as behaviour, list them in vouched_for"
-            if reports
+            if len(roles) > behaviour.shape[1]
             else "no feature of behaviour varies"
         )
-    parts = [
-        sample.attributes(list(sample.people)),
-        _context(sample, behaviour, forecast=forecast),
-        rows[[name for name in rows if name in others]],
-    ]
+    others = {*features, *as_context} - {*roles.index, *sample.coverage_features}
+    parts = {str(name): sample.attributes([name]) for name in sample.people}
+    for name in filter(others.__contains__, rows):
+        kind = name if name in as_context else sample.streams.get(name, name)
+        parts[kind] = parts.get(kind, rows[[]]).join(rows[name])
+    parts["time"] = _of_time(rows)
+    parts["how much was sensed"] = _of_sensing(sample, behaviour, forecast=forecast)
+    if forecast:
+        parts["earlier outcomes"] = pd.DataFrame(_earlier_outcomes(sample))
     context = pd.concat(parts, axis=1).astype(float)
     contents = pd.Index([column.tobytes() for column in context.to_numpy().T])
-    distinct = (context.nunique() > 1).to_numpy() & ~contents.duplicated()
-    return Predictors(behaviour, context.loc[:, distinct]), disguised, reports
+    context = context.loc[:, (context.nunique() > 1).to_numpy() & ~contents.duplicated()]
+    kinds, context = context.columns.get_level_values(0), context.droplevel(0, axis=1)
+    of_context = pd.DataFrame({"role": "context", "kind": kinds}, context.columns)
+    table = pd.concat([roles, of_context]).rename_axis("predictor").reset_index()
+    return Predictors(behaviour, context), table

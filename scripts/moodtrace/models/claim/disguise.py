@@ -48,5 +48,3 @@ def disguised_outcomes(sample: Sample, predictors: pd.DataFrame) -> pd.DataFrame
         elif _SELF_REPORT.search(str(name)):
             found.append((name, BY_NAME, alone))
     return pd.DataFrame(found, columns=["predictor", "reason", "agreement"])
-
-

@@ -1,11 +1,13 @@
 """The claim's scores, in which each person weighs the same, and their intervals."""
 
 from dataclasses import dataclass
+from math import isclose
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import stdtrit
 
-from moodtrace.arrays import Floats, Ints, ratio
+from moodtrace.arrays import Floats, ratio
 from moodtrace.models.scoring.intervals import wilson_interval
 from moodtrace.statistics.mover import Interval, difference_interval
 
@@ -25,16 +27,35 @@ def _below(values: Floats, weights: Floats) -> Floats:
     return np.asarray(so_far)
 
 
-def auc(labels: Floats, predicted: Floats, weights: Floats) -> Floats:
-    """By column."""
+class Parts(NamedTuple):
+    """Rows x outcomes. A score is the ratio of their sums, over the rows of all folds."""
+
+    earned: Floats
+    possible: Floats
+
+
+def pairs_in_order(labels: Floats, predicted: Floats, weights: Floats, *, each_row: bool) -> Parts:
+    """For the AUC of one fold. Pairs across folds would compare two models' levels.
+
+    With `each_row` a pair is shared between its two rows; otherwise the positive has it all.
+    """
     positive, negative = weights[:, None] * labels, weights[:, None] * (1 - labels)
-    pairs = positive.sum(axis=0) * negative.sum(axis=0)
-    return ratio((positive * _below(predicted, negative)).sum(axis=0), pairs, 0.5)
+    earned, possible = positive * _below(predicted, negative), positive * negative.sum(axis=0)
+    if not each_row:
+        return Parts(earned, possible)
+    earned = earned + negative * _below(-predicted, positive)
+    return Parts(earned / 2, (possible + negative * positive.sum(axis=0)) / 2)
 
 
-def r2(departures: Floats, predicted: Floats, weights: Floats) -> Floats:
-    """The share of the training mean's squared error that is saved. Both are taken from that mean."""
-    return 1 - ratio(weights @ (departures - predicted) ** 2, weights @ departures**2, 1)
+def error_saved(departures: Floats, predicted: Floats, weights: Floats) -> Parts:
+    """For R² against the training mean, from which both are taken."""
+    possible = weights[:, None] * departures**2
+    return Parts(possible - weights[:, None] * (departures - predicted) ** 2, possible)
+
+
+def score(parts: Parts) -> Floats:
+    """By outcome."""
+    return ratio(parts.earned.sum(axis=0), parts.possible.sum(axis=0), np.nan)
 
 
 @dataclass(frozen=True)
@@ -49,38 +70,30 @@ class Estimate:
         return difference_interval(self.interval, other.interval, correlation)
 
 
-def _half_width(influence: Floats, instability: float, people: int) -> float:
+def _half_width(influence: Floats, instability: float) -> float:
     """Each person also helps to train the others' models, which adds up to as much variance."""
+    people = len(influence)
     variance = influence @ influence * (1 + instability) * people / (people - 1)
     return float(stdtrit(people - 1, 0.975) * np.sqrt(variance))
 
 
-def estimate_auc(
-    labels: Floats, predicted: Floats, weights: Floats, person: Ints, instability: float
-) -> Estimate:
-    """The mean over the columns, each of which sets one class against the rest."""
-    areas = auc(labels, predicted, weights)
-    positive, negative = weights[:, None] * labels, weights[:, None] * (1 - labels)
-    positive, negative = (ratio(each, each.sum(axis=0), 0) for each in (positive, negative))
-    pulls = positive * (_below(predicted, negative) - areas)
-    pulls += negative * (_below(-predicted, positive) - areas)
-    area, influence = float(areas.mean()), np.bincount(person, pulls.mean(axis=1))
-    if np.ptp(predicted, axis=0).max() <= _TIE:
-        return Estimate((area, area, area), influence)
-    rarer = min(len(np.unique(person[each > 0])) for each in (*positive.T, *negative.T))
-    half = _half_width(influence, instability, person.max() + 1)
+def estimate_auc(people: Parts, rarer: int, instability: float) -> Estimate:
+    """From a row a person, as the mean over the outcomes. The rarest class has `rarer` people."""
+    areas = score(people)
+    pulls = 2 * (people.earned - areas * people.possible) / people.possible.sum(axis=0)
+    area, influence = float(areas.mean()), pulls.mean(axis=1)
+    if isclose(area, 0.5) and np.allclose(influence, 0):
+        return Estimate((0.5, 0.5, 0.5), 0 * influence)
+    half = _half_width(influence, instability)
     # A few people can all be ranked right by luck, and then nobody seems to have any pull.
     spread = max(float(ratio(half**2, area * (1 - area), 0)), 1.96**2 / (3 * rarer))
     low, high = wilson_interval(area, spread)
     return Estimate((area, max(float(low), 0), min(float(high), 1)), influence)
 
 
-def estimate_r2(
-    departures: Floats, predicted: Floats, weights: Floats, person: Ints, instability: float
-) -> Estimate:
+def estimate_r2(people: Parts, instability: float) -> Estimate:
     """Symmetric on the log of the errors' ratio, so it never passes 1."""
-    errors = [np.bincount(person, weights * each[:, 0] ** 2) for each in (departures - predicted, departures)]
-    influence = ratio(errors[1], errors[1].sum(), 0) - ratio(errors[0], errors[0].sum(), 0)
-    left = 1 - float(r2(departures, predicted, weights)[0])
-    factor = float(np.exp(_half_width(influence, instability, person.max() + 1)))
+    before, after = people.possible[:, 0], (people.possible - people.earned)[:, 0]
+    influence = ratio(before, before.sum(), 0) - ratio(after, after.sum(), 0)
+    left, factor = 1 - float(score(people)[0]), float(np.exp(_half_width(influence, instability)))
     return Estimate((1 - left, 1 - left * factor, 1 - left / factor), influence)

@@ -1,6 +1,5 @@
 """The leakage audit: how much of a score comes from recognising the person."""
 
-import re
 from contextlib import suppress
 from dataclasses import replace
 
@@ -9,12 +8,10 @@ import pandas as pd
 from scipy.special import stdtrit
 from sklearn.neighbors import NearestNeighbors
 
-from moodtrace.arrays import Floats
 from moodtrace.config.evaluation import Folds, Published
 from moodtrace.config.preprocessing import Preprocessing
 from moodtrace.errors import NotPossible
 from moodtrace.models.evaluate import Grids, Predictors, held_out_rows
-from moodtrace.models.scoring.metrics import auc, co_moments, correlation
 from moodtrace.models.scoring.performance import score_rows, summarise
 from moodtrace.models.scoring.permutation import swapped
 from moodtrace.models.validation.design import Design, Procedure

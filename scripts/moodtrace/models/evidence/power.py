@@ -6,17 +6,18 @@ import numpy as np
 import pandas as pd
 from scipy.stats import binomtest
 
-from moodtrace.config.evaluation import Folds, Power
+from moodtrace.config.evaluation import Power
 from moodtrace.errors import NotPossible
-from moodtrace.models.evaluate import Grids, cross_validate
+from moodtrace.models.claim.primary import Claim
 from moodtrace.models.validation.design import Procedure
 from moodtrace.simulate.windows import draw_sample
 
+# Fewer than a real study gets, which hardly changes the share of claims.
+_REPEATS, _PERMUTATIONS = 2, 99
+
 
 def power_rows(settings: Power, classes: bool, seed: int) -> Iterator[dict[str, float]]:
-    """How often a penalised linear model, with people held out, beats its baseline's score."""
-    model = "logistic" if classes else "linear"
-    grids: Grids = {"logistic": {"C": [0.01, 1]}, "linear": {"alpha": [10, 1000]}}
+    """How often the primary claim is made, with people held out."""
     for people in settings.people:
         for r in settings.correlations:
             outcomes = []
@@ -31,10 +32,16 @@ def power_rows(settings: Power, classes: bool, seed: int) -> Iterator[dict[str, 
                     linked=settings.linked,
                 )
                 try:
-                    claim = cross_validate(
-                        sample, [model], Procedure(folds=Folds(inner=2), seed=seed), grids
-                    ).comparisons.iloc[0]
-                    outcomes.append((claim["low"] > 0, claim["estimate"], claim["gain"]))
+                    claim = Claim(
+                        sample,
+                        sample.features,
+                        Procedure(seed=seed),
+                        vouched_for=sample.features,
+                        most_repeats=_REPEATS,
+                    )
+                    gain = claim.comparison()
+                    made = float(gain["low"]) > 0 and claim.test(_PERMUTATIONS)[0] <= 0.05
+                    outcomes.append((made, gain["estimate"], gain["gain"]))
                 except NotPossible:
                     outcomes.append((False, np.nan, np.nan))
             table = pd.DataFrame(outcomes, columns=["claimed", "mean_score", "mean_gain"])

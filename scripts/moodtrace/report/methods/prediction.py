@@ -1,4 +1,4 @@
-"""The methods of an analysis's models: folds, fitting, scores and the primary claim."""
+"""The methods of an analysis's models: folds, fitting and scores."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -6,8 +6,8 @@ from typing import Any
 import pandas as pd
 
 from moodtrace.config.evaluation import Rolling
-from moodtrace.report.claim import primary_row
 from moodtrace.report.findings import baseline_words
+from moodtrace.report.methods.claim import claim_sentences
 from moodtrace.report.run import AnalysisRun
 from moodtrace.report.words import counted, listed, paragraph
 
@@ -260,41 +260,8 @@ def _scoring(run: AnalysisRun) -> Iterator[str]:
         yield "Each person's own correlation was averaged through Fisher's z."
 
 
-def _claim(run: AnalysisRun) -> Iterator[str]:
-    tests = run.table("permutation_tests")
-    if (primary := run.primary) is not None:
-        metric = "AUC" if run.has_classes else "mean absolute error"
-        most = run.settings.permutation_test.claim
-        yield (
-            f"The one primary comparison was of the selected model of '{primary['feature_set']}' "
-            f"with the best baseline, in {metric} under the {primary['protocol']} protocol. A "
-            "claim needed the 95% interval of the paired gain to lie above 0"
-            + (", and p of 0.05 or less in a permutation test." if most else ".")
-        )
-        if (test := primary_row(tests)) is not None:
-            moved = (
-                "shifted each person's features in time"
-                if primary["protocol"] == "forecast"
-                else "exchanged outcomes among people"
-            )
-            refit = "the whole nested cross-validation"
-            if run.settings.rolling:
-                refit = "the forecasts, with small untuned forests for real and permuted data alike"
-            yield (
-                f"Each permutation {moved}, and reran {refit}. The test could stop early (Besag "
-                f"and Clifford 1991), and took {test['permutations']:,} of at most {most:,} "
-                "permutations."
-            )
-        yield "All other results were exploratory."
-    if len(others := run.rows("permutation_tests", primary=False)):
-        yield (
-            f"Further permutation tests, of {listed(others['model'])}, took at most "
-            f"{run.settings.permutation_test.most:,} permutations each."
-        )
-
-
 def prediction_paragraphs(run: AnalysisRun) -> list[str]:
     if not run.has("performance"):
         return []
     fitting = _rolling(run, run.settings.rolling) if run.settings.rolling else _nested(run)
-    return [paragraph(*fitting), paragraph(*_scoring(run), *_claim(run))]
+    return [paragraph(*fitting), paragraph(*_scoring(run)), paragraph(*claim_sentences(run))]

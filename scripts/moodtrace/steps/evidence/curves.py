@@ -67,9 +67,6 @@ class SimulatePower(AnalysisStep):
         if (planning := plan.settings.planning) and planning.power:
             yield cls.of(plan, power=planning.power, synthetic=True)
 
-    def uses(self) -> list[str]:
-        return learners_of("logistic")
-
     def run(self, job: Job) -> None:
         from moodtrace.models.evidence.power import power_rows
 
@@ -78,4 +75,4 @@ class SimulatePower(AnalysisStep):
             len(self.power.people) * len(self.power.correlations),
         )
         rows = progress(power_rows(self.power, classes, self.seed), "simulating", count)
-        job.write_table("power", [pd.DataFrame(rows).assign(metric="auc" if classes else "mae")])
+        job.write_table("power", [pd.DataFrame(rows).assign(metric="auc" if classes else "r2")])

@@ -19,15 +19,6 @@ Scorers = Mapping[tuple[str, str], Callable[[int], float]]
 """By outcome and feature set, the score of a numbered permutation. Number 0 is the real data."""
 
 
-def claim_test(plan: "AnalysisPlan") -> PermutationTest | None:
-    """Stopping once p must exceed 0.05 costs nothing in power."""
-    asked = plan.settings.permutation_test
-    if not (plan.settings.headline and asked.claim):
-        return None
-    stop_after = min((asked.claim + 1) // 20, 10)
-    return PermutationTest(most=asked.claim, stop_after=stop_after, jobs=max(asked.jobs, 2))
-
-
 class Permutations(AnalysisStep):
     """Part 0 goes first, and ends most tests of noise."""
 
@@ -35,7 +26,7 @@ class Permutations(AnalysisStep):
     writes = {"scores": "analyses/{analysis}/permutations/{protocol}/{model}/{part}.pickle"}
     protocol: str
     model: str
-    """Or CLAIM."""
+    """Or CLAIM, for that of rolling forecasts."""
     part: int
     test: PermutationTest
 
@@ -79,7 +70,8 @@ class GatherPermutations(AnalysisStep):
         others = settings.models and plan.among_models(
             "permutation_test", settings.permutation_test.models
         )
-        if others or (claim_test(plan) and (settings.models or settings.rolling)):
+        claim = settings.headline and settings.claim_permutations
+        if others or (claim and (settings.models or settings.rolling)):
             yield cls.of(plan)
 
     def run(self, job: Job) -> None:
@@ -94,4 +86,5 @@ class GatherPermutations(AnalysisStep):
             for (primary, stop_after, *key), scores in tests.items()
         ]
         table = pd.DataFrame(rows, columns=job.columns["permutation_tests"])
-        job.write_table("permutation_tests", [table])
+        claim = [row for name, row in job.pickles("claim") if name == "permutation_tests"]
+        job.write_table("permutation_tests", [each for each in (*claim, table) if len(each)])

@@ -8,7 +8,7 @@ import numpy as np
 
 from moodtrace.errors import NotPossible
 from moodtrace.steps.models.designing import Designing, Grids, learners_of
-from moodtrace.steps.models.permutations import CLAIM, Permutations, claim_test
+from moodtrace.steps.models.permutations import Permutations
 from moodtrace.steps.runtime.step import Job
 
 if TYPE_CHECKING:
@@ -24,19 +24,13 @@ class Permute(Permutations, Designing):
 
     @classmethod
     def planned(cls, plan: "AnalysisPlan") -> Iterator[Self]:
-        settings, sets, asked = plan.settings, plan.feature_sets, plan.settings.permutation_test
+        settings, asked = plan.settings, plan.settings.permutation_test
         for protocol in settings.protocols if settings.models else []:
-            tests = {}
-            if protocol == settings.headline and (claim := claim_test(plan)):
-                # The other sets follow in case the data have no feature of the claimed one.
-                claimed = {settings.claimed_set: plan.feature_set} | sets
-                tests[CLAIM] = claim, plan.models_of(settings.claimed_set), claimed
             for model in plan.among_models("permutation_test", asked.models):
                 models = list(settings.models or []) if model == "selected" else [model]
-                tests[model] = asked.model_copy(update={"claim": 0, "models": []}), models, sets
-            for model, (test, models, own) in tests.items():
                 grids = {name: grid for name, grid in settings.grids.items() if name in models}
-                about = {"test": test, "models": models, "feature_sets": own, "grids": grids}
+                test = asked.model_copy(update={"claim": 0, "models": []})
+                about = {"test": test, "models": models, "grids": grids}
                 for part in range(test.jobs + 1):
                     yield cls.under(protocol, plan, model=model, part=part, **about)
 
@@ -65,6 +59,6 @@ class Permute(Permutations, Designing):
         for outcome, design in self.designs(job, []):
             name = self.outcome_name if design.sample.classes else outcome
             scorers[name, next(iter(design.feature_sets))] = partial(self._score, design)
-            if self.model == CLAIM or design.sample.classes:
+            if design.sample.classes:
                 break
         self.run_part(job, scorers)

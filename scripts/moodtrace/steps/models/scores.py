@@ -19,8 +19,6 @@ class ScoreModels(AnalysisStep):
     notes_beside = "comparisons"
     has_classes: bool
     outcome_name: str
-    headline: str | None
-    claimed_set: str
     order: list[str]
     """Of the feature sets and models in the tables."""
     baselines: tuple[str, ...]
@@ -31,7 +29,7 @@ class ScoreModels(AnalysisStep):
             yield cls.of(plan, order=[*plan.feature_sets, *models])
 
     def takes(self, name: str, key: Key) -> bool:
-        return super().takes(name, key) and (name == "fits" or key["part"] == "0")
+        return super().takes(name, key) and (name != "rows" or key["part"] == "0")
 
     def _tables(self, job: Job, prepared: Prepared) -> Iterator[tuple[str, pd.DataFrame]]:
         from moodtrace.models.scoring.many_classes import over_classes
@@ -66,11 +64,8 @@ class ScoreModels(AnalysisStep):
         found = {outcome: vars(results) for outcome, results in by_outcome.items()}
         if prepared.classes:
             found = {self.outcome_name: over_classes(by_outcome, prepared.pooled)} | found
-        for number, (outcome, own) in enumerate(found.items()):
-            sets = own["comparisons"]["feature_set"]
-            claimed = self.claimed_set if self.claimed_set in set(sets) else sets[0]
-            is_first = prepared.protocol == self.headline and number == 0
-            own["comparisons"]["primary"] = (sets == claimed) & is_first
+        for outcome, own in found.items():
+            own["comparisons"] = own["comparisons"].assign(primary=False, model="selected")
             keys = {"protocol": prepared.protocol, "outcome_name": outcome}
             yield from ((name, own[name].assign(**keys)) for name in own.keys() & job.columns)
             if classes and not prepared.classes:
@@ -84,6 +79,7 @@ class ScoreModels(AnalysisStep):
         ]
         job.write_tables(
             [piece for each in protocols for piece in self._tables(job, each)]
+            + list(job.pickles("claim"))
             + [("feature_sets", pd.DataFrame(members, columns=["feature_set", "feature"]))]
         )
         job.write_notes(note for each in protocols for note in each.notes)

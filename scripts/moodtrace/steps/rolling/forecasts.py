@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any, Self
 import pandas as pd
 
 from moodtrace.config.evaluation import Rolling
-from moodtrace.config.methods import FeatureSet
-from moodtrace.steps.models.permutations import CLAIM, Permutations, claim_test
+from moodtrace.config.methods import FeatureSet, PermutationTest
+from moodtrace.steps.models.permutations import CLAIM, Permutations
 from moodtrace.steps.runtime.step import AnalysisStep, Job
 from moodtrace.steps.windows.sample import OnSample
 from moodtrace.storage import with_readable_times, write_pickles
@@ -66,7 +66,11 @@ class RollForecasts(Forecasting):
 class PermuteForecasts(Permutations, Forecasting):
     @classmethod
     def planned(cls, plan: "AnalysisPlan") -> Iterator[Self]:
-        if plan.settings.rolling and (test := claim_test(plan)):
+        settings = plan.settings
+        if settings.rolling and settings.headline and (most := settings.claim_permutations):
+            # Stopping once p must exceed 0.05 costs nothing in power.
+            stop_after, jobs = min((most + 1) // 20, 10), max(settings.permutation_test.jobs, 2)
+            test = PermutationTest(most=most, stop_after=stop_after, jobs=jobs)
             for part in range(test.jobs + 1):
                 yield cls.of(plan, protocol="forecast", model=CLAIM, part=part, test=test)
 
@@ -86,12 +90,21 @@ class PermuteForecasts(Permutations, Forecasting):
 
 class ScoreForecasts(Forecasting, OnSample):
     notes_beside = "comparisons"
+    vouched_for: list[str]
 
     @classmethod
     def planned(cls, plan: "AnalysisPlan") -> Iterator[Self]:
         if rolling := plan.settings.rolling:
             moderators = rolling.moderators, rolling.moderators != Rolling().moderators
             yield cls.of(plan, attributes={"rolling.moderators": moderators})
+
+    def _disguised(self, sample: Sample, features: list[str]) -> str:
+        from moodtrace.models.claim.disguise import BY_NAME, disguised_outcomes
+
+        vouched = sample.named(self.vouched_for) if self.vouched_for else []
+        doubted = [name for name in features if name not in (*vouched, *sample.private)]
+        suspects = disguised_outcomes(sample, sample.rows[doubted])
+        return ", ".join(suspects["predictor"][suspects["reason"] != BY_NAME])
 
     def run(self, job: Job) -> None:
         from moodtrace.models.rolling.scoring import score_forecasts
@@ -123,7 +136,11 @@ class ScoreForecasts(Forecasting, OnSample):
                 + (f" Of those scored, {imputed:,} are imputed answers." if imputed else "")
             )
             found = vars(results) | with_correlations(results, independent)
-            found["comparisons"] = results.comparisons.assign(primary=not independent)
+            found["comparisons"] = results.comparisons.assign(
+                primary=not independent,
+                model="selected",
+                withheld=self._disguised(sample, features),
+            )
             found["sensitivity"] = sensitivity(
                 results.predictions, sample.people, independent, self.seed, notes
             )

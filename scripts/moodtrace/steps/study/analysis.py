@@ -64,7 +64,10 @@ class AnalysisPlan:
         """The settings, with those that depend on others spelled out."""
         window = self.settings.window
         window = window.model_copy(update={"min_days": window.least_days})
-        return self.settings.model_copy(update={"outcome": self.outcome, "window": window})
+        test = self.settings.permutation_test
+        test = test.model_copy(update={"claim": self.settings.claim_permutations})
+        spelled_out = {"outcome": self.outcome, "window": window, "permutation_test": test}
+        return self.settings.model_copy(update=spelled_out)
 
     @property
     def statistics(self) -> dict[str, Statistic]:

@@ -16,6 +16,7 @@ from moodtrace.steps.features.sensor import MeasureSensor
 from moodtrace.steps.features.simulate import Simulate
 from moodtrace.steps.features.surveys import GatherSurveys
 from moodtrace.steps.features.table import ReadTable
+from moodtrace.steps.models.claim import JudgeClaim
 from moodtrace.steps.models.explain import Explain
 from moodtrace.steps.models.fit import Fit
 from moodtrace.steps.models.folds import PrepareFolds
@@ -45,9 +46,9 @@ _OF_A_COHORT: Steps = (Simulate, MeasureSensor, ReadTable, Enrol, JoinDays)
 # In the order of their notes. A step may ask for the tables of those before it.
 _OF_AN_ANALYSIS: Steps = (
     *(ReadMoments, PoolWindows, FindFactors, Impute, ComputeStatistic, FitBayesian, GatherBayesian),
-    *(RollForecasts, PermuteForecasts, ScoreForecasts, PrepareFolds, Fit, Permute, ScoreModels),
-    *(GatherPermutations, Explain, ScoreBaselinesOverPeople, Audit, JudgeUsefulness, MeasureShift),
-    *(ValidateExternally, LearningCurves, SimulatePower, CompareWithPaper),
+    *(RollForecasts, PermuteForecasts, ScoreForecasts, PrepareFolds, Fit, Permute, JudgeClaim),
+    *(ScoreModels, GatherPermutations, Explain, ScoreBaselinesOverPeople, Audit, JudgeUsefulness),
+    *(MeasureShift, ValidateExternally, LearningCurves, SimulatePower, CompareWithPaper),
 )
 _WITHOUT_FEATURES: Steps = (FindFactors, CompareWithPaper)
 _OF_THE_STUDY: Steps = (
