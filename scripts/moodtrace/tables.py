@@ -205,8 +205,9 @@ _BY_SECTION = {
         Result("primary_scores", "JudgeClaim", "The primary model, by what it knows",
                f"{_OF_OUTCOME} predictors {_ESTIMATE} auc_pooled folds repeats",
                f"{_INTERVALS} People weigh the same. The AUC compares rows of the same fold; the "
-               "pooled one compares all rows, and can be too low. R² is the share of the training mean's squared "
-               "error that is saved.", "model predictors metric estimate[] auc_pooled"),
+               "pooled one compares all rows, and can be too low. R² is the share of the training "
+               "mean's squared error that is saved.",
+               "model predictors metric estimate[] auc_pooled"),
         Result("primary_predictions", "JudgeClaim", "The primary model's held-out predictions",
                f"{_OF_OUTCOME} predictors participant date observed training_mean departure",
                "A prediction is `training_mean` plus `departure`, as means over the repeats. For "

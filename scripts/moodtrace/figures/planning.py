@@ -78,7 +78,6 @@ def power(table: pd.DataFrame, context: Context) -> Drawing:
     caption = (
         f"Power in {table['studies'].iloc[0]} simulated studies a point, by the true correlation r "
         "of each linked feature with depression, "
-        "with 95% intervals. A study counts if its interval for the gain over the best baseline "
-        "lies above 0."
+        "with 95% intervals. A study counts if its primary claim is made."
     )
     return Drawing(figure, table, caption)

@@ -66,7 +66,7 @@ def _of_the_predictors(run: AnalysisRun, primary: pd.Series) -> Iterator[str]:
     elif run.rows("performance", model="baseline_demographics").empty:
         yield "Context has no demographics, so the features may only stand in for age or sex."
     if primary["protocol"] == "participant" and settings.folds.leave_out == "participant":
-        yield "Other scores are pooled over folds of one person, which can bias AUC and r downwards."
+        yield "Other scores pool folds of one person, which can bias AUC and r downwards."
 
 
 def _of_the_validation(run: AnalysisRun, primary: pd.Series) -> Iterator[str]:

@@ -69,8 +69,7 @@ def _elsewhere(run: AnalysisRun) -> Iterator[str]:
     if run.has("power"):
         yield (
             f"Power was the share of {run.table('power')['studies'].iloc[0]:,} simulated studies, "
-            "at each size and effect, in which the interval of a penalised linear model's gain "
-            "lay above 0."
+            "at each size and effect, in which the primary claim was made by kernel ridge."
         )
 
 
