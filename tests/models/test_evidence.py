@@ -11,7 +11,7 @@ from scipy.special import expit, logit
 from moodtrace.config.evaluation import Folds, Published
 from moodtrace.models.evaluate import cross_validate
 from moodtrace.models.evidence import audit, usefulness
-from moodtrace.models.evidence.power import with_fewer_people
+from moodtrace.models.evidence.curves import with_fewer_people
 from moodtrace.models.validation.calibration import Calibration
 from moodtrace.models.validation.design import Design, Procedure
 from moodtrace.simulate.windows import draw_sample
