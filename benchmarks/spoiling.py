@@ -2,15 +2,17 @@
 
 python benchmarks/spoiling.py 100 [--seed 1]
 python benchmarks/spoiling.py 25 --effect 1.5 [--unspoiled]
+python benchmarks/spoiling.py 200 --streams "screen calls" --claim
 
 Each study goes from raw files through the readers, features and windows to the table of group
-differences. The studies take turns among five sets of devices.
+differences, or to the primary claim. The studies take turns among five sets of devices.
 """
 
 import argparse
 import tempfile
 import time
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -20,12 +22,15 @@ from moodtrace.config.load import checked
 from moodtrace.config.methods import Resamples
 from moodtrace.config.simulation import Simulation, Spoil
 from moodtrace.config.study import Study
+from moodtrace.models.claim.primary import Claim
+from moodtrace.models.validation.design import Procedure
 from moodtrace.preview.jobs import make_days, make_windows
 from moodtrace.simulate.study import write_study
 from moodtrace.statistics.groups import group_differences
 from moodtrace.statistics.request import Request
 from moodtrace.steps.study.plan import Plan
 from moodtrace.storage import read_pickles
+from moodtrace.windows.sample import Sample
 
 SPOIL = Spoil(
     dead_app=0.1,
@@ -60,8 +65,8 @@ DEVICES = {
 }
 
 
-def differences(simulation: Simulation, seed: int, folder: Path) -> pd.DataFrame:
-    """By feature, between those with a PHQ-9 of 10 or more and the others."""
+def windows(simulation: Simulation, seed: int, folder: Path) -> Sample:
+    """Their classes are those with a PHQ-9 of 10 or more, and the others."""
     write_study(simulation, [seed], folder / "data")
     config = {
         "name": "spoiling",
@@ -71,13 +76,19 @@ def differences(simulation: Simulation, seed: int, folder: Path) -> pd.DataFrame
     plan = Plan(checked(Study, config), folder)
     make_days(plan)
     make_windows(plan, plan.analyses["depressed"])
-    sample = next(read_pickles(next(folder.rglob("sample.pickle"))))
-    request = Request(seed, resamples=Resamples(bootstrap=100))
-    return group_differences(sample, "participant", request).set_index("feature")
+    return next(read_pickles(next(folder.rglob("sample.pickle"))))
+
+
+def is_claimed(sample: Sample, seed: int) -> bool:
+    without_columns = replace(sample, people=sample.people[[]])
+    claim = Claim(without_columns, sample.named([]), Procedure(seed=seed))
+    return not claim.disguised and claim.comparison()["low"] > 0 and claim.test(199)[0] <= 0.05
 
 
 def study(seed: int, options: argparse.Namespace) -> dict[str, object]:
     name, (streams, (planted, sign)) = list(DEVICES.items())[seed % len(DEVICES)]
+    if options.streams:
+        name = streams = options.streams
     simulation = Simulation(
         people=options.people,
         days=14,
@@ -94,7 +105,9 @@ def study(seed: int, options: argparse.Namespace) -> dict[str, object]:
         spoil=Spoil() if options.unspoiled else SPOIL,
     )
     with tempfile.TemporaryDirectory() as folder:
-        table = differences(simulation, seed, Path(folder))
+        sample = windows(simulation, seed, Path(folder))
+    request = Request(seed, resamples=Resamples(bootstrap=100))
+    table = group_differences(sample, "participant", request).set_index("feature")
     behaviour = table["d"][table["p_holm"] <= 0.05]
     named = ", ".join(f"{feature} (d {d:.1f})" for feature, d in behaviour.items())
     print(f"seed {seed}, {name}: {named or 'none'}", flush=True)
@@ -102,6 +115,7 @@ def study(seed: int, options: argparse.Namespace) -> dict[str, object]:
     return {
         "devices": name,
         "any behaviour significant": len(behaviour) > 0,
+        "the primary claim is made": is_claimed(sample, seed) if options.claim else np.nan,
         "planted found": sign * behaviour.get(planted, 0) > 0,
         "features tested": len(tested),
         "share with p under 0.05, before Holm": (tested["p"] <= 0.05).mean(),
@@ -118,6 +132,8 @@ def main() -> None:
     parser.add_argument("--people", type=int, default=30)
     parser.add_argument("--effect", type=float, default=0, help="of depression on behaviour")
     parser.add_argument("--unspoiled", action="store_true")
+    parser.add_argument("--streams", help="these in every study, with spaces between them")
+    parser.add_argument("--claim", action="store_true", help="also judge the primary claim")
     options = parser.parse_args()
     found = pd.DataFrame(study(options.seed + n, options) for n in range(options.studies))
     significant, effects = found.pop("significant"), pd.concat(list(found.pop("d")), axis=1)

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from scipy.special import expit, logit
 
 from moodtrace.config.evaluation import Folds, Published
+from moodtrace.models.claim.disguise import disguised_outcomes
 from moodtrace.models.evaluate import cross_validate
 from moodtrace.models.evidence import audit, usefulness
 from moodtrace.models.evidence.curves import with_fewer_people
@@ -62,7 +63,7 @@ def test_an_outcome_in_disguise_is_named():
         only_patients=pd.Series(random.normal(size=60)).where(rows["label"] == 1),
         ema_sadness=random.normal(size=60),
     )
-    assert list(audit.disguised_outcomes(sample, predictors)["predictor"]) == [
+    assert list(disguised_outcomes(sample, predictors)["predictor"]) == [
         "copied",
         "only_patients",
         "ema_sadness",

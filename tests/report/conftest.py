@@ -22,7 +22,7 @@ def hand_made(people):
     """The tables of a study in which every other person is positive, and the features work."""
     ids = [f"Person{number}" for number in range(people)]
     scores = [("logistic", 0.8), ("selected", 0.8), ("baseline_demographics", 0.55)]
-    gain = {"baseline": "baseline_demographics", "baseline_estimate": 0.55, "gain": 0.25}
+    gain = {"baseline": "baseline_context", "baseline_estimate": 0.55, "gain": 0.25}
     return {
         "windows": {"participant": ids, "outcome": 9, "label": [0, 1] * (people // 2)},
         "flow": {"unit": ["people", "features"], "step": "all", "dropped": 0, "left": [people, 1]},
@@ -34,9 +34,19 @@ def hand_made(people):
             ABOUT
             | gain
             | {"metric": "auc", "estimate": 0.8, "low": 0.1, "high": 0.4, "primary": True}
+            | {"model": "kernel_ridge", "withheld": ""}
         ],
+        "primary_scores": ABOUT
+        | {"model": "kernel_ridge", "metric": "auc", "estimate": [0.8, 0.55, 0.77]}
+        | {"predictors": ["context and behaviour", "context", "behaviour"], "auc_pooled": 0.7}
+        | {"low": 0.51, "high": 0.91, "folds": 8, "repeats": 2},
+        "primary_predictors": {
+            "predictor": ["screen_unlock_count", "age", "date"],
+            "role": ["behaviour", "context", "context"],
+            "kind": ["screen", "age", "time"],
+        },
         "permutation_tests": [
-            ABOUT | {"model": "selected", "p": 0.05, "permutations": 19, "primary": True}
+            ABOUT | {"model": "kernel_ridge", "p": 0.05, "permutations": 19, "primary": True}
         ],
         "folds": ABOUT
         | {"model": "selected", "fold": [1, 2, 3, 4], "chosen_model": "logistic"}

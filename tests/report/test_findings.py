@@ -16,19 +16,23 @@ def test_a_claim_gives_its_numbers_and_says_that_p_is_the_least_possible(reporte
     found = finding(results := reported())
     assert found["claimed"]
     assert list(found[["gain", "low", "p", "people"]]) == [0.25, 0.1, 0.05, 200]
+    assert found["model"] == "kernel_ridge"
     for words in (
-        "never seen, the features beat",
+        "never seen, behaviour adds to context",
         "whether the PHQ-9 score is 10 or more",
-        "an AUC of 0.80 (95% interval 0.51 to 0.91), against 0.55 for demographics alone",
+        "an AUC of 0.80 (95% interval 0.51 to 0.91) from context and behaviour",
+        "against 0.55 for context alone",
+        "Behaviour alone scores 0.77",
+        "Context is age and time.",
         "The gain is 0.25 (95% interval 0.10 to 0.40)",
         "the least p that so few can give",
         "permutation_test.claim",
     ):
         assert words in found["finding"]
-    for absent in ("small", "synthetic", "self-report", "inflated", "demographics baseline"):
+    for absent in ("small", "synthetic", "self-report", "inflated", "no demographics"):
         assert absent not in found["limits"]
     page = (results / "report.html").read_text()
-    assert page.index("the features beat") < page.index('id="participants"')
+    assert page.index("behaviour adds to") < page.index('id="participants"')
     assert "Person" not in re.sub(r'base64,[^"]+', "", page)
     assert "Person1" in (results / "quality/report.html").read_text()
 
@@ -41,6 +45,7 @@ def test_a_claim_gives_its_numbers_and_says_that_p_is_the_least_possible(reporte
         ({}, {"comparisons": {"low": 0}}, False, "not enough alone"),
         ({}, {"comparisons": {"low": -0.3, "high": -0.1}}, False, "did worse"),
         ({}, {"permutation_tests": {"primary": False}}, False, "could not be made"),
+        ({}, {"comparisons": {"withheld": "a, b"}}, False, "outcome in disguise: a and b."),
         ({}, {"comparisons": {"primary": False}}, False, "No primary claim"),
         # The table of tests is one that an earlier run left behind.
         ({"permutation_test": {"claim": 0}}, {"permutation_tests": {"p": 1}}, True, "alone"),
@@ -50,7 +55,7 @@ def test_the_verdict_follows_both_the_interval_and_the_test(
     reported, analysis, changes, claimed, words
 ):
     found = finding(reported(analysis, **changes))
-    assert found["claimed"] == claimed == (", the features beat" in found["finding"])
+    assert found["claimed"] == claimed == (", behaviour adds to" in found["finding"])
     assert words in found["finding"]
 
 
@@ -120,7 +125,14 @@ def test_the_methods_name_the_shortcuts_of_large_studies_only(reported):
 
 def test_an_analysis_with_only_empty_tables_makes_no_claim(reported):
     empty = dict.fromkeys(
-        ["performance", "comparisons", "permutation_tests", "folds", "feature_sets"],
+        [
+            "performance",
+            "comparisons",
+            "permutation_tests",
+            "folds",
+            "feature_sets",
+            "primary_scores",
+        ],
         pd.DataFrame(columns=["protocol"]),
     )
     results = reported(windows=pd.DataFrame(columns=["participant", "label"]), **empty)

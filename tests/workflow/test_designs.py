@@ -30,7 +30,7 @@ ANALYSES = {
         "external": ["south", "unasked"],
         "outcome": DEPRESSED,
         "audit": True,
-        "permutation_test": {"claim": 19},
+        "permutation_test": {},
         "planning": {
             "shares": [0.5, 1],
             "days": [1],
@@ -42,6 +42,8 @@ ANALYSES = {
         "cohort": ["north", "south"],
         "outcome": DEPRESSED,
         "folds": {"leave_out": "cohort", "inner": 2},
+        "primary_model": "selected",
+        "context": "screen_unlock_minutes",
     },
     "levels": QUICK | {"cohort": "north", "outcome": {"survey": "phq9", "cutoff": ["mild", 15]}},
     "later": QUICK
@@ -94,8 +96,16 @@ def table(tmp_path_factory):
 
 def test_a_planted_effect_is_claimed_and_backed_by_permutations(table):
     assert table("across", "comparisons").query("primary")["low"].item() > 0
-    assert table("across", "permutation_tests").query("primary")["p"].item() == 0.05
+    assert table("across", "permutation_tests").query("primary")["p"].item() == 0.001
     assert table("across", "added_value")["low"].item() > 0
+
+
+def test_the_primary_model_and_its_context_are_those_that_were_named(table):
+    assert list(table("pooled", "comparisons").query("primary")["model"]) == ["selected"]
+    roles = table("pooled", "primary_predictors").set_index("predictor")["role"]
+    assert list(roles.index[roles == "behaviour"]) == ["screen_unlock_count"]
+    assert {"screen_unlock_minutes", "cohort: north", "age", "date"} <= set(roles.index)
+    assert "last outcome" in set(table("later", "primary_predictors")["predictor"])
 
 
 def test_another_cohort_is_scored_or_only_predicted(table):
@@ -149,7 +159,9 @@ def test_many_classes_have_one_primary_claim(table):
         "phq9: 5 to under 15",
         "phq9: 15 and over",
     ]
-    assert claim["estimate"].item() == pytest.approx(by_class.iloc[1:].mean())
+    assert list(claim["outcome_name"]) == ["phq9"] and claim["low"].item() > 0
+    selected = table("levels", "comparisons").query("not primary and outcome_name == 'phq9'")
+    assert selected["estimate"].item() == pytest.approx(by_class.iloc[1:].mean())
 
 
 def test_a_forecast_of_change_stands_beside_the_persons_own_past(table):
