@@ -109,7 +109,7 @@ class Claim:
         """Over the folds, for each scored row or each scored person."""
         sums = np.zeros((unit.max() + 1, self.outcomes.shape[1]))
         np.add.at(sums, unit[np.concatenate([test for _, test in self.folds])], np.vstack(by_fold))
-        return sums[np.unique(unit[self.scored])]
+        return np.take(sums, np.unique(unit[self.scored]), axis=0)
 
     def _row_means(self, by_fold: Sequence[Floats]) -> Floats:
         return self._summed(by_fold, np.arange(len(self.person))) / self.procedure.repeats
@@ -176,7 +176,11 @@ class Claim:
             "baseline_context": self.estimates[CONTEXT],
             "baseline_prevalence" if self.metric == "auc" else "baseline_mean": constant,
         }
-        gains = {name: both.gain_over(each) for name, each in baselines.items()}
+        added = list(map(np.subtract, self._by_fold[BOTH], self._by_fold[CONTEXT]))
+        gains = {
+            name: both.gain_over(each, 0 if each is constant else self._instability(added))
+            for name, each in baselines.items()
+        }
         best = min(reversed(gains), key=lambda name: gains[name][0])
         gain, low, high = np.min(list(gains.values()), axis=0)
         return {
@@ -185,7 +189,7 @@ class Claim:
             "baseline": best,
             "baseline_estimate": baselines[best].interval[0],
             "gain": gain,
-            "low": low,
+            "low": max(low, -1) if self.metric == "auc" else low,
             "high": high,
         }
 

@@ -12,6 +12,7 @@ from moodtrace.models.scoring.intervals import wilson_interval
 from moodtrace.statistics.mover import Interval, difference_interval
 
 _TIE = 1e-10
+_UNSEEN_PEOPLE = 25
 
 
 def _below(values: Floats, weights: Floats) -> Floats:
@@ -64,17 +65,32 @@ class Estimate:
     influence: Floats
     """Each person's pull on it."""
 
-    def gain_over(self, other: "Estimate") -> Interval:
+    instability: float = 0
+
+    def gain_over(self, other: "Estimate", instability: float = 0) -> Interval:
+        """`instability` is that of the two models' difference, which may be far the greater."""
         sizes = np.linalg.norm(self.influence) * np.linalg.norm(other.influence)
         correlation = float(ratio(self.influence @ other.influence, sizes, 0))
-        return difference_interval(self.interval, other.interval, correlation)
+        gain, low, high = difference_interval(self.interval, other.interval, correlation)
+        wider = max(_inflation(instability) / _inflation(self.instability), 1) ** 0.5
+        return gain, gain - wider * (gain - low), gain + wider * (high - gain)
+
+
+def _inflation(instability: float) -> float:
+    """Of a variance, since each person also helps to train the others' models.
+
+    The constants were set so that intervals cover in simulated studies.
+    """
+    return 1.15 + 1.2 * instability
 
 
 def _half_width(influence: Floats, instability: float) -> float:
-    """Each person also helps to train the others' models, which adds up to as much variance."""
-    people = len(influence)
-    variance = influence @ influence * (1 + instability) * people / (people - 1)
-    return float(stdtrit(people - 1, 0.975) * np.sqrt(variance))
+    """Where a few people have most of the influence, there are few degrees of freedom."""
+    people, squares = len(influence), influence**2
+    excess = people * ratio(squares @ squares, squares.sum() ** 2, 1) - 1
+    freedom = min(people - 1, float(ratio(2 * people, max(excess, 0), np.inf)))
+    variance = squares.sum() * _inflation(instability) * people / (people - 1)
+    return float(stdtrit(freedom, 0.975) * np.sqrt(variance))
 
 
 def estimate_auc(people: Parts, rarer: int, instability: float) -> Estimate:
@@ -88,12 +104,16 @@ def estimate_auc(people: Parts, rarer: int, instability: float) -> Estimate:
     # A few people can all be ranked right by luck, and then nobody seems to have any pull.
     spread = max(float(ratio(half**2, area * (1 - area), 0)), 1.96**2 / (3 * rarer))
     low, high = wilson_interval(area, spread)
-    return Estimate((area, max(float(low), 0), min(float(high), 1)), influence)
+    return Estimate((area, max(float(low), 0), min(float(high), 1)), influence, instability)
 
 
 def estimate_r2(people: Parts, instability: float) -> Estimate:
     """Symmetric on the log of the errors' ratio, so it never passes 1."""
     before, after = people.possible[:, 0], (people.possible - people.earned)[:, 0]
-    influence = ratio(before, before.sum(), 0) - ratio(after, after.sum(), 0)
-    left, factor = 1 - float(score(people)[0]), float(np.exp(_half_width(influence, instability)))
-    return Estimate((1 - left, 1 - left * factor, 1 - left / factor), influence)
+    # What leaving each person out would do, since one extreme score can be much of the error.
+    rest = [np.log1p(-np.minimum(ratio(each, each.sum(), 0), 0.99)) for each in (after, before)]
+    influence = rest[0] - rest[1]
+    # A small study of a skewed score may hold none of the extreme people who weigh most.
+    half = _half_width(influence, instability) * np.sqrt(1 + _UNSEEN_PEOPLE / len(before))
+    left, factor = 1 - float(score(people)[0]), float(np.exp(half))
+    return Estimate((1 - left, 1 - left * factor, 1 - left / factor), influence, instability)
