@@ -33,7 +33,7 @@ rule compute_statistic:
     conda:
         ENVIRONMENT
     resources:
-        **needs(minutes=30),
+        **needs(minutes=120),
     shell:
         command(ComputeStatistic)
 

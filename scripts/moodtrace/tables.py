@@ -33,6 +33,8 @@ class Figure:
     """Further tables that it draws."""
     of_people: bool = False
     """It names participants, so it stays out of the report that is sent out."""
+    optional: bool = False
+    """The report passes over it in silence if its table is empty."""
 
     @property
     def function(self) -> str:
@@ -171,16 +173,30 @@ _BY_SECTION = {
                "Rank tests, and Cohen's d (positive minus negative) with its bootstrap interval.",
                "feature d[] p p_holm mean_positive mean_negative n_positive n_negative",
                figures=(Figure("group_differences", "effects:group_differences"),)),
+        Result("within_person",
+               _statistic("within_person", "within:within_person", "covariates"),
+               "Change within people", "feature estimate se df low high p p_bh people rows",
+               "Points of the outcome for one SD of the feature, when a person departs from their "
+               "own level and from the trend that all share.",
+               "feature estimate[] p p_bh people rows",
+               figures=(Figure("within_person", "effects:within_person", optional=True),)),
+        Result("lagged", _statistic("lagged", "lagged:lagged", "covariates"), "What comes first",
+               "effect feature estimate se df low high p p_bh people pairs days_ahead",
+               "Whether a feature predicts a person's next answer given their last, and the "
+               "reverse, in SDs within people. Coming first does not show a cause.",
+               "feature estimate[] p p_bh people pairs days_ahead",
+               figures=(Figure("lagged", "effects:lagged"),)),
         Result("normality", _statistic("normality", "description:normality"), "Normality",
                "protocol feature w p", "Shapiro-Wilk tests.", folded=True),
         Result("icc", _statistic("icc", "mixed:intraclass_correlation"), "Intraclass correlation",
                "icc", "The share of the outcome's variance that lies between people."),
         Result("mixed_models",
-               _statistic("mixed_model", "mixed:mixed_models", "covariates",
+               _statistic("mixed_model", "mixed:mixed_models", "covariates", "imputations",
                           needs_imputations=True),
                "Mixed models", "protocol effect feature estimate se df low high p p_bh",
                "Points of the outcome for one SD of the feature. The combined slope mixes "
-               "differences between people with change within them.",
+               "differences between people with change within them. Except under published, all "
+               "slopes are apart from time in the study.",
                "feature estimate[] se df p p_bh",
                figures=(Figure("mixed_models", "effects:mixed_models"),)),
         Result("factor_items", "FindFactors", "Questionnaire items", "item"),
@@ -196,9 +212,10 @@ _BY_SECTION = {
         Result("factor_correlations", "FindFactors", "Correlations of factors", "kind", show=None),
         Result("bayesian", "GatherBayesian", "Bayesian models",
                "outcome_name feature effect median low high probability_of_direction finding "
-               "status",
-               "Standardised slopes with highest-density intervals. A finding passes its "
-               "diagnostics, and its 95% interval excludes 0.", layout="bayesian",
+               "status protocol",
+               "Standardised slopes with highest-density intervals; except under published, apart "
+               "from time in the study. A finding passes its diagnostics, and its 95% interval "
+               "excludes 0.", layout="bayesian",
                figures=(Figure("forest", "effects:forest"),)),
     ),
     "models": (

@@ -15,6 +15,7 @@ from moodtrace.resources import WORKFLOW
 from moodtrace.simulate.study import write_study
 from moodtrace.simulate.windows import draw_sample
 from moodtrace.statistics.bayesian import slopes
+from moodtrace.statistics.request import Request
 from moodtrace.steps.models.fit import Fit
 from moodtrace.steps.models.permutations import GatherPermutations
 from moodtrace.steps.models.permute import Permute
@@ -122,7 +123,8 @@ def test_nhanes_gives_lavaans_fit_indices_and_a_copied_item_is_reported(outside_
 def test_a_fit_that_fails_its_diagnostics_is_no_finding():
     sample = draw_sample(40, 3, 1, 3, 1, prevalence=None)
     sample.rows["outcome"] += np.random.default_rng(0).normal(size=120)
-    between = slopes(sample, "feature_1", [], Bayesian(chains=2, warmup=100, draws=40), 1).iloc[0]
+    brief = Bayesian(chains=2, warmup=100, draws=40)
+    between = slopes(sample, "feature_1", "published", Request(), brief).iloc[0]
     assert between["low_95"] > 0
     assert (between["status"], between["finding"]) == ("failed diagnostics", False)
 

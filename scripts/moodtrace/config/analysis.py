@@ -60,13 +60,17 @@ class Analysis(Options):
         description="The first that is not `published` is the headline.",
     )
     statistics: Annotated[OneOrMore[str], _one_of("statistic", STATISTICS)] | None = Field(
-        None, description="Default: `correlation`, and `group_difference` if there are classes."
+        None,
+        description="Default: `correlation`, `group_difference` if there are classes, and "
+        "`within_person` if a person can have several outcomes.",
     )
     correlations: OneOrMore[Literal["pearson", "spearman", "pearson_fiml"]] = Field(
         ["pearson", "spearman"], min_length=1, description="The methods of `correlation`."
     )
     covariates: OneOrMore[str] = Field(
-        [], description="Participant columns that the statistics adjust for."
+        [],
+        description="What the statistics adjust for: participant columns, features of this "
+        "analysis, or other questionnaires.",
     )
     demographics: OneOrMore[str] = Field(
         ["age", "gender"], description="Participant columns for the baseline that uses no sensor."
@@ -141,8 +145,10 @@ class Analysis(Options):
         classes = outcome.has_classes
         simplest = "logistic" if classes else "linear"
         rolling = given.get("rolling") is not None
+        statistics = ["correlation", "group_difference"] if classes else ["correlation"]
+        may_repeat = not (outcome.column or outcome.per_person)
         usual = {
-            "statistics": ["correlation", "group_difference"] if classes else ["correlation"],
+            "statistics": [*statistics, "within_person"] if may_repeat else statistics,
             "models": [] if rolling else [simplest, "random_forest"],
             "protocols": ["forecast" if rolling else "participant"],
             "demographics_model": simplest,

@@ -35,7 +35,12 @@ class FeatureSet(Options):
 class Resamples(Options):
     """`resamples`."""
 
-    permutations: int = Field(9999, ge=19, le=10**7, description="For each p-value.")
+    permutations: int = Field(
+        9999,
+        ge=19,
+        le=10**7,
+        description="For each p-value. Among over 200 features, the smallest get more.",
+    )
     bootstrap: int = Field(10_000, ge=100, le=10**7, description="For each interval.")
     imputations: int = Field(20, ge=1, le=1000, description="Imputed copies, for the mixed models.")
     shuffles: int = Field(10, ge=1, description="Of each feature in each fold, for its importance.")
@@ -69,7 +74,7 @@ class Bayesian(Options):
         [], description="Streams or features; default: all of the analysis."
     )
     covariates: OneOrMore[str] = Field(
-        ["gender"], description="Participant columns in every model, beside the analysis's."
+        ["gender"], description="Covariates in every model, beside the analysis's."
     )
     interval: float = Field(
         0.89, gt=0, lt=1, description="The mass of the highest-density intervals."

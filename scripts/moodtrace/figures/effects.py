@@ -29,6 +29,8 @@ def effect_plot(
     table = first_of(table, "outcome_name").dropna(subset=value)
     if table.empty:
         return None
+    if "protocol" not in table:
+        table = table.assign(protocol="")
     leading = first_of(table, "protocol").drop_duplicates("feature").set_index("feature")[value]
     features = list(
         leading[leading.abs().nlargest(_MOST_FEATURES).index].sort_values(ascending=False).index
@@ -48,7 +50,7 @@ def effect_plot(
         own = own.assign(filled=own[adjusted_p] < 0.05, series=own[series] if series else "")
         handles = intervals(panel, own, "feature", value, features, names)
         reference(panel, 0)
-        panel.set(xlabel=label, title=PROTOCOL_TITLES[protocol])
+        panel.set(xlabel=label, title=PROTOCOL_TITLES.get(protocol, ""))
     legend(figure, handles)
     chosen = (
         f" The {len(features)} largest of {len(leading)} are shown, so they overstate."
@@ -85,7 +87,22 @@ def mixed_models(table: pd.DataFrame, context: Context) -> Drawing | None:
     return effect_plot(table, "estimate", label, what, "p_bh", "effect")
 
 
+def within_person(table: pd.DataFrame, context: Context) -> Drawing | None:
+    label = f"Points of {table['outcome_name'].iloc[0]} for one SD"
+    what = "Each feature's slope within people, apart from time in the study"
+    return effect_plot(table, "estimate", label, what, "p_bh")
+
+
+def lagged(table: pd.DataFrame, context: Context) -> Drawing | None:
+    what = "Whether each feature predicts a person's next answer given their last, and the reverse"
+    return effect_plot(
+        table, "estimate", "Slope (SD per SD, within people)", what, "p_bh", "effect"
+    )
+
+
 def forest(table: pd.DataFrame, context: Context) -> Drawing | None:
+    own_models = table[table["protocol"] != "published"]
+    table = own_models if len(own_models) else table
     table = table[table["status"] == "ok"]
     if table.empty:
         return None
@@ -102,7 +119,8 @@ def forest(table: pd.DataFrame, context: Context) -> Drawing | None:
     legend(figure, handles)
     caption = (
         f"Posterior medians and {table['interval'].iloc[0]:.0%} highest-density intervals of the "
-        "standardised slopes. A filled marker's 95% interval excludes 0, with no allowance for "
+        f"standardised slopes, {'apart from' if len(own_models) else 'with no allowance for'} time "
+        "in the study. A filled marker's 95% interval excludes 0, with no allowance for "
         "the number of models. Fits that fail their diagnostics are not drawn."
     )
     return Drawing(figure, table, caption)

@@ -96,8 +96,10 @@ def _parts(run: AnalysisRun) -> dict[str, Part]:
         parts[result_of(table).section].notes += [each for each in notes if each not in said]
         said.update(notes)
     for name, tables in run.figures.items():
-        if not names_people(name):
-            parts[result_of(tables[0]).section].figures.append(Figure(f"{run.name}/figures/{name}"))
+        view = result_of(tables[0])
+        unneeded = any(each.optional for each in view.figures) and not run.has(tables[0])
+        if not (names_people(name) or unneeded):
+            parts[view.section].figures.append(Figure(f"{run.name}/figures/{name}"))
     for name in filter(run.has, in_order(run.tables)):
         # A plug-in's table may name participants.
         if (view := result_of(name)).show is not None and (

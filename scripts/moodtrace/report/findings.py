@@ -9,6 +9,7 @@ from moodtrace.report.claim import ALPHA, is_claimed, primary_row
 from moodtrace.report.description import outcome_words
 from moodtrace.report.limits import limits
 from moodtrace.report.run import AnalysisRun
+from moodtrace.report.within import within_sentence
 from moodtrace.report.words import counted, estimate, listed, number, paragraph, people
 from moodtrace.statistics.coverage import coverage_warning
 
@@ -133,7 +134,7 @@ def _beside(run: AnalysisRun) -> list[str]:
         for _, row in run.table("external_comparisons").iterrows()
     ]
     audit = list(run.table("audit_verdict").get("verdict", []))
-    return list(filter(None, [*external, *audit, _associations(run)]))
+    return list(filter(None, [*external, *audit, _associations(run), within_sentence(run)]))
 
 
 def finding(run: AnalysisRun) -> Finding:

@@ -149,6 +149,6 @@ def bayesian(table: pd.DataFrame) -> pd.DataFrame:
         f"median [{mass}interval]": with_interval(sound, "median"),
         "probability_of_direction": sound["probability_of_direction"],
     }
-    return table[["outcome_name", "feature", "effect"]].assign(
+    return table[["outcome_name", "protocol", "feature", "effect"]].assign(
         **slopes, finding=table["finding"], status=table["status"]
     )

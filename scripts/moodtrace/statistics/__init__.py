@@ -13,4 +13,5 @@ class Statistic:
     """The settings of an analysis, or of its `resamples`, that it depends on."""
     needs_classes: bool = False
     needs_imputations: bool = False
+    """Under `published`, the copies that the paper's models use too."""
     by_outcome: bool = True

@@ -1,5 +1,6 @@
 """Partial correlation of many features with one outcome, tested by permutation."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -10,6 +11,13 @@ from moodtrace.arrays import Bools, Floats, Ints, ratio
 from moodtrace.statistics.fisher import fisher_z
 
 _CELLS_AT_ONCE = 1 << 21
+TESTS_A_ROUND = 200
+_ENOUGH_AS_EXTREME = 10
+
+
+def rounds_for(tests: int) -> int:
+    """Of permutations, so that the least p stays as far under Holm's first threshold."""
+    return max(1, -(-tests // TESTS_A_ROUND))
 
 
 def ranks(values: Floats) -> Floats:
@@ -23,9 +31,11 @@ def ranks(values: Floats) -> Floats:
 
 def by_missing_pattern(values: Floats, usable: Bools) -> Iterator[tuple[Bools, Ints]]:
     """The rows and columns of each block of features that are known for the same rows."""
-    patterns, which = np.unique(np.isfinite(values.T) & usable, axis=0, return_inverse=True)
-    for index, rows in enumerate(patterns):
-        yield rows, np.flatnonzero(which == index)
+    known, blocks = np.isfinite(values.T) & usable, defaultdict(list)
+    for column, rows in enumerate(known):
+        blocks[rows.tobytes()].append(column)
+    for columns in blocks.values():
+        yield known[columns[0]], np.array(columns)
 
 
 def basis_of(design: Floats) -> Floats:
@@ -66,20 +76,31 @@ class Association:
     def df(self) -> int:
         return len(self.y) - len(self.basis.T) - 1
 
-    def permutation_p(self, permutations: int, seed: int) -> Floats:
-        """Two-sided, from shuffles of the outcome's residuals (Freedman and Lane)."""
+    def permutation_p(self, permutations: int, seed: int, tests: int = 1) -> Floats:
+        """Two-sided, from shuffles of the outcome's residuals (Freedman and Lane).
+
+        Among many `tests`, a feature that few shuffles have matched gets further rounds of them
+        (Besag and Clifford). Stopping only once it is matched often keeps its p-value valid.
+        """
         random = np.random.default_rng(seed)
-        as_extreme = np.ones(self.x.shape[1])
-        batch = max(1, _CELLS_AT_ONCE // len(self.y))
+        as_extreme, done = np.zeros((2, self.x.shape[1]))
+        for _ in range(rounds_for(tests)):
+            if (unsettled := (as_extreme < _ENOUGH_AS_EXTREME) & np.isfinite(self.r)).any():
+                as_extreme[unsettled] += self._as_extreme(unsettled, permutations, random)
+                done[unsettled] += permutations
+        return np.where(np.isnan(self.r), np.nan, (as_extreme + 1) / (done + 1))
+
+    def _as_extreme(self, chosen: Bools, permutations: int, random: np.random.Generator) -> Floats:
+        x, r = self.x[:, chosen], self.r[chosen]
+        as_extreme = np.zeros(len(r))
+        batch = max(1, _CELLS_AT_ONCE // max(x.shape))
         for done in range(0, permutations, batch):
             shuffled = random.permuted(
                 np.tile(self.y, (min(batch, permutations - done), 1)), axis=1
             )
             left = np.sqrt(np.maximum(1 - ((shuffled @ self.basis) ** 2).sum(axis=1), 1e-12))
-            as_extreme += (
-                np.abs(shuffled @ self.x) >= (np.abs(self.r) - 1e-10) * left[:, None]
-            ).sum(axis=0)
-        return np.where(np.isnan(self.r), np.nan, as_extreme / (permutations + 1))
+            as_extreme += (np.abs(shuffled @ x) >= (np.abs(r) - 1e-10) * left[:, None]).sum(axis=0)
+        return as_extreme
 
     def jackknife_error(self) -> Floats:
         """The standard error of Fisher's z, with no assumption of normality."""

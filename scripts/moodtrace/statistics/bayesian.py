@@ -1,31 +1,51 @@
 """The table of one feature's between- and within-person slopes in the skew-normal model."""
 
+import numpy as np
 import pandas as pd
 
+from moodtrace.arrays import Floats
 from moodtrace.config.methods import Bayesian
+from moodtrace.statistics.request import Request
 from moodtrace.statistics.skew_normal import fit_skew_normal, summarise
+from moodtrace.statistics.trend import time_terms, trend_columns
 from moodtrace.windows.sample import Sample
 
 FLAGGED_AT = 0.95
 
 
-def slopes(
-    sample: Sample, feature: str, covariates: list[str], settings: Bayesian, seed: int
-) -> pd.DataFrame:
-    adjustment = sample.attributes(covariates)
+def controls(sample: Sample, feature: str, protocol: str, request: Request) -> Floats:
+    """The covariates and, except in the paper's own model, time."""
+    adjustment, covariates = request.covariate_columns(sample), request.covariates
     # One level of each category is the reference.
     references = [next(iter(adjustment.filter(like=f"{name}: ")), None) for name in covariates]
     adjustment = adjustment.drop(columns=[column for column in references if column])
+    columns = adjustment.to_numpy()
+    if protocol == "published" or sample.rows["participant"].is_unique:
+        return columns
+    known = np.isfinite(np.hstack([sample.values([feature]), columns])).all(axis=1)
+    answers = request.answers_of(sample)
+    terms = time_terms(sample.rows[known], answers, columns[known])
+    # Columns of zeros give most features the same shapes, which spares compiling for each.
+    varying = len(set(covariates) - set(sample.people))
+    usual = trend_columns(sample.rows, answers).shape[1] + varying + 1
+    time = np.zeros((len(columns), max(usual, terms.shape[1])))
+    time[known, : terms.shape[1]] = terms
+    return np.hstack([columns, time])
+
+
+def slopes(
+    sample: Sample, feature: str, protocol: str, request: Request, settings: Bayesian
+) -> pd.DataFrame:
     outcome, values = sample.values(["outcome", feature]).T
     posterior = fit_skew_normal(
         outcome,
         values,
-        adjustment.to_numpy(),
+        controls(sample, feature, protocol, request),
         sample.person,
         chains=settings.chains,
         warmup=settings.warmup,
         draws=settings.draws,
-        seed=seed,
+        seed=request.seed,
     )
     summary = summarise(posterior, (settings.interval, FLAGGED_AT))
     rows = []
@@ -56,5 +76,5 @@ def slopes(
             }
         rows.append(row)
     return pd.DataFrame(rows).assign(
-        rows=posterior.rows, people=posterior.people, covariates=", ".join(covariates)
+        rows=posterior.rows, people=posterior.people, covariates=", ".join(request.covariates)
     )

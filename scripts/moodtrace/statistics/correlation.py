@@ -67,7 +67,9 @@ def _one_method(
         r[columns], df[columns] = association.r, association.df
         error[columns] = (association.df - 1) ** -0.5
         if protocol != "published":
-            p[columns] = association.permutation_p(request.resamples.permutations, request.seed)
+            p[columns] = association.permutation_p(
+                request.resamples.permutations, request.seed, len(p)
+            )
             # Alone, the first is too small for a strong link of skewed values, the second for none.
             error[columns] = np.hypot(error[columns], association.jackknife_error()) / np.sqrt(2)
     if method == "pearson_fiml" and (found := np.isfinite(r)).any():

@@ -27,7 +27,9 @@ def _mann_whitney(
         u[columns] = ranked[group].sum(axis=0) - size * (size + 1) / 2
         association = Association.of(ranked, group.astype(float), ranks(design[rows]))
         if protocol != "published":
-            p[columns] = association.permutation_p(request.resamples.permutations, request.seed)
+            p[columns] = association.permutation_p(
+                request.resamples.permutations, request.seed, len(p)
+            )
             continue
         z = np.abs(association.r) * np.sqrt(association.df + 1)
         spread = np.sqrt(ranked.var(axis=0, ddof=1) * size * (total - size) / total)

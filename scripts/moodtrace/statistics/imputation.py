@@ -20,7 +20,7 @@ MIN_OBSERVED_PEOPLE = 5
 MAX_PREDICTORS = 10
 PEOPLE_PER_PREDICTOR = 10
 REDUNDANT_CORRELATION = 0.99
-OUTCOME = 0
+SWEEPS = 10
 
 
 @dataclass(frozen=True)
@@ -36,11 +36,13 @@ def impute_multilevel(
     copies: int,
     iterations: int,
     seed: int,
+    always: int = 1,
 ) -> Floats:
     """Fill the NaNs of `values` (rows x features), giving copies x rows x features.
 
-    `complete` holds fully observed predictors, the outcome first. Every imputed value is one
-    observed for that feature. A feature seen in fewer than 10 rows or 5 people keeps its NaNs.
+    `complete` holds fully observed predictors, the outcome first; the first `always` of them are
+    in every equation. Every imputed value is one observed for that feature. A feature seen in
+    fewer than 10 rows or 5 people keeps its NaNs.
     """
     if not np.isfinite(complete).all():
         raise ValueError("The outcome and the other complete predictors must have no gaps.")
@@ -53,7 +55,7 @@ def impute_multilevel(
     fillable = (seen.sum(axis=1) >= MIN_OBSERVED_ROWS) & (people_seen >= MIN_OBSERVED_PEOPLE)
 
     standardised = np.array([_standardise(*pair) for pair in zip(table, seen, strict=True)])
-    equations = _schedule(standardised, seen, fillable, people_seen, iterations)
+    equations = _schedule(standardised, seen, fillable, people_seen, iterations, always)
     imputed = np.repeat(table[None], copies, axis=0)
     for copy, rng in zip(imputed, np.random.default_rng(seed).spawn(copies), strict=True):
         levels = np.array([_split_levels(column, person) for column in standardised])
@@ -82,7 +84,12 @@ def _split_levels(column: Floats, person: Ints) -> Floats:
 
 
 def _schedule(
-    standardised: Floats, seen: Mask, fillable: Mask, people_seen: Ints, iterations: int
+    standardised: Floats,
+    seen: Mask,
+    fillable: Mask,
+    people_seen: Ints,
+    iterations: int,
+    always: int,
 ) -> list[_Equation]:
     """Every regression of one chain, in order.
 
@@ -101,8 +108,8 @@ def _schedule(
         limit = min(MAX_PREDICTORS, max(2, people_seen[target] // PEOPLE_PER_PREDICTOR))
         earlier = whole + targets[:place]
         later = [other for other in targets[place:] if (seen[other] != seen[target]).any()]
-        first_sweep.append(_choose_predictors(target, earlier, strength, limit))
-        later_sweep.append(_choose_predictors(target, earlier + later, strength, limit))
+        first_sweep.append(_choose_predictors(target, earlier, strength, limit, always))
+        later_sweep.append(_choose_predictors(target, earlier + later, strength, limit, always))
     # Where each feature's gaps include those of the one before, one sweep is already a full draw.
     nested = all((seen[before] >= seen[after]).all() for before, after in pairwise(targets))
     return first_sweep if nested else first_sweep + later_sweep * (iterations - 1)
@@ -120,10 +127,10 @@ def _pairwise_correlations(standardised: Floats, seen: Mask) -> Floats:
 
 
 def _choose_predictors(
-    target: int, candidates: list[int], strength: Floats, limit: int
+    target: int, candidates: list[int], strength: Floats, limit: int, always: int
 ) -> _Equation:
     # Leaving the outcome out, however weak it looks, would pull the analysed slopes towards zero.
-    chosen = [OUTCOME]
+    chosen, limit = list(range(always)), limit + always - 1
     for candidate in sorted(candidates, key=lambda column: -strength[target, column]):
         redundant = strength[candidate, chosen].max() > REDUNDANT_CORRELATION
         if len(chosen) < limit and strength[target, candidate] > 0 and not redundant:

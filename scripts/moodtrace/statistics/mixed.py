@@ -5,13 +5,18 @@ import pandas as pd
 
 from moodtrace.arrays import Floats, Ints
 from moodtrace.errors import NotPossible
+from moodtrace.statistics.clustered import COLUMNS
+from moodtrace.statistics.imputation import SWEEPS, impute_multilevel
 from moodtrace.statistics.multiplicity import adjust
 from moodtrace.statistics.random_intercept import fit_random_intercept
 from moodtrace.statistics.request import Request
 from moodtrace.statistics.rubin import pool
+from moodtrace.statistics.trend import time_terms
+from moodtrace.statistics.within import within_slopes
 from moodtrace.windows.sample import Sample
 
 LEAST_PEOPLE = 5
+_COLUMNS = ["effect", "feature", *COLUMNS, "missing_information"]
 
 
 def _terms(feature: Floats, person: Ints, split: bool) -> Floats:
@@ -35,8 +40,8 @@ def _jackknife_errors(outcome: Floats, design: Floats, person: Ints, icc: float)
     share = 1 - np.sqrt((1 - icc) / (1 - icc + size * icc))
     means = np.column_stack([np.bincount(person, column) for column in data.T]) / size[:, None]
     data = data - (share[:, None] * means)[person]
-    own = np.zeros((len(size), data.shape[1], data.shape[1]))
-    np.add.at(own, person, data[:, :, None] * data[:, None, :])
+    rows = np.split(data[np.argsort(person, kind="stable")], size.cumsum()[:-1])
+    own = np.array([each.T @ each for each in rows])
     rest = own.sum(axis=0) - own
     # The ridge lets a category lose its only person, and settles redundant columns.
     gram = rest[:, :-1, :-1] + np.diag(1e-10 * np.diag(own.sum(axis=0))[:-1] + 1e-12)
@@ -56,65 +61,59 @@ def fit_slopes(outcome: Floats, design: Floats, person: Ints, by_person: bool) -
 
 
 def _pooled(
-    outcome: Floats,
-    copies: Floats,
-    design: Floats,
-    person: Ints,
-    effects: tuple[str, ...],
-    by_person: bool,
-) -> list[dict[str, object]]:
+    outcome: Floats, copies: Floats, design: Floats, person: Ints, split: bool, by_person: bool
+) -> dict[str, object]:
+    """The slope of the feature or, split, of each person's mean."""
     distinct = copies if np.nanmax(np.ptp(copies, axis=0)) else copies[:1]
-    designs = (
-        np.column_stack([design, _terms(copy, person, len(effects) > 1)]) for copy in distinct
-    )
+    designs = (np.column_stack([design, _terms(copy, person, split)]) for copy in distinct)
     fits = np.array([fit_slopes(outcome, each, person, by_person) for each in designs])
-    rows: list[dict[str, object]] = []
-    for term, effect in enumerate(effects, start=design.shape[1]):
-        estimates, errors, df = fits[:, :, term].T
-        pooled = vars(pool(estimates, errors, df)) if np.isfinite(errors).all() else {}
-        rows.append({"effect": effect, **pooled})
-    return rows
+    estimates, errors, df = fits[:, :, -1].T
+    return vars(pool(estimates, errors, df)) if np.isfinite(errors).all() else {}
+
+
+def _with_time(sample: Sample, design: Floats, request: Request) -> tuple[Floats, Floats]:
+    """The design, and copies imputed with it in view: others would pass the trend off as a link."""
+    known = np.isfinite(design).all(axis=1)
+    if not known.any():
+        raise NotPossible("no row has every covariate")
+    terms = time_terms(sample.rows[known], request.answers_of(sample), design[known])
+    time = np.zeros((len(design), terms.shape[1]))
+    time[known] = terms
+    complete = np.hstack([sample.values(["outcome"]), time])
+    copies = impute_multilevel(
+        sample.values(sample.usable),
+        complete,
+        sample.person,
+        request.resamples.imputations,
+        SWEEPS,
+        request.seed,
+        always=complete.shape[1],
+    )
+    return np.hstack([design, time]), copies
 
 
 def mixed_models(sample: Sample, protocol: str, request: Request) -> pd.DataFrame:
     sample.require_rows(LEAST_PEOPLE)
-    assert request.imputations is not None
-    outcome, design, person = (
-        sample.values(["outcome"])[:, 0],
-        request.adjustment(sample),
-        sample.person,
-    )
-    models = [("combined",)] + ([("within", "between")] if protocol != "published" else [])
-    rows = [
-        {"feature": feature, "observed_rows": sample.rows[feature].count(), **row}
-        for effects in models
-        for index, feature in enumerate(sample.usable)
-        for row in _pooled(
-            outcome,
-            request.imputations[:, sample.positions, index],
-            design,
-            person,
-            effects,
-            protocol != "published",
-        )
-    ]
-    columns = [
-        "effect",
-        "feature",
-        "estimate",
-        "se",
-        "df",
-        "low",
-        "high",
-        "p",
-        "missing_information",
-        "observed_rows",
-    ]
-    table = (
-        pd.DataFrame(rows)
-        .reindex(columns=columns)
-        .sort_values("effect", key=lambda effect: pd.Series(pd.factorize(effect)[0]), kind="stable")
-    )
+    outcome, design = sample.values(["outcome"])[:, 0], request.adjustment(sample)
+    if published := protocol == "published":
+        assert request.imputations is not None
+        copies = request.imputations[:, sample.positions]
+    else:
+        design, copies = _with_time(sample, design, request)
+
+    def slopes(effect: str) -> list[dict[str, object]]:
+        return [
+            {"effect": effect, "feature": feature}
+            | _pooled(outcome, own, design, sample.person, effect == "between", not published)
+            for feature, own in zip(sample.usable, np.moveaxis(copies, 2, 0), strict=True)
+        ]
+
+    parts = [pd.DataFrame(slopes("combined"))]
+    if not published:
+        within = within_slopes(sample, request).assign(effect="within")
+        parts += [within, pd.DataFrame(slopes("between"))]
+    table = pd.concat(parts, ignore_index=True).reindex(columns=_COLUMNS)
+    table["observed_rows"] = table["feature"].map(sample.rows[sample.usable].count())
     if table["p"].isna().any():
         request.notes.append(
             "Some mixed-model effects are not estimable: the feature or the outcome does not vary "

@@ -3,9 +3,11 @@
 from dataclasses import dataclass, field
 
 import numpy as np
+import pandas as pd
 
 from moodtrace.arrays import Floats
 from moodtrace.config.methods import Resamples
+from moodtrace.config.rows import Window
 from moodtrace.windows.sample import Sample
 
 
@@ -20,13 +22,30 @@ class Request:
     """Copies x rows x usable features."""
     notes: list[str] = field(default_factory=list)
     """A statistic adds here what the reader of its table should know."""
+    window: Window = field(default_factory=Window)
+    answers: pd.DataFrame | None = None
+    """Every outcome, with or without a window."""
+
+    def answers_of(self, sample: Sample) -> pd.DataFrame:
+        return sample.rows if self.answers is None else self.answers
+
+    def covariate_columns(self, units: Sample) -> pd.DataFrame:
+        """Those of the participant table, and those that vary by row."""
+        varying = [name for name in self.covariates if name not in units.people]
+        fixed = units.attributes([name for name in self.covariates if name in units.people])
+        return fixed.join(units.rows[varying].astype(float))
 
     def adjustment(self, units: Sample) -> Floats:
         """An intercept and the covariates, with NaN in the rows of those who lack one."""
-        design = np.column_stack([np.ones(len(units.rows)), units.attributes(self.covariates)])
-        lacking = units.rows["participant"][np.isnan(design).any(axis=1)].nunique()
-        if lacking:
-            self.notes.append(
-                f"{lacking} people lack a covariate, and are left out of the adjusted statistics."
-            )
+        design = np.column_stack([np.ones(len(units.rows)), self.covariate_columns(units)])
+        lacks = pd.Series(np.isnan(design).any(axis=1))
+        whole_person = lacks.groupby(units.person).all()
+        for count, unit in (
+            (whole_person.sum(), "people"),
+            (lacks.sum() - whole_person[units.person].sum(), "rows"),
+        ):
+            if count:
+                self.notes.append(
+                    f"{count} {unit} lack a covariate, and are left out of the adjusted statistics."
+                )
         return design

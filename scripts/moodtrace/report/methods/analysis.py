@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from moodtrace.report.description import outcome_sentences, sample_sentences, window_sentences
 from moodtrace.report.run import AnalysisRun
 from moodtrace.report.words import counted, listed, paragraph, people
+from moodtrace.statistics.association import rounds_for
 from moodtrace.statistics.coverage import PERMUTATIONS
 from moodtrace.tables import STATISTICS
 
@@ -21,6 +22,7 @@ _SCALES = {
     "gad7": "Spitzer et al. 2006",
     **dict.fromkeys(("dass21", "dass14"), "Lovibond and Lovibond 1995"),
 }
+_TABLE_WORDS = {"within_person": "slopes within people", "lagged": "lagged slopes"}
 _CORRELATIONS = {
     "pearson": "Pearson's r",
     "spearman": "Spearman's rank correlation",
@@ -104,9 +106,37 @@ def _tests(run: AnalysisRun) -> Iterator[str]:
             + (" (of residuals; Freedman and Lane 1983)" if settings.covariates else "")
             + "."
         )
+        if (rounds := rounds_for(made[0]["feature"].nunique())) > 1:
+            yield (
+                f"The smallest p-values were refined with up to {rounds * sizes.permutations:,} "
+                "permutations (Besag and Clifford 1991)."
+            )
     if "published" in protocols:
         yield "Under the published protocol, rows were counted as independent."
     yield "P-values were corrected over the features by Holm's method (Holm 1979)."
+
+
+def _within(run: AnalysisRun) -> Iterator[str]:
+    within = run.has("within_person") or len(run.rows("mixed_models", effect="within")) > 0
+    if within:
+        yield (
+            "Slopes within people came from a regression of the score on each feature, in the rows "
+            "that had it, with an intercept for each person."
+        )
+    if run.has("lagged"):
+        yield (
+            "Each person's next answer was regressed on their last answer and its feature, and the "
+            "reverse, pairing answers whose windows did not overlap. To avoid the bias of a lagged "
+            "outcome (Nickell 1981), people's levels were removed by forward orthogonal "
+            "deviations, with departures from their earlier means as instruments."
+        )
+    if within or run.has("lagged"):
+        yield (
+            "Shared trends were removed with natural cubic splines of time since each person's "
+            "first answer and, given rows enough, of the date. Standard errors were at least those "
+            "clustered by person (Bell and McCaffrey 2002), and the false discovery rate was "
+            "controlled over the features (Benjamini and Hochberg 1995)."
+        )
 
 
 def _mixed(run: AnalysisRun) -> Iterator[str]:
@@ -120,8 +150,9 @@ def _mixed(run: AnalysisRun) -> Iterator[str]:
         )
         if (run.table("mixed_models")["effect"] == "within").any():
             yield (
-                "Except under the published protocol, slopes within and between people were also "
-                "told apart, and a standard error was at least that of a jackknife over people."
+                "Except under the published protocol, these models and their imputations allowed "
+                "for time in the study, slopes between people were also given, and a standard "
+                "error was at least that of a jackknife over people."
             )
     if run.has("icc"):
         yield "The outcome's intraclass correlation came from a random-intercept model."
@@ -164,17 +195,23 @@ def _bayesian(run: AnalysisRun) -> Iterator[str]:
             f"of {settings.draws:,} draws after {settings.warmup:,} of warm-up, and "
             f"summarised by medians and {settings.interval:.0%} highest-density intervals."
         )
+        if (table["protocol"] != "published").any():
+            yield (
+                "Except under the published protocol, these models also held natural cubic splines "
+                "of time within people, and each person's mean time in the study."
+            )
 
 
 def statistics_paragraph(run: AnalysisRun) -> str:
     covariates = run.settings.covariates
     adjusted = [
-        table.replace("_", " ")
+        _TABLE_WORDS.get(table, table.replace("_", " "))
         for table, each in STATISTICS.values()
         if "covariates" in each.settings and run.has(table)
     ]
     return paragraph(
         *_tests(run),
+        *_within(run),
         *_mixed(run),
         covariates
         and adjusted

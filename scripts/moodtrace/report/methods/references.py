@@ -1,6 +1,8 @@
 """The works that a methods text may cite, by the words that cite them."""
 
 _WORKS = {
+    "Bell and McCaffrey 2002": "Bell RM, McCaffrey DF. Bias reduction in standard errors for "
+    "linear regression with multi-stage samples. Surv Methodol 2002;28:169-181.",
     "Benjamini and Hochberg 1995": "Benjamini Y, Hochberg Y. Controlling the false discovery "
     "rate: a practical and powerful approach to multiple testing. J R Stat Soc B 1995;57:289-300.",
     "Besag and Clifford 1991": "Besag J, Clifford P. Sequential Monte Carlo p-values. Biometrika "
@@ -43,6 +45,8 @@ _WORKS = {
     "with Snakemake. F1000Research 2021;10:33.",
     "Nadeau and Bengio 2003": "Nadeau C, Bengio Y. Inference for the generalization error. Mach "
     "Learn 2003;52:239-281.",
+    "Nickell 1981": "Nickell S. Biases in dynamic models with fixed effects. Econometrica "
+    "1981;49:1417-1426.",
     "Opoku Asare et al. 2021": "Opoku Asare K, Terhorst Y, Vega J, et al. Predicting depression "
     "from smartphone behavioral markers using machine learning methods, hyperparameter "
     "optimization, and feature importance analysis: exploratory study. JMIR Mhealth Uhealth "

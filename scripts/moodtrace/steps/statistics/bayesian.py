@@ -7,18 +7,19 @@ from typing import TYPE_CHECKING, Self
 from moodtrace.config.methods import Bayesian
 from moodtrace.progress import progress
 from moodtrace.steps.runtime.step import AnalysisStep, Job
-from moodtrace.steps.windows.sample import OnSample
+from moodtrace.steps.statistics.adjusted import Adjusted
 from moodtrace.storage import write_pickles
 
 if TYPE_CHECKING:
     from moodtrace.steps.study.analysis import AnalysisPlan
 
 
-class FitBayesian(OnSample):
+class FitBayesian(Adjusted):
     wildcards = ("analysis", "part")
     writes = {"slopes": "analyses/{analysis}/bayesian/{part}.pickle"}
     part: int
     bayesian: Bayesian
+    protocols: list[str]
 
     @classmethod
     def planned(cls, plan: "AnalysisPlan") -> Iterator[Self]:
@@ -28,20 +29,32 @@ class FitBayesian(OnSample):
                 "bayesian.covariates": own,
                 "covariates": (plan.settings.covariates, True),
             }
+            # The models are the same under every protocol but the paper's.
+            protocols = [
+                name
+                for name in plan.settings.protocols
+                if name in (plan.settings.headline, "published")
+            ]
             for part in range(bayesian.jobs):
-                yield cls.of(plan, part=part, attributes=attributes)
+                yield cls.of(plan, part=part, attributes=attributes, protocols=protocols)
 
     def run(self, job: Job) -> None:
         from moodtrace.statistics.bayesian import slopes
+        from moodtrace.statistics.request import Request
 
-        sample, _ = self.sample(job)
+        whole, everyone = job.pickles("sample")
+        sample, columns = self.adjusted(job, whole)
+        covariates = list(dict.fromkeys(name for each in columns.values() for name in each))
+        request = Request(self.seed, covariates=covariates, answers=everyone.rows)
         chosen, tables = sample.named(self.bayesian.features), []
-        pairs = product(sample.outcomes, [name for name in sample.usable if name in chosen])
-        own = list(enumerate(pairs))[self.part :: self.bayesian.jobs]
-        for place, (outcome, feature) in progress(own, "Bayesian models"):
+        features = [name for name in sample.usable if name in chosen]
+        own = list(enumerate(product(self.protocols, sample.outcomes, features)))[
+            self.part :: self.bayesian.jobs
+        ]
+        for place, (protocol, outcome, feature) in progress(own, "Bayesian models"):
             rows = sample.with_outcome(outcome)
-            table = slopes(rows, feature, list(sample.people), self.bayesian, self.seed)
-            tables.append((place, table.assign(outcome_name=outcome)))
+            table = slopes(rows, feature, protocol, request, self.bayesian)
+            tables.append((place, table.assign(outcome_name=outcome, protocol=protocol)))
         write_pickles(tables, job.output("slopes"))
 
 

@@ -1,20 +1,20 @@
 """One statistic of an analysis, and the imputed copies that it may need."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Self
 
 from moodtrace.config.methods import Resamples
+from moodtrace.config.rows import Window
 from moodtrace.errors import NotPossible
 from moodtrace.statistics import Statistic
 from moodtrace.steps.runtime.step import AnalysisStep, Job, Key
-from moodtrace.steps.windows.sample import OnSample
+from moodtrace.steps.statistics.adjusted import Adjusted
 from moodtrace.storage import write_pickles
 
 if TYPE_CHECKING:
     from moodtrace.steps.study.analysis import AnalysisPlan
-
-_SWEEPS = 10
 
 
 class Impute(AnalysisStep):
@@ -26,19 +26,19 @@ class Impute(AnalysisStep):
         yield cls.of(plan, copies=plan.settings.resamples.imputations)
 
     def run(self, job: Job) -> None:
-        from moodtrace.statistics.imputation import impute_multilevel
+        from moodtrace.statistics.imputation import SWEEPS, impute_multilevel
 
         sample = next(job.pickles("sample"))
         values, outcome = sample.values(sample.usable), sample.values(["outcome"])
         imputed = values[None]
         if values.size:
             imputed = impute_multilevel(
-                values, outcome, sample.person, self.copies, _SWEEPS, self.seed
+                values, outcome, sample.person, self.copies, SWEEPS, self.seed
             )
         write_pickles([imputed], job.output("imputations"))
 
 
-class ComputeStatistic(OnSample):
+class ComputeStatistic(Adjusted):
     wildcards = ("analysis", "table")
     notes_beside = "{table}"
     table: str
@@ -46,6 +46,7 @@ class ComputeStatistic(OnSample):
     protocols: list[str]
     correlations: list[str]
     resamples: Resamples
+    window: Window
 
     @classmethod
     def planned(cls, plan: "AnalysisPlan") -> Iterator[Self]:
@@ -62,7 +63,8 @@ class ComputeStatistic(OnSample):
             )
 
     def takes(self, name: str, key: Key) -> bool:
-        return super().takes(name, key) and (name == "sample" or self.statistic.needs_imputations)
+        imputed = self.statistic.needs_imputations and "published" in self.protocols
+        return super().takes(name, key) and (name == "sample" or imputed)
 
     def uses(self) -> list[str]:
         return [self.statistic.function]
@@ -70,27 +72,30 @@ class ComputeStatistic(OnSample):
     def run(self, job: Job) -> None:
         from moodtrace.statistics.request import Request
 
-        sample, columns = self.sample(job, described=("demographics", "describe"))
+        whole, everyone = job.pickles("sample")
+        sample, columns = self.adjusted(job, whole, described=("demographics", "describe"))
+        tested = [name in sample.usable for name in whole.usable]
         request = Request(
             self.seed,
             self.correlations,
             columns.get("covariates", []),
             list(dict.fromkeys(columns.get("demographics", []) + columns.get("describe", []))),
             self.resamples,
-            next(job.pickles("imputations"), None),
+            next((copies[..., tested] for copies in job.pickles("imputations")), None),
+            window=self.window,
         )
         compute, pieces = resolve_name(self.statistic.function), []
         by_outcome = self.statistic.needs_classes if sample.classes else self.statistic.by_outcome
         by_protocol = "protocol" in job.columns["table"]
         for outcome in list(sample.outcomes) if by_outcome else [sample.leading_outcome]:
+            request = replace(request, answers=everyone.with_outcome(outcome).rows)
             for protocol in self.protocols if by_protocol else self.protocols[:1]:
                 keys = {"protocol": protocol} if by_protocol else {}
                 try:
                     table = compute(sample.with_outcome(outcome), protocol, request)
                     pieces.append(table.assign(**keys, outcome_name=outcome))
                 except NotPossible as reason:
-                    request.notes.append(
-                        f"The table {self.table} cannot be made under {protocol}: {reason}."
-                    )
+                    under = f" under {protocol}" if by_protocol else ""
+                    request.notes.append(f"The table {self.table} cannot be made{under}: {reason}.")
         job.write_table("table", pieces)
         job.write_notes(request.notes)

@@ -12,6 +12,7 @@ from moodtrace.statistics import Statistic
 from moodtrace.steps.study.cohort import CohortPlan
 from moodtrace.steps.study.names import (
     check_names,
+    covariate_surveys,
     requested_coverage,
     resolved_baselines,
     resolved_outcome,
@@ -45,6 +46,7 @@ class AnalysisPlan:
         self.outcome, self.baseline_surveys = resolved_outcome(self), resolved_baselines(self)
         self.task, self.has_classes = self.outcome.task, self.outcome.has_classes
         self.outcome_name = outcome_name(self.outcome)
+        self.covariate_surveys = covariate_surveys(self)
         check_names(self)
         self.requested = requested_coverage(self)
         if not (self.has_windows or settings.factors):

@@ -79,6 +79,25 @@ def resolved_baselines(plan: "AnalysisPlan") -> dict[str, tuple[str, dict[str, f
     }
 
 
+def covariate_surveys(plan: "AnalysisPlan") -> dict[str, str]:
+    """The other questionnaires that are covariates, and the score to take of each."""
+    settings = plan.settings
+    named = [*settings.covariates, *(settings.bayesian.covariates if settings.bayesian else [])]
+    found = {name for cohort in plan.cohorts for name in cohort.names("survey")}
+    found -= {settings.outcome.survey, *settings.baseline_surveys}
+    return {
+        name: next(iter(plan.scales[name].parts))
+        for name in named
+        if settings.outcome.survey and name in found and name in plan.scales
+    }
+
+
+def _may_vary(name: str, plan: "AnalysisPlan") -> bool:
+    """Whether a covariate can be a column of the rows. Ready-made ones are known only later."""
+    ready_made = tuple(f"{each}_" for cohort in plan.cohorts for each in cohort.names("daily"))
+    return name in (*plan.covariate_surveys, *_by_name(plan)) or name.startswith(ready_made)
+
+
 def _named_features(settings: Analysis) -> dict[str, list[str]]:
     sets = settings.feature_sets.values()
     return {
@@ -147,8 +166,9 @@ def check_names(plan: "AnalysisPlan") -> None:
         if settings.folds.leave_out not in (None, "participant"):
             attribute_name(str(settings.folds.leave_out), people, "folds.leave_out")
         for key in ("covariates", "demographics", "describe", "subgroups"):
-            chosen_attributes(
-                people, getattr(settings, key), settings.bands, key, required=plan.is_own(key)
-            )
+            names = getattr(settings, key)
+            if key == "covariates":
+                names = [name for name in names if not _may_vary(name, plan)]
+            chosen_attributes(people, names, settings.bands, key, required=plan.is_own(key))
         if settings.outcome.column:
             attribute_name(settings.outcome.column, people, "outcome.column")

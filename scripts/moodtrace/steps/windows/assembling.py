@@ -35,6 +35,21 @@ def _answers(paths: list[Path], score: str, scoring: list[Path]) -> pd.DataFrame
     return answers
 
 
+def _with_latest(
+    answers: pd.DataFrame, other: pd.DataFrame, name: str, within_days: int
+) -> pd.DataFrame:
+    """Beside each answer, the person's latest score on another questionnaire."""
+    keys = {"participant": "str", "date": "datetime64[s]"}
+    scores = other.astype(keys).groupby(list(keys))["outcome"].mean().dropna().rename(name)
+    return pd.merge_asof(
+        answers.astype(keys).sort_values("date", kind="stable"),
+        scores.reset_index().sort_values("date"),
+        on="date",
+        by="participant",
+        tolerance=pd.Timedelta(days=within_days),
+    )
+
+
 class Assembling(AnalysisStep):
     cohort_names: list[str]
     outcome: Outcome
@@ -43,10 +58,11 @@ class Assembling(AnalysisStep):
     requested: list[str]
     cleaning: Cleaning
     baseline_surveys: dict[str, tuple[str, dict[str, float]]]
+    covariate_surveys: dict[str, str]
 
     def takes(self, name: str, key: Key) -> bool:
         if name == "answers":
-            wanted = (self.outcome.survey, *self.baseline_surveys)
+            wanted = (self.outcome.survey, *self.baseline_surveys, *self.covariate_surveys)
             if key["kind"] != "survey" or key["stream"] not in wanted:
                 return False
         return key["cohort"] in self.cohort_names if "cohort" in key else super().takes(name, key)
@@ -65,13 +81,19 @@ class Assembling(AnalysisStep):
             read_parquet(job.input("days", cohort=name, output=table))
             for table in ("daily", "dictionary", "coverage")
         )
-        own = answers.get(str(self.outcome.survey))
+        own = None
+        if paths := answers.get(str(self.outcome.survey)):
+            own = _answers(paths, str(self.outcome.score), job.inputs("scoring"))
+            for survey, score in self.covariate_surveys.items():
+                if survey in answers:
+                    other = _answers(answers[survey], score, [])
+                    own = _with_latest(own, other, survey, self.window.days)
         return CohortData(
             daily,
             dictionary.set_index("feature"),
             coverage,
             people,
-            _answers(own, str(self.outcome.score), job.inputs("scoring")) if own else None,
+            own,
             enrolment["excluded"],
             enrolment["has_table"],
         )

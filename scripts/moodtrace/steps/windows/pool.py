@@ -35,7 +35,7 @@ class PoolWindows(Assembling):
         making.must_exist, making.skip_first = self.must_exist, self.skip_first
         moments = next(job.pickles("moments"), None)
         sample = making.of_moments(*moments) if moments else making.of_days(self.window)
-        write_pickles([sample], job.output("sample"))
+        write_pickles([sample, making.everyone], job.output("sample"))
         first = job.columns["windows"]
         rest = sample.rows.columns.difference([*first, "new_days", *sample.private], sort=False)
         write_csv(with_readable_times(sample.rows[[*first, *rest]]), job.output("windows"))
