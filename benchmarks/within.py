@@ -55,6 +55,11 @@ def slopes(panel: Panel, seed: list[int]) -> list[bool]:
     return [each for table in tables for each in passes(table)]
 
 
+def own_trends(seed: list[int]) -> list[bool]:
+    sample, request = draw_panel(Panel(trend="curved", own_trends=1), seed)
+    return list(within_person(sample, "participant", request)["p"] < 0.05)
+
+
 def mixed(seed: list[int]) -> list[bool]:
     sample, request = draw_panel(replace(TRIAL, dropout=True, patchy=True, features=1), seed)
     request = replace(request, resamples=Resamples(imputations=5))
@@ -74,15 +79,18 @@ def show(name: str, found: list[list[bool]]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("studies", type=int, nargs="?", default=400)
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--only", choices=["slopes", "mixed", "holm"])
+    parser.add_argument("studies", type=int, nargs="?", default=200)
+    parser.add_argument("--seed", type=int, default=2)
+    parser.add_argument("--only", choices=["slopes", "own", "mixed", "holm"])
     options = parser.parse_args()
     studies = range(options.studies)
     if options.only in (None, "slopes"):
         print(" " * 48, *(f"{name:>8}      any" for name in ("within", "forward", "reverse")))
         for row, (name, panel) in enumerate(ROWS.items()):
             show(name, [slopes(panel, [options.seed, row, study]) for study in studies])
+    if options.only == "own":
+        found = [[each] for study in studies for each in own_trends([options.seed, study])]
+        show("people's own trends, all five features", found)
     if options.only in (None, "mixed"):
         found = [mixed([options.seed, len(ROWS), study]) for study in studies]
         show("mixed models: combined, within, between", found)

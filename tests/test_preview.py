@@ -48,7 +48,8 @@ def test_streams_and_samples_as_counted_by_hand(moodtrace):
         "    silent as of 2024-03-29: P8 since 2024-03-10",
         "  phq9 (survey): 8 people, 2024-03-15 to 2024-03-29, 100% of 16 rows kept",
         "    none for P9",
-        "Analysis main: phq9, classification; correlation, group_difference, logistic, "
+        "Analysis main: phq9, classification; correlation, group_difference, within_person, "
+        "logistic, "
         "random_forest",
         "  8 people, 15 windows",
         "    under 10: 5 people, 9 windows",

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 from scipy import stats
+from statsmodels.stats.multitest import multipletests
 
 from moodtrace.config.methods import Resamples
 from moodtrace.errors import NotPossible
@@ -40,6 +41,12 @@ def test_a_missing_p_value_is_not_counted_as_a_test():
     np.testing.assert_allclose(adjust(p, "holm"), [0.06, np.nan, 0.03, 0.06])
     np.testing.assert_allclose(adjust(p, "fdr_bh"), [0.04, np.nan, 0.03, 0.04])
     assert np.isnan(adjust(np.array([np.nan]), "holm")).all()
+
+
+@pytest.mark.parametrize("method", ["holm", "fdr_bh"])
+def test_adjusted_p_values_are_statsmodels(method):
+    p = (np.random.default_rng(0).random(50) ** 4).round(3)
+    np.testing.assert_allclose(adjust(p, method), multipletests(p, method=method)[1])
 
 
 @pytest.mark.parametrize(

@@ -90,6 +90,7 @@ def test_the_outputs_have_their_columns_and_find_the_effect(finished):
         "main/windows": "participant date outcome days",
         "main/tables/correlations": "protocol method feature r low high p p_holm",
         "main/tables/group_differences": "protocol feature p p_holm d low high",
+        "main/tables/within_person": "feature estimate se df low high p p_bh people rows",
         "main/tables/performance": "protocol feature_set model metric estimate low high",
         "main/tables/predictions": (
             "protocol feature_set model fold participant date observed predicted"

@@ -14,9 +14,9 @@ def slope_test(
 ) -> dict[str, float]:
     """For an estimate that is the sum of `weights` times the outcomes. Empty if there is no test.
 
-    The standard error is the larger of the usual one and the one clustered by person, with Bell
-    and McCaffrey's correction and degrees of freedom. The second holds whatever ties a person's
-    rows together: their own trend or slope, or windows that overlap.
+    The standard error is the larger of the usual one and that of a jackknife over people, with
+    Bell and McCaffrey's degrees of freedom. The second holds whatever ties a person's rows
+    together: their own trend or slope, or windows that overlap.
     """
     if residual_df < 1:
         return {}
@@ -26,7 +26,7 @@ def slope_test(
     fitted = len(person) - len(np.unique(person)) - 1 - residual_df
     # The trend and covariates shrink the residuals too.
     shrinkage = residual_df / (residual_df + max(fitted, 0))
-    clustered = (np.bincount(person, weights * residuals) ** 2 / rest).sum() / shrinkage
+    clustered = ((np.bincount(person, weights * residuals) / rest) ** 2).sum() / shrinkage
     se = np.sqrt(max(clustered, squares * (residuals @ residuals) / residual_df))
     odds = share**2 / rest
     df = min(1 / (share @ share + odds.sum() ** 2 - odds @ odds), residual_df)

@@ -9,10 +9,11 @@ from moodtrace.arrays import Floats
 
 def adjust(p: Floats, method: Literal["holm", "fdr_bh"]) -> Floats:
     """By Holm's method or Benjamini and Hochberg's. A missing p-value is not a test."""
-    # It takes half a second to load, which a job that adjusts nothing is spared.
-    from statsmodels.stats.multitest import multipletests
-
-    tested, result = np.isfinite(p), np.full(len(p), np.nan)
-    if tested.any():
-        result[tested] = multipletests(p[tested], method=method)[1]
-    return result
+    # statsmodels collects garbage at each call, which takes longer than most tables do.
+    order = np.argsort(p)[: np.isfinite(p).sum()]
+    rank, result = np.arange(1, len(order) + 1), np.full(len(p), np.nan)
+    if method == "holm":
+        result[order] = np.maximum.accumulate(p[order] * rank[::-1])
+    else:
+        result[order] = np.minimum.accumulate((p[order] * len(order) / rank)[::-1])[::-1]
+    return np.minimum(result, 1)

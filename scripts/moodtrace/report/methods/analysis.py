@@ -134,8 +134,9 @@ def _within(run: AnalysisRun) -> Iterator[str]:
         yield (
             "Shared trends were removed with natural cubic splines of time since each person's "
             "first answer and, given rows enough, of the date. Standard errors were at least those "
-            "clustered by person (Bell and McCaffrey 2002), and the false discovery rate was "
-            "controlled over the features (Benjamini and Hochberg 1995)."
+            "of a jackknife over people, with the degrees of freedom of Bell and McCaffrey 2002, "
+            "and the false discovery rate was controlled over "
+            "the features (Benjamini and Hochberg 1995)."
         )
 
 
