@@ -19,7 +19,7 @@ def controls(sample: Sample, feature: str, protocol: str, request: Request) -> F
     # One level of each category is the reference.
     references = [next(iter(adjustment.filter(like=f"{name}: ")), None) for name in covariates]
     adjustment = adjustment.drop(columns=[column for column in references if column])
-    columns = adjustment.to_numpy()
+    columns: Floats = adjustment.to_numpy()
     if protocol == "published" or sample.rows["participant"].is_unique:
         return columns
     known = np.isfinite(np.hstack([sample.values([feature]), columns])).all(axis=1)

@@ -33,9 +33,8 @@ def slope_test(
     # A perfect fit has no error to measure, and must not lose its test for that.
     se = max(se, 1e-12 * abs(estimate))
     margin, p = se * stdtrit(df, 0.975), 2 * stdtr(df, -abs(estimate) / se)
-    return dict(
-        zip(COLUMNS, (estimate, se, df, estimate - margin, estimate + margin, p), strict=True)
-    )
+    values = estimate, se, df, estimate - margin, estimate + margin, p
+    return dict(zip(COLUMNS, map(float, values), strict=True))
 
 
 def people_who_vary(values: Floats, person: Ints) -> int:

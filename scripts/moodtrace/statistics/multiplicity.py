@@ -16,4 +16,4 @@ def adjust(p: Floats, method: Literal["holm", "fdr_bh"]) -> Floats:
         result[order] = np.maximum.accumulate(p[order] * rank[::-1])
     else:
         result[order] = np.minimum.accumulate((p[order] * len(order) / rank)[::-1])[::-1]
-    return np.minimum(result, 1)
+    return result.clip(max=1)
