@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 from moodtrace.config.evaluation import Folds
 from moodtrace.models.evaluate import cross_validate, held_out_score
 from moodtrace.models.scoring.permutation import permuted, run_permutations, sequential_p
-from moodtrace.models.validation.design import Procedure
+from moodtrace.models.validation.design import Design, Procedure
 from moodtrace.simulate.windows import draw_sample
+from moodtrace.steps.models.permute import Permute
 
 PROCEDURE = Procedure(folds=Folds(outer=3, inner=2))
 ONE_RIDGE = {"linear": {"alpha": [10]}}
@@ -80,3 +81,19 @@ def test_a_signal_uses_every_permutation_and_noise_stops_early():
     ).T
     assert (p <= 0.05).mean() <= 0.125
     assert used.mean() < 10
+
+
+def test_few_rows_from_those_who_score_high_do_not_make_noise_beat_its_permutations():
+    step = Permute.model_construct(
+        models=["linear"], grids={"linear": {"alpha": [1e3]}}, tune="mae"
+    )
+    beaten = 0
+    for seed in range(4):
+        sample = draw_sample(40, 10, 3, 0, seed, prevalence=None)
+        rows = sample.rows
+        kept = (rows["outcome"] < 8) | ~rows["participant"].duplicated()
+        sample = replace(sample, rows=rows[kept].reset_index(drop=True))
+        design = Design(sample, {"s": (sample.features, [])}, Procedure(folds=Folds(outer=3)))
+        own = step.model_copy(update={"seed": seed})
+        beaten += sum(own._score(design, 0) > own._score(design, each) for each in range(1, 6))
+    assert beaten < 17

@@ -49,6 +49,12 @@ def permuted(sample: Sample, by_person: bool, seed: int, number: int) -> Sample:
     )
 
 
+def error_scale(sample: Sample) -> float:
+    """That of a constant. Moving outcomes among people with unequal rows changes it."""
+    outcomes = sample.values(["outcome"])
+    return float(np.abs(outcomes - outcomes.mean()).mean())
+
+
 def _positions(sample: Sample) -> tuple[Ints, Ints, Ints, Ints]:
     """Each row's person and its place among their rows; each person's first row and rows."""
     size = np.bincount(person := sample.person)

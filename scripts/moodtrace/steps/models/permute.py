@@ -39,7 +39,7 @@ class Permute(Permutations, Designing):
 
     def _score(self, design: "Design", number: int) -> float:
         from moodtrace.models.evaluate import held_out_score
-        from moodtrace.models.scoring.permutation import permuted, shifted
+        from moodtrace.models.scoring.permutation import error_scale, permuted, shifted
 
         sample, split = design.sample, design.procedure.split
         if number and split == "time":
@@ -48,11 +48,15 @@ class Permute(Permutations, Designing):
             sample = permuted(sample, split == "people", self.seed, number)
         predictors = next(iter(design.feature_sets.values()))
         try:
-            return held_out_score(
+            score = held_out_score(
                 sample, self.models, design.procedure, self.grids, self.tune, predictors
             )
         except NotPossible:
             return np.nan
+        # So that errors are compared by what they gain over a constant's.
+        return score * (
+            1 if sample.has_classes else error_scale(design.sample) / error_scale(sample)
+        )
 
     def run(self, job: Job) -> None:
         scorers = {}
