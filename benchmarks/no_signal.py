@@ -51,6 +51,10 @@ def models(design: tuple[int, int, float], seed: int) -> dict[str, float]:
         found[f"{metric}: mean"] = score["estimate"]
         found[f"{metric}: interval covers {truth}"] = score["low"] <= truth <= score["high"]
         found[f"{metric}: the primary claim is made"] = results.comparisons["low"].iloc[0] > 0
+    for metric, truth in (("auc_pooled", 0.5), ("mcc", 0)):
+        score = classes.performance.set_index(["model", "metric"]).loc["selected", metric]
+        found[f"{metric}: mean"] = score["estimate"]
+        found[f"{metric}: interval covers {truth}"] = score["low"] <= truth <= score["high"]
     # The outcome is log-normal, so the least absolute error of any prediction is known.
     least = np.exp(1.6 + 0.7**2 / 2) * erf(0.7 / np.sqrt(2))
     median = scores.performance.set_index(["model", "metric"]).loc["baseline_median", "mae"]

@@ -210,7 +210,8 @@ _BY_SECTION = {
                "model metric estimate p permutations primary"),
         Result("performance", _SCORING, "Model scores", f"{_MODEL} {_ESTIMATE}",
                f"{_INTERVALS} Only `selected` is free of the optimism of picking the best row. A "
-               "constant prediction has no correlation.", layout="scores",
+               "constant prediction has no correlation. The pooled AUC ranks all held-out rows "
+               "together, and MCC is the correlation of calls with classes.", layout="scores",
                figures=(Figure("model_scores", "scores:model_scores"),
                         Figure("subsets", "scores:subsets", _with_many_sets))),
         Result("predictions", _SCORING, "Held-out predictions",

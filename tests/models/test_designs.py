@@ -143,7 +143,7 @@ def test_many_classes_agree_with_scikit_learn():
     ]
     assert rows[0]["fold"].equals(rows[2]["fold"])
     called, fold = (
-        np.argmax([each["uncalibrated"] for each in rows], axis=0),
+        np.argmax([each["predicted"] / each["threshold"] for each in rows], axis=0),
         rows[0]["fold"].to_numpy(),
     )
     areas = [
@@ -157,10 +157,15 @@ def test_many_classes_agree_with_scikit_learn():
     ]
     assert majority == [0, 1, 0]
     tables = over_classes(by_class, False)
+    written = by_class["high"].predictions.query("model == 'logistic'").sort_values("participant")
+    assert list(written["called_class"]) == [names[each] for each in called]
     found = tables["performance"].query("model == 'logistic'").set_index("metric")["estimate"]
     assert found.to_dict() == pytest.approx(
         {
             "auc": np.mean(areas),
+            "auc_pooled": np.mean(
+                [metrics.roc_auc_score(label == c, rows[c]["uncalibrated"]) for c in range(3)]
+            ),
             "accuracy": metrics.accuracy_score(label, called),
             "balanced_accuracy": metrics.balanced_accuracy_score(label, called),
             "f1_micro": metrics.f1_score(label, called, average="micro"),

@@ -11,7 +11,7 @@ from scipy.special import expit, logit
 from moodtrace.config.evaluation import Folds, Published
 from moodtrace.models.evaluate import cross_validate
 from moodtrace.models.evidence import audit, usefulness
-from moodtrace.models.evidence.power import with_fewer_people
+from moodtrace.models.evidence.curves import with_fewer_people
 from moodtrace.models.validation.calibration import Calibration
 from moodtrace.models.validation.design import Design, Procedure
 from moodtrace.simulate.windows import draw_sample
@@ -120,11 +120,7 @@ def test_subgroups_are_scored_apart_and_small_ones_marked():
     rows = pd.DataFrame({"participant": person, "fold": person // 2 % 3, "observed": person % 2.0})
     rows["predicted"] = np.where(person < 30, rows["observed"], 1 - rows["observed"]) * 0.8 + 0.1
     groups = pd.Series(np.repeat(["right", "wrong", "few", "two"], [30, 22, 9, 2]))
-    found = (
-        usefulness.by_subgroup(rows, groups, True, False)
-        .query("metric == 'auc'")
-        .set_index("level")
-    )
+    found = usefulness.by_subgroup(rows, groups, True).query("metric == 'auc'").set_index("level")
     assert found["too_small"].to_dict() == {
         "right": False,
         "wrong": False,

@@ -85,9 +85,7 @@ def test_tuning_chooses_as_grid_search_does(model):
         search.best_params_.values()
     )
     assert results.folds["inner_score"][0] == pytest.approx(search.best_score_)
-    assert list(results.predictions["uncalibrated"][: len(test)] > 0.5) == list(
-        search.predict(x[test])
-    )
+    assert list(results.predictions["called"][: len(test)]) == list(search.predict(x[test]))
 
 
 def score_predictions(observed, predicted, fold, classes, pooled=False):
@@ -106,6 +104,7 @@ def test_metrics_agree_with_scikit_learn(seed):
         "auc": np.mean([metrics.roc_auc_score(y[fold == k], p[fold == k]) for k in range(4)])
     }
     expected |= {
+        "auc_pooled": metrics.roc_auc_score(y, p),
         "accuracy": metrics.accuracy_score(y, p > 0.5),
         "kappa": metrics.cohen_kappa_score(y, p > 0.5),
         "f1_macro": metrics.f1_score(y, p > 0.5, average="macro"),
@@ -146,7 +145,7 @@ def test_scores_and_the_width_of_their_interval():
     # Nadeau and Bengio's corrected t: 1/k, and test rows over training rows.
     error = by_fold.std(ddof=1) * np.sqrt(1 / 5 + 1 / 4)
     expected = np.exp(stats.t.interval(0.95, 4, np.log(by_fold.mean()), error / by_fold.mean()))
-    assert scores["mae"].interval("mae", 50) == pytest.approx(list(expected))
+    assert scores["mae"].interval("mae") == pytest.approx(list(expected))
 
 
 def test_a_constant_baseline_scores_chance_and_nothing():

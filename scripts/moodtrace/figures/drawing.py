@@ -1,7 +1,7 @@
 """What all figures share: their style, their panels, and the plot of estimates with intervals."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -42,8 +42,6 @@ PUBLISHED_CAUTION = (
 class Context:
     subject: str = ""
     """The model that the figure is about, if any."""
-    pooled: list[str] = field(default_factory=list)
-    """Protocols whose folds are scored together."""
     classes: bool = False
     feature_set: str = ""
     """That of the primary claim."""

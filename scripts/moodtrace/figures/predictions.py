@@ -41,14 +41,11 @@ def roc(table: pd.DataFrame, context: Context) -> Drawing:
     for panel, protocol in zip(axes[0], protocols, strict=True):
         panel.plot([0, 1], [0, 1], color="0.75", linewidth=0.7)
         for model, rows in table[table["protocol"] == protocol].groupby("model", sort=False):
-            folds = (
-                [rows] if protocol in context.pooled else [fold for _, fold in rows.groupby("fold")]
-            )
-            if not (scored := [_curve(fold) for fold in folds if fold["observed"].nunique() == 2]):
+            if rows["observed"].nunique() < 2:
                 continue
             rates = {
                 "false_positive_rate": np.append(0, _RATES),
-                "true_positive_rate": np.append(0, np.mean(scored, axis=0)),
+                "true_positive_rate": np.append(0, _curve(rows)),
             }
             curves.append(pd.DataFrame({"protocol": protocol, "model": model, **rates}))
             index = models.index(model)
@@ -68,15 +65,10 @@ def roc(table: pd.DataFrame, context: Context) -> Drawing:
         )
     axes[0, 0].set_ylabel("True positive rate")
     legend(figure, list(handles.values()), 2 * len(protocols))
-    pooled = (
-        " Folds that are dates or single people are pooled."
-        if set(context.pooled) & set(protocols)
-        else ""
-    )
     caption = (
         f"ROC curves for {table['outcome_name'].iloc[0]} from the feature set '{feature_set}', "
-        "averaged over the held-out folds. The "
-        f"grey diagonal is chance.{pooled}"
+        "over all held-out rows together, so the area under each is its pooled AUC. The grey "
+        "diagonal is chance."
     )
     return Drawing(
         figure, pd.concat(curves) if curves else table.iloc[:0], caption + caution(table)

@@ -16,6 +16,7 @@ from moodtrace.figures.drawing import (
 
 _METRICS = {
     "auc": ("AUC (0.5 is chance)", 0.5),
+    "mcc": ("MCC (0 is chance)", 0),
     "f1_macro": ("Macro F1", None),
     "mae": ("Mean absolute error (points)", None),
     "pearson": ("Pearson's r", 0),
@@ -64,6 +65,8 @@ def model_scores(table: pd.DataFrame, context: Context) -> Drawing:
             )
             if metric in ("auc", "f1_macro"):
                 panel.set_xlim(0, 1)
+            elif metric == "mcc":
+                panel.set_xlim(-1, 1)
             if chance is not None:
                 reference(panel, chance)
     legend(figure, handles)
@@ -164,7 +167,7 @@ def subgroups(table: pd.DataFrame, context: Context) -> Drawing:
         reference(axes[0, 0], 0.5)
     caption = (
         f"The selected model's score for {table['outcome_name'].iloc[0]} in each subgroup (people "
-        "in brackets), with 95% intervals. "
+        "in brackets), over its pooled rows, with 95% intervals. "
         "A hollow marker is a group too small to judge; a group of under five has none."
     )
     return Drawing(figure, table, caption + caution(table))

@@ -10,6 +10,8 @@ from moodtrace.report.words import number
 
 _HEADERS = {
     "auc": "AUC",
+    "auc_pooled": "pooled AUC",
+    "mcc": "MCC",
     "mae": "MAE",
     "rmse": "RMSE",
     "r2": "R²",

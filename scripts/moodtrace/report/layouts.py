@@ -11,7 +11,7 @@ from moodtrace.report.words import number
 Layout = Callable[[pd.DataFrame], pd.DataFrame]
 GROUPS = ["cohort", "left_out", "outcome_name", "protocol", "feature_set", "method", "effect"]
 """These become headings within a table."""
-_RANKS = ["auc", "sensitivity", "specificity", "balanced_accuracy", "f1_macro", "brier"]
+_RANKS = ["auc", "auc_pooled", "sensitivity", "specificity", "mcc", "f1_macro", "brier"]
 _ERRORS = ["mae", "rmse", "r2", "pearson", "within_person_r"]
 _THRESHOLDS = [0.1, 0.2, 0.3, 0.4, 0.5]
 
@@ -53,8 +53,9 @@ def scores(table: pd.DataFrame) -> pd.DataFrame:
 
 def external_scores(table: pd.DataFrame) -> pd.DataFrame:
     wide = spread("metric", "model")(table)
-    metrics = [*_RANKS[:3], "brier", "mae", "pearson", "calibration_slope"]
-    return wide.filter([*_keys(table, "model"), *metrics, "observed_minus_predicted"])
+    metrics = ["auc", "sensitivity", "specificity", "mcc", "brier", "mae", "pearson"]
+    calibration = ["calibration_slope", "observed_minus_predicted"]
+    return wide.filter([*_keys(table, "model"), *metrics, *calibration])
 
 
 def subgroups(table: pd.DataFrame) -> pd.DataFrame:

@@ -64,7 +64,7 @@ def probe_procedure(protocol: str, published: Published, seed: int) -> Procedure
 def _score(rows: pd.DataFrame, sample: Sample, procedure: Procedure) -> dict[str, float]:
     metric = metric_of(sample)
     scores = {metric: score_rows(rows, sample.has_classes, procedure.pooled)[metric]}
-    found = summarise(scores, rows).iloc[0]
+    found = summarise(scores).iloc[0]
     # A constant prediction has no correlation: it is at chance.
     return {
         "estimate": np.nan_to_num(found["estimate"], nan=CHANCE[metric]),

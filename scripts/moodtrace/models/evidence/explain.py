@@ -57,7 +57,10 @@ def permutation_importance(tuned: Tuned, fold: OuterFold, shuffles: int, seed: i
         copies[..., column] = random.permuted(copies[..., column], axis=1)
         predicted = tuned.predict(np.concatenate(copies), np.tile(split.test_person, shuffles))
         losses.append(whole - score(split.test_y, predicted.reshape(shuffles, -1)).mean())
-    return pd.DataFrame({"feature": split.columns, "importance": np.array(losses, float)})
+    most = 1 if tuned.task == "classification" else np.inf
+    return pd.DataFrame(
+        {"feature": split.columns, "importance": np.array(losses, float), "most": most}
+    )
 
 
 def over_folds(importances: pd.DataFrame) -> pd.DataFrame:
@@ -67,11 +70,12 @@ def over_folds(importances: pd.DataFrame) -> pd.DataFrame:
         .pivot(index="fold", columns="feature", values="importance")
         .fillna(0)
     )
-    rows = []
+    rows, most = [], importances["most"].max()
     for feature, values in by_fold.items():
         each = values.to_numpy()
         half = Score(each.mean(), each, (each.sum() - each) / max(len(each) - 1, 1)).half_width()
-        rows.append((feature, each.mean(), each.mean() - half, each.mean() + half, values.std()))
+        low, high = np.clip([each.mean() - half, each.mean() + half], -most, most)
+        rows.append((feature, each.mean(), low, high, values.std()))
     table = pd.DataFrame(rows, columns=["feature", "importance", "low", "high", "fold_sd"])
     return table.sort_values("importance", ascending=False, kind="stable")
 

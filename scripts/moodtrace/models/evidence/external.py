@@ -10,7 +10,7 @@ import pandas as pd
 from moodtrace.models import DEMOGRAPHICS, DEMOGRAPHICS_BASELINES
 from moodtrace.models.evaluate import Grids, Predictors, fit_models
 from moodtrace.models.evidence.usefulness import calibration
-from moodtrace.models.scoring.results import gather, with_selected
+from moodtrace.models.scoring.results import gather, with_calls, with_selected
 from moodtrace.models.validation.design import Design, Procedure
 from moodtrace.windows.attributes import as_text_where_mixed
 from moodtrace.windows.sample import Sample
@@ -83,6 +83,7 @@ class Transfer:
         rows["participant"] = rows["participant"].str.removeprefix(_MARK)
         if not labelled:
             predicted = predicted.merge(rows[["row", "participant", "date", "observed"]])
+            predicted = with_calls(predicted) if classes else predicted
             yield "external_predictions", predicted.drop(columns=["row", "fold"])
             return
         predicted = pd.concat([predicted, *baselines])

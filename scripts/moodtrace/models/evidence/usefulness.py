@@ -16,13 +16,14 @@ from moodtrace.models.scoring.performance import score_rows, summarise
 from moodtrace.models.scoring.results import gain_over
 from moodtrace.models.validation.calibration import fit_logistic
 from moodtrace.models.validation.design import Design, Procedure
+from moodtrace.statistics.mover import Interval
 from moodtrace.windows.sample import Sample
 
 THRESHOLDS = np.arange(1, 17) / 20
 LEAST_IN_RARER_CLASS = 10
 LEAST_FOR_SCORES = 20
 _LEAST_SHOWN = 5
-_SUBGROUP_METRICS = ("auc", "sensitivity", "specificity", "brier", "mae", "pearson")
+_SUBGROUP_METRICS = ("auc", "sensitivity", "specificity", "mcc", "brier", "mae", "pearson")
 
 
 def _people(rows: pd.DataFrame) -> Ints:
@@ -41,9 +42,10 @@ def _half_width(influence: Floats, person: Ints) -> float:
     )
 
 
-def _mean(values: Floats, person: Ints) -> tuple[float, float, float]:
+def _mean(values: Floats, person: Ints, least: float, most: float) -> Interval:
     half = _half_width((values - values.mean()) / len(values), person)
-    return values.mean(), values.mean() - half, values.mean() + half
+    mean, low, high = np.clip(values.mean() + np.array([0, -half, half]), least, most)
+    return mean, low, high
 
 
 def calibration(rows: pd.DataFrame, column: str, classes: bool) -> pd.DataFrame:
@@ -53,7 +55,8 @@ def calibration(rows: pd.DataFrame, column: str, classes: bool) -> pd.DataFrame:
         rows[column].to_numpy(float),
         _people(rows),
     )
-    found = {"observed_minus_predicted": _mean(observed - predicted, person)}
+    span = 1 if classes else float(np.ptp([observed, predicted]))
+    found = {"observed_minus_predicted": _mean(observed - predicted, person, -span, span)}
     x = np.column_stack(
         [np.ones(len(rows)), logit(predicted.clip(1e-3, 1 - 1e-3)) if classes else predicted]
     )
@@ -64,8 +67,7 @@ def calibration(rows: pd.DataFrame, column: str, classes: bool) -> pd.DataFrame:
         half = _half_width((observed - fitted) * (x @ np.linalg.pinv(information)[1]), person)
         found["slope"] = weights[1], weights[1] - half, weights[1] + half
     if classes:
-        brier, low, high = _mean((observed - predicted) ** 2, person)
-        found["brier"] = brier, max(low, 0), min(high, 1)
+        found["brier"] = _mean((observed - predicted) ** 2, person, 0, 1)
     return pd.DataFrame(
         [(name, *values) for name, values in found.items()],
         columns=["metric", "estimate", "low", "high"],
@@ -90,17 +92,11 @@ def decision_curve(rows: pd.DataFrame) -> pd.DataFrame:
         rows["predicted"].to_numpy(float),
         _people(rows),
     )
-    benefit = (
-        (
-            threshold,
-            *_mean(
-                (predicted >= threshold)
-                * (observed - (1 - observed) * threshold / (1 - threshold)),
-                person,
-            ),
-        )
-        for threshold in THRESHOLDS
-    )
+    benefit = []
+    for threshold in THRESHOLDS:
+        odds = threshold / (1 - threshold)
+        by_row = (predicted >= threshold) * (observed - (1 - observed) * odds)
+        benefit.append((threshold, *_mean(by_row, person, -odds, 1)))
     return pd.DataFrame(benefit, columns=["threshold", "net_benefit", "low", "high"])
 
 
@@ -118,17 +114,18 @@ def _levels(values: pd.Series) -> pd.Series:
     return values.fillna("(missing)")
 
 
-def by_subgroup(
-    rows: pd.DataFrame, attribute: pd.Series, classes: bool, pooled: bool
-) -> pd.DataFrame:
-    """A group of a few gets no score at all, since one could single a person out."""
+def by_subgroup(rows: pd.DataFrame, attribute: pd.Series, classes: bool) -> pd.DataFrame:
+    """Each group's rows are pooled, since a fold holds too few of them to rank.
+
+    A group of a few gets no score at all, since one could single a person out.
+    """
     level = rows["participant"].map(_levels(attribute.reindex(rows["participant"].unique())))
     tables = []
     for name, own in rows.groupby(level):
         people = own["participant"].nunique()
         rarer = min(own.loc[own["observed"] == label, "participant"].nunique() for label in (0, 1))
         too_small = rarer < LEAST_IN_RARER_CLASS if classes else people < LEAST_FOR_SCORES
-        table = summarise(score_rows(own, classes, pooled), own)
+        table = summarise(score_rows(own, classes, pooled=True))
         table = table.loc[
             table["metric"].isin(_SUBGROUP_METRICS), ["metric", "estimate", "low", "high"]
         ]
@@ -139,7 +136,7 @@ def by_subgroup(
 
 
 def usefulness_tables(
-    rows: pd.DataFrame, groups: pd.DataFrame, *, claimed: bool, pooled: bool
+    rows: pd.DataFrame, groups: pd.DataFrame, *, claimed: bool
 ) -> Iterator[tuple[str, pd.DataFrame]]:
     """For one model under one protocol. That of the primary claim gets the most."""
     classes, model = "uncalibrated" in rows, rows["model"].iloc[0]
@@ -156,7 +153,7 @@ def usefulness_tables(
         on_all = decision_curve(rows.assign(predicted=1))
         yield "decision_curves", on_all.assign(model="act on all", feature_set="none")
     for name, values in groups.items() if claimed else []:
-        yield "subgroups", by_subgroup(rows, values, classes, pooled).assign(variable=name)
+        yield "subgroups", by_subgroup(rows, values, classes).assign(variable=name)
 
 
 def added_value(

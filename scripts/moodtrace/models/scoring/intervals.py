@@ -1,15 +1,15 @@
 """A score's interval, which allows for the training rows that folds share."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 from scipy.special import stdtrit
 
-from moodtrace.arrays import Floats
-from moodtrace.models.scoring.metrics import LOWER_IS_BETTER
+from moodtrace.arrays import Floats, ratio
 from moodtrace.statistics.fisher import fisher_interval
+from moodtrace.statistics.mover import Interval, difference_interval
 
 
 def _jackknife_variance(leaving_out: Floats) -> tuple[float, int]:
@@ -20,7 +20,8 @@ def _jackknife_variance(leaving_out: Floats) -> tuple[float, int]:
 def wilson_interval(share: Any, spread: Any) -> tuple[Any, Any]:
     """`spread` is z squared over the number of cases. Both may be numbers or columns."""
     centre, reach = share + spread / 2, np.sqrt(spread * share * (1 - share) + spread**2 / 4)
-    return (centre - reach) / (1 + spread), (centre + reach) / (1 + spread)
+    low, high = (centre - reach) / (1 + spread), (centre + reach) / (1 + spread)
+    return np.clip(low, 0, share), np.clip(high, share, 1)
 
 
 @dataclass(frozen=True)
@@ -33,9 +34,13 @@ class Score:
     repeats: int = 1
     crossed: bool = True
     """Each block's rows trained the models that score the others."""
+    cases: int = 1
+    """The people of the rarer class or, with scores, all the people."""
+    widest_error: float = np.inf
+    """With scores, the span of all that was observed and predicted."""
 
-    @classmethod
-    def mean_of(cls, scores: Sequence["Score"]) -> "Score":
+    @staticmethod
+    def mean_of(scores: Sequence["Score"]) -> "Score":
         arrays = zip(
             *((each.by_block, each.without_block, each.without_person) for each in scores),
             strict=True,
@@ -43,8 +48,13 @@ class Score:
         by_block, without_block, without_person = (np.mean(each, axis=0) for each in arrays)
         estimate = float(np.mean([each.estimate for each in scores]))
         least_error = float(np.linalg.norm([each.least_error for each in scores])) / len(scores)
-        return cls(
-            estimate, by_block, without_block, without_person, least_error, scores[0].repeats
+        return replace(
+            min(scores, key=lambda each: each.cases),
+            estimate=estimate,
+            by_block=by_block,
+            without_block=without_block,
+            without_person=without_person,
+            least_error=least_error,
         )
 
     def __sub__(self, other: "Score") -> "Score":
@@ -73,21 +83,38 @@ class Score:
         over_people = stdtrit(max(people - 1, 1), 0.975) * np.sqrt(variance)
         return float(np.nanmax([over_folds, over_people, 1.96 * self.least_error]))
 
-    def interval(self, metric: str, cases: int) -> tuple[float, float]:
-        """`cases` counts the people of the rarer class or, with scores, all the people."""
-        share, half = self.estimate, self.half_width()
+    def _ends(self, metric: str) -> tuple[float, float]:
+        value, half = self.estimate, self.half_width()
         if metric in ("pearson", "spearman"):
             # With skewed scores the folds can agree by chance; Fisher's z bounds the width below.
-            least = 1.96 / np.sqrt(max(cases - len(self.by_block) / self.repeats - 2, 1))
-            low, high = fisher_interval(share, np.maximum(half / max(1 - share**2, 1e-6), least))
+            least = 1.96 / np.sqrt(max(self.cases - len(self.by_block) / self.repeats - 2, 1))
+            low, high = fisher_interval(value, np.maximum(half / max(1 - value**2, 1e-6), least))
             return float(low), float(high)
-        if metric in LOWER_IS_BETTER:
+        if metric in ("mae", "mse", "rmse"):
             # Errors are skewed, so their interval is symmetric on the log scale.
-            factor = float(np.exp(min(half / share, 50))) if share > 0 else 1.0
-            return share / factor, share * factor
-        if metric in ("kappa", "mcc", "r2"):
-            return max(share - half, -np.inf if metric == "r2" else -1), min(share + half, 1)
-        # Wilson's interval, at the number of cases that would give this width.
-        spread = half**2 / (share * (1 - share)) if 0 < share < 1 else 1.96**2 / max(cases, 1)
+            factor = float(np.exp(min(half / value, 50))) if value > 0 else 1.0
+            most = self.widest_error ** (2 if metric == "mse" else 1)
+            return value / factor, min(value * factor, most)
+        if metric == "r2":
+            return value - half, min(value + half, 1)
+        # Wilson's interval on the metric's range, at the number of cases that gives this width.
+        least = -1 if metric in ("kappa", "mcc") else 0
+        share, half = np.clip((value - least) / (1 - least), 0, 1), half / (1 - least)
+        spread = half**2 / (share * (1 - share)) if 0 < share < 1 else 1.96**2 / max(self.cases, 1)
         low, high = wilson_interval(share, spread)
-        return min(share, max(0, low)), max(share, min(1, high))
+        return least + (1 - least) * float(low), least + (1 - least) * float(high)
+
+    def interval(self, metric: str) -> tuple[float, float]:
+        """It holds the estimate, and only values that the metric can take."""
+        low, high = self._ends(metric)
+        return float(np.minimum(low, self.estimate)), float(np.maximum(high, self.estimate))
+
+    def less(self, other: "Score", metric: str) -> Interval:
+        """From the two scores' own intervals, and how the scores move together over the folds."""
+        one, two, paired = (each.half_width() for each in (self, other, self - other))
+        correlation = np.clip(ratio(one**2 + two**2 - paired**2, 2 * one * two, 0), -1, 1)
+        return difference_interval(
+            (self.estimate, *self.interval(metric)),
+            (other.estimate, *other.interval(metric)),
+            float(correlation),
+        )

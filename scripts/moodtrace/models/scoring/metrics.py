@@ -5,9 +5,15 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from moodtrace.arrays import Array, Floats, ratio
+from moodtrace.arrays import Array, Bools, Floats, ratio
 
 LOWER_IS_BETTER = ("mae", "mse", "rmse", "brier")
+OWN_CUT = 0.5
+"""Above this output, a classifier itself calls a row positive."""
+OF_OWN_CALLS = ("accuracy", "f1_macro")
+"""Tuning for one of these judges the classifier's own calls."""
+DECIMALS = 12
+"""Tables keep this many of a probability, so calls are made from no more."""
 
 
 def _ranks(values: Floats) -> Floats:
@@ -23,9 +29,14 @@ def auc(observed: Floats, predicted: Floats) -> Floats:
     return ratio(above, positives * (len(observed) - positives))
 
 
+def calls(rows: pd.DataFrame) -> Bools:
+    called: Bools = (rows["predicted"] > rows.get("threshold", OWN_CUT)).to_numpy()
+    return called
+
+
 def confusion(observed: Floats, predicted: Floats) -> Floats:
     """True and false positives, then false and true negatives, on a new first axis."""
-    called = predicted > 0.5
+    called = predicted > OWN_CUT
     hits, alarms = called @ observed, called @ (1 - observed)
     return np.array([hits, alarms, observed.sum() - hits, (1 - observed).sum() - alarms])
 

@@ -5,10 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from moodtrace.arrays import Array, Floats, Ints, ratio
+from moodtrace.arrays import Array, Bools, Floats, Ints, ratio
 from moodtrace.models.scoring.intervals import Score
-from moodtrace.models.scoring.metrics import auc, co_moments, correlation, from_confusion
+from moodtrace.models.scoring.metrics import auc, calls, co_moments, correlation, from_confusion
 
+AREAS = ("auc", "auc_pooled")
 RANDOM_DRAWS = 10_000
 CONSTANT_BASELINES = (
     "baseline_prevalence",
@@ -31,18 +32,17 @@ def sums_by(group: Ints, terms: list[Array]) -> Floats:
 
 
 def _by_row(
-    observed: Floats, predicted: Floats, group: Ints, probability: Floats | None
+    observed: Floats, predicted: Floats, group: Ints, called: Bools | None
 ) -> dict[str, Floats]:
     """The metrics that add up over rows, laid out as `_from_sums` lays out groups."""
-    if probability is not None:
-        called = predicted > 0.5
+    if called is not None:
         cells = [
             called * observed,
             called * (1 - observed),
             ~called * observed,
             ~called * (1 - observed),
         ]
-        sums = sums_by(group, [*cells, (probability - observed) ** 2])
+        sums = sums_by(group, [*cells, (predicted - observed) ** 2])
         return from_confusion(sums[:4]) | {"brier": ratio(sums[4], sums[:4].sum(axis=0))}
     error, centred = predicted - observed, observed - observed.mean()
     terms: list[Array] = [np.ones(len(error)), np.abs(error), error**2, centred, centred**2]
@@ -57,18 +57,30 @@ def _by_row(
     }
 
 
-def _by_ranking(
-    observed: Floats, predicted: Floats, block: Ints, classes: bool, within: bool
+def _areas(observed: Floats, output: Floats, block: Ints) -> tuple[Floats, Floats]:
+    """The mean AUC of the blocks, and that of the pooled rows, laid out likewise."""
+    own = np.array(
+        [auc(observed[block == each], output[block == each]) for each in np.unique(block)]
+    )
+    mean = ratio(*_from_sums(np.column_stack([np.nan_to_num(own), np.isfinite(own)])))
+    # Of each row's pairs with the other class, those in the right order; a tie is half of one.
+    values = pd.Series(output)
+    below = (values.rank() - values.groupby(observed).rank()).to_numpy()
+    right = np.where(observed > 0, below, observed.sum() - below)
+    positives, negatives, pairs = sums_by(block, [observed, 1 - observed, right])
+    blocks = slice(1, len(own) + 1)
+    inside = np.nan_to_num(own) * (positives * negatives)[blocks]
+    ordered = np.concatenate([pairs[:1] / 2, inside, pairs[0] / 2 - pairs[blocks] + inside])
+    return mean, ratio(ordered, positives * negatives)
+
+
+def _correlations(
+    observed: Floats, predicted: Floats, block: Ints, within: bool
 ) -> dict[str, Floats]:
-    """AUC or the correlations, laid out likewise."""
     subsets = [block == each for each in np.unique(block)]
     if not within:
         subsets = [np.ones(len(block), dtype=bool), *subsets, *(~rows for rows in subsets)]
     pairs = [(observed[rows], predicted[rows]) for rows in subsets]
-    if classes:
-        areas = np.array([auc(*pair) for pair in pairs])
-        sums = np.column_stack([np.nan_to_num(areas), np.isfinite(areas)])
-        return {"auc": ratio(*_from_sums(sums)) if within else areas}
     moments = {
         name: np.array([co_moments(*pair, of_ranks=name == "spearman") for pair in pairs])
         for name in ("pearson", "spearman")
@@ -89,60 +101,64 @@ def _hanley_mcneil(area: float, observed: Floats, person: Ints) -> float:
     return float(np.sqrt((area * (1 - area) + alike) / max(positives * negatives, 1)))
 
 
-def as_score(by_block: Floats, by_person: Floats | None, repeats: int = 1) -> Score:
+def as_score(by_block: Floats, by_person: Floats | None, repeats: int, cases: int) -> Score:
     """From values laid out by `sums_by`."""
     without_person = np.empty(0) if by_person is None else np.split(by_person[1:], 2)[1]
     own, without = np.split(by_block[1:], 2)
-    return Score(float(by_block[0]), own, without, without_person, repeats=repeats)
+    return Score(float(by_block[0]), own, without, without_person, repeats=repeats, cases=cases)
 
 
 def blocks_of(rows: pd.DataFrame, pooled: bool) -> tuple[Ints, Ints, int]:
-    """Each row's person and block, and the repeats. Pooled folds give way to blocks of people."""
+    """Each row's person and block, and how often the blocks hold each row.
+
+    Pooled folds give way to blocks of people.
+    """
     person = pd.factorize(rows["participant"], sort=True)[0]
-    block = person % _BLOCKS_OF_PEOPLE if pooled else rows["fold"].to_numpy()
-    return person, block, max(rows["repeat"].nunique(), 1) if "repeat" in rows else 1
+    if pooled:
+        return person, person % _BLOCKS_OF_PEOPLE, 1
+    repeats = max(rows["repeat"].nunique(), 1) if "repeat" in rows else 1
+    return person, rows["fold"].to_numpy(), repeats
 
 
 def score_rows(rows: pd.DataFrame, classes: bool, pooled: bool = False) -> dict[str, Score]:
     """AUC and correlations are taken within folds, unless these are too small and are `pooled`.
 
-    A classifier's ranks and calls are its own `uncalibrated` ones, where the rows have those.
+    A classifier's ranks are its own `uncalibrated` ones, where the rows have those.
     """
     person, block, repeats = blocks_of(rows, pooled)
     observed, predicted = rows["observed"].to_numpy(float), rows["predicted"].to_numpy(float)
     output = rows["uncalibrated"].to_numpy(float) if "uncalibrated" in rows else predicted
-    probability = predicted if classes else None
     # Pooled over folds, a training mean would seem to rank people backwards.
-    constant = "model" in rows and rows["model"].iloc[0] in CONSTANT_BASELINES
+    constant = ("model" in rows and rows["model"].iloc[0] in CONSTANT_BASELINES) or (
+        pd.Series(output).groupby(np.zeros(len(rows)) if pooled else block).nunique().max() < 2
+    )
     ranked = np.zeros(len(rows)) if constant else output
-    ranking = _by_ranking(observed, ranked, block, classes, not pooled or block.max() == 0)
-    by_row, by_person = (_by_row(observed, output, group, probability) for group in (block, person))
+    called = calls(rows) if classes else None
+    by_row, by_person = (_by_row(observed, predicted, group, called) for group in (block, person))
+    if classes:
+        within, together = _areas(observed, ranked, block)
+        values = {"auc": together if pooled else within, "auc_pooled": together} | by_row
+        cases = min(len(np.unique(person[observed == label])) for label in np.unique(observed))
+    else:
+        values = by_row | _correlations(observed, ranked, block, not pooled or block.max() == 0)
+        cases = person.max() + 1
+    span = float(np.ptp([observed, predicted]))
     scores = {
-        name: as_score(values, by_person.get(name), repeats)
-        for name, values in (ranking | by_row if classes else by_row | ranking).items()
+        name: replace(as_score(each, by_person.get(name), repeats, int(cases)), widest_error=span)
+        for name, each in values.items()
     }
-    if classes and (pd.Series(ranked).groupby(block).nunique() > 1).any():
-        scores["auc"] = replace(
-            scores["auc"], least_error=_hanley_mcneil(scores["auc"].estimate, observed, person)
-        )
+    for name in AREAS if classes and not constant else ():
+        least = _hanley_mcneil(scores[name].estimate, observed, person)
+        scores[name] = replace(scores[name], least_error=least)
     return scores
 
 
-def summarise(scores: dict[str, Score], rows: pd.DataFrame) -> pd.DataFrame:
-    cases = rows["participant"].nunique()
-    if "auc" in scores:
-        cases = rows.groupby("observed")["participant"].nunique().min()
+def summarise(scores: dict[str, Score]) -> pd.DataFrame:
     table = []
     for metric, score in scores.items():
         by_fold = pd.Series(score.by_block)
         table.append(
-            (
-                metric,
-                score.estimate,
-                *score.interval(metric, int(cases)),
-                by_fold.mean(),
-                by_fold.std(),
-            )
+            (metric, score.estimate, *score.interval(metric), by_fold.mean(), by_fold.std())
         )
     return pd.DataFrame(
         table, columns=["metric", "estimate", "low", "high", "fold_mean", "fold_sd"]
@@ -157,7 +173,7 @@ def random_weighted(observed: Floats, seed: int) -> pd.DataFrame:
         random.binomial(count, observed.mean(), RANDOM_DRAWS) for count in (positives, negatives)
     )
     scores = from_confusion(np.array([hits, alarms, positives - hits, negatives - alarms]))
-    draws = pd.DataFrame({"auc": (scores["recall"] + scores["recall_negative"]) / 2, **scores})
+    draws = pd.DataFrame(dict.fromkeys(AREAS, scores["balanced_accuracy"]) | scores)
     summary = {
         "estimate": draws.mean(),
         "low": draws.quantile(0.025),

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from moodtrace.models.scoring.intervals import Score
-from moodtrace.models.scoring.metrics import LOWER_IS_BETTER
+from moodtrace.models.scoring.metrics import DECIMALS, LOWER_IS_BETTER, calls
 from moodtrace.models.scoring.performance import random_weighted, score_rows, summarise
 
 SELECTED = "selected"
@@ -53,19 +53,16 @@ def with_selected(
     return pd.concat([predicted, chosen]), pd.concat([tuning, best])
 
 
+def with_calls(rows: pd.DataFrame) -> pd.DataFrame:
+    rows = rows.round({"predicted": DECIMALS, "threshold": DECIMALS})
+    return rows.assign(called=calls(rows).astype(int))
+
+
 def gain_over(score: Score, baseline: Score, metric: str) -> dict[str, float]:
     """Paired fold by fold; a positive gain favours the model."""
-    sign = -1 if metric in LOWER_IS_BETTER else 1
-    difference = score - baseline
-    gain, half = sign * difference.estimate, difference.half_width()
-    most = baseline.estimate if metric in LOWER_IS_BETTER else 1 - baseline.estimate
-    return {
-        "estimate": score.estimate,
-        "baseline_estimate": baseline.estimate,
-        "gain": gain,
-        "low": gain - half,
-        "high": min(gain + half, most),
-    }
+    higher, lower = (baseline, score) if metric in LOWER_IS_BETTER else (score, baseline)
+    gain = dict(zip(("gain", "low", "high"), higher.less(lower, metric), strict=True))
+    return {"estimate": score.estimate, "baseline_estimate": baseline.estimate} | gain
 
 
 def compare(scores: Scores, metric: str) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -99,19 +96,21 @@ def gather(
 ) -> Results:
     """The tables of one outcome under one protocol.
 
-    `predicted` has feature_set, model, fold, row and predicted; `tuning` has a row a model and
-    fold, with its inner_score.
+    `predicted` has feature_set, model, fold, row and predicted, and with classes uncalibrated and
+    threshold. `tuning` has a row a model and fold, with its inner_score.
     """
     if SELECTED not in set(predicted["model"]):
         predicted, tuning = with_selected(predicted, tuning)
     simple = [name for name in test_rows if name.startswith(BASELINE)]
     shown = [name for name in simple if name != "baseline_majority" or "majority" in baselines]
-    unfitted = test_rows.melt(["fold", "row"], shown, "model", "predicted").assign(
+    theirs = ["threshold"] if classes else []
+    unfitted = test_rows.melt(["fold", "row", *theirs], shown, "model", "predicted").assign(
         feature_set=NO_FEATURES
     )
-    rows = pd.concat([predicted, unfitted]).merge(test_rows.drop(columns=simple))
-    if "uncalibrated" in rows:
+    rows = pd.concat([predicted, unfitted]).merge(test_rows.drop(columns=[*simple, *theirs]))
+    if classes:
         rows["uncalibrated"] = rows["uncalibrated"].fillna(rows["predicted"])
+        rows = with_calls(rows)
     predictions, scores, performance, by_fold = [], {}, [], []
     for (feature_set, model), own in rows.groupby(KEYS, sort=False):
         key = {"feature_set": feature_set, "model": model}
@@ -120,8 +119,9 @@ def gather(
             name: replace(score, crossed=crossed)
             for name, score in score_rows(own, classes, pooled).items()
         }
-        performance.append(summarise(each, own).assign(**key))
+        performance.append(summarise(each).assign(**key))
         by_metric = {} if pooled else {metric: score.by_block for metric, score in each.items()}
+        by_metric.pop("auc_pooled", None)
         by_fold.append(
             own.filter(["fold", "repeat", "left_out"]).drop_duplicates().assign(**key, **by_metric)
         )
@@ -139,12 +139,12 @@ def gather(
 
 def confusion(predictions: pd.DataFrame) -> pd.DataFrame:
     names = {True: "positive", False: "negative"}
-    calls = predictions.assign(
+    named = predictions.assign(
         observed=(predictions["observed"] > 0).map(names),
-        called=(predictions["uncalibrated"] > 0.5).map(names),
+        called=(predictions["called"] > 0).map(names),
     )
     keys = ["protocol", *KEYS]
-    counts = calls.groupby([*keys, "outcome_name", "observed", "called"], sort=False).size()
-    return (counts / (calls["repeat"].nunique() if "repeat" in calls else 1)).reset_index(
+    counts = named.groupby([*keys, "outcome_name", "observed", "called"], sort=False).size()
+    return (counts / (named["repeat"].nunique() if "repeat" in named else 1)).reset_index(
         name="rows"
     )

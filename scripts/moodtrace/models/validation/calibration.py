@@ -41,6 +41,8 @@ class Calibration:
 
     intercept: float
     slope: float
+    prevalence: float
+    """Of the rows that it was fitted to."""
 
     @classmethod
     def fit(cls, observed: Floats, output: Floats, units: int) -> "Calibration":
@@ -55,7 +57,11 @@ class Calibration:
         if slope < _LEAST_SLOPE:
             slope = _LEAST_SLOPE * min(spread, 1)
             (intercept,) = fit_logistic(ones, observed, slope * standard)
-        return cls(float(intercept - slope * centre / spread), float(slope / spread))
+        return cls(
+            float(intercept - slope * centre / spread),
+            float(slope / spread),
+            float(observed.mean()),
+        )
 
     def __call__(self, output: Floats) -> Floats:
         probability: Floats = expit(self.intercept + self.slope * log_odds(output))

@@ -13,6 +13,7 @@ from moodtrace.errors import NotPossible
 from moodtrace.localtime import as_days
 from moodtrace.models import DEMOGRAPHICS
 from moodtrace.models.learner import Split
+from moodtrace.models.scoring.metrics import OWN_CUT
 from moodtrace.models.validation.folds import OuterFold
 from moodtrace.models.validation.preprocessing import prepare
 from moodtrace.models.validation.splits import Fold, Splitter
@@ -124,6 +125,7 @@ class Design:
         self, part: int = 0, parts: int = 1, *, inner: bool = True
     ) -> Iterator[OuterFold]:
         """Where there is nothing to choose, the `inner` folds can be spared."""
+        published = self.procedure.protocol == "published"
         for name in self.feature_sets:
             predictors = self._predictors(name)
             x, columns = predictors.to_numpy(float), list(predictors.columns)
@@ -132,7 +134,7 @@ class Design:
                 splits = [
                     self._prepared(x, columns, fold, name) for fold in [(train, test), *tuning]
                 ]
-                yield OuterFold(name, number, test, splits[0], splits[1:])
+                yield OuterFold(name, number, test, splits[0], splits[1:], published)
 
     def _own_earlier(self, train: Ints, test: Ints) -> tuple[Floats, Floats]:
         """The mean and the last of the person's outcomes dated before; else the training mean."""
@@ -166,6 +168,7 @@ class Design:
             rows["baseline_prevalence" if self.sample.has_classes else "baseline_mean"] = mean
             if self.sample.has_classes:
                 rows["baseline_majority"] = self._majority(train)
+                rows["threshold"] = OWN_CUT if self.procedure.protocol == "published" else mean
             else:
                 # With skewed scores the median has the smaller absolute error, with no signal.
                 rows["baseline_median"] = np.median(self.y[train])

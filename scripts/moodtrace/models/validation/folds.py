@@ -11,8 +11,6 @@ from moodtrace.models.scoring.metrics import TUNING
 from moodtrace.models.validation.calibration import Calibration
 from moodtrace.models.validation.racing import race
 
-"""The feature set of the baseline that uses no sensor."""
-
 
 @dataclass(frozen=True)
 class OuterFold:
@@ -22,6 +20,7 @@ class OuterFold:
     """The positions of its test rows in the sample."""
     split: Split
     inner: list[Split]
+    published: bool = False
 
 
 @dataclass(frozen=True)

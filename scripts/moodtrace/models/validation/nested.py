@@ -13,7 +13,9 @@ from sklearn import config_context
 from moodtrace.errors import InputError
 from moodtrace.models import Task
 from moodtrace.models.learner import Split, load_learner
+from moodtrace.models.scoring.metrics import OF_OWN_CALLS
 from moodtrace.models.validation.folds import OuterFold, tune
+from moodtrace.models.validation.thresholds import with_threshold
 
 
 @dataclass(frozen=True)
@@ -57,9 +59,10 @@ def run_model(search: Search, folds: Iterable[OuterFold], name: str) -> dict[str
             choice = tune(learner, search.task, fold, candidates, search.metric, search.seed)
             keys = {"feature_set": fold.feature_set, "model": name, "fold": fold.number}
             output = learner.sweep(search.task, fold.split, [choice.parameters], search.seed)[0]
-            values = {"predicted": choice.calibration(output) if choice.calibration else output}
+            values: Mapping[str, Any] = {"predicted": output}
             if search.task == "classification":
-                values["uncalibrated"] = output
+                own_cut = fold.published or search.metric in OF_OWN_CALLS
+                values = with_threshold(output, choice.calibration, own_cut=own_cut)
             predictions.append(pd.DataFrame({**keys, "row": fold.rows, **values}))
             tuning.append(
                 keys

@@ -170,6 +170,26 @@ def _shortcuts(run: AnalysisRun, models: list[str]) -> Iterator[str]:
         )
 
 
+def _calls(run: AnalysisRun) -> Iterator[str]:
+    yield (
+        "Probabilities were recalibrated on the inner folds' held-out predictions (Platt 1999), "
+        "and ranks used a model's output before that."
+    )
+    yield (
+        "The call was the class whose probability was the highest multiple of its threshold."
+        if run.many_classes
+        else "A row was called positive where its probability exceeded a threshold."
+    )
+    learned = "the share of positives in the training fold"
+    own = "the probability that corresponded, in that fold, to a model's output of 0.5"
+    if run.settings.tune != "auc" or _protocols(run) == ["published"]:
+        yield f"The threshold was {own}."
+    elif "published" in _protocols(run):
+        yield f"The threshold was {learned} or, under the published protocol, {own}."
+    else:
+        yield f"The threshold was {learned}."
+
+
 def _nested(run: AnalysisRun) -> Iterator[str]:
     settings, models = run.settings, _models(run.table("performance"))
     grids = [_grid(name, grid) for name, grid in settings.grids.items() if name in models]
@@ -190,15 +210,7 @@ def _nested(run: AnalysisRun) -> Iterator[str]:
     if models[1:]:
         yield "The selected model was, in each outer fold, the one with the best inner score."
     if run.has_classes:
-        call = (
-            "the call was the class with the highest output"
-            if run.many_classes
-            else "a row was called positive where that output exceeded 0.5"
-        )
-        yield (
-            "Probabilities were recalibrated on the inner folds' held-out predictions (Platt "
-            f"1999). Ranks and calls used a model's output before that, and {call}."
-        )
+        yield from _calls(run)
 
 
 def _rolling(run: AnalysisRun, settings: Rolling) -> Iterator[str]:
@@ -239,9 +251,10 @@ def _scoring(run: AnalysisRun) -> Iterator[str]:
         if run.settings.rolling
         else (", widened for the training rows that folds share (Nadeau and Bengio 2003)")
     )
+    also = " (the pooled AUC ranked all held-out rows together)" if run.has_classes else ""
     together = run.settings.pooled_protocols
     for pooled, how, over in (
-        (False, "taken within folds", "folds"),
+        (False, f"taken within folds{also}", "folds"),
         (True, "taken over the pooled rows", "up to ten blocks of people"),
     ):
         if protocols := [name for name in _protocols(run) if (name in together) == pooled]:
@@ -256,6 +269,10 @@ def _scoring(run: AnalysisRun) -> Iterator[str]:
             "The standard error of an AUC had a floor from the number of people in each class "
             "(Hanley and McNeil 1982)."
         )
+    yield (
+        "The interval of an exploratory gain over a baseline was derived from the intervals of "
+        "the two scores and their correlation (Zou and Donner 2008)."
+    )
     if run.settings.rolling:
         yield "Each person's own correlation was averaged through Fisher's z."
 

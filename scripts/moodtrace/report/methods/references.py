@@ -60,6 +60,8 @@ _WORKS = {
     "Soc B 1996;58:267-288.",
     "Vickers and Elkin 2006": "Vickers AJ, Elkin EB. Decision curve analysis: a novel method for "
     "evaluating prediction models. Med Decis Making 2006;26:565-574.",
+    "Zou and Donner 2008": "Zou GY, Donner A. Construction of confidence limits about effect "
+    "measures: a general approach. Stat Med 2008;27:1693-1702.",
 }
 
 

@@ -29,8 +29,6 @@ class Judging(Fitting):
 
 
 class JudgeUsefulness(Judging):
-    pooled_protocols: list[str]
-
     @classmethod
     def planned(cls, plan: "AnalysisPlan") -> Iterator[Self]:
         if "predictions" in plan.tables:
@@ -51,8 +49,7 @@ class JudgeUsefulness(Judging):
         for key, rows in predictions.groupby(_KEYS, sort=False) if len(predictions) else []:
             about = dict(zip(_KEYS, key, strict=True))
             claimed = (about["feature_set"], about["model"]) == (self.claimed_set, "selected")
-            pooled = about["protocol"] in self.pooled_protocols
-            for name, table in usefulness_tables(rows, groups, claimed=claimed, pooled=pooled):
+            for name, table in usefulness_tables(rows, groups, claimed=claimed):
                 pieces.append(
                     (
                         name,

@@ -33,7 +33,6 @@ class DrawFigure(Step):
                 synthetic = analysis.synthetic or name == "power"
                 context = {
                     "subject": "weighted_forest" if settings.rolling else model,
-                    "pooled": settings.pooled_protocols if name == "roc" else [],
                     "classes": analysis.has_classes,
                     "feature_set": settings.claimed_set if name == "audit" else "",
                 }
