@@ -50,7 +50,7 @@ def models(design: tuple[int, int, float], seed: int) -> dict[str, float]:
         score = results.performance.set_index(["model", "metric"]).loc["selected", metric]
         found[f"{metric}: mean"] = score["estimate"]
         found[f"{metric}: interval covers {truth}"] = score["low"] <= truth <= score["high"]
-        found[f"{metric}: the primary claim is made"] = results.comparisons["low"].iloc[0] > 0
+        found[f"{metric}: the gain's interval is above 0"] = results.comparisons["low"].iloc[0] > 0
     for metric, truth in (("auc_pooled", 0.5), ("mcc", 0)):
         score = classes.performance.set_index(["model", "metric"]).loc["selected", metric]
         found[f"{metric}: mean"] = score["estimate"]

@@ -57,8 +57,8 @@ def test_a_persons_outcomes_move_together_to_someone_with_about_as_many_rows():
     moved = permuted(replace(sample, rows=rows), True, 1, 1).rows.groupby("participant")["outcome"]
     donors = (moved.first() // 100).to_numpy()
     assert sorted(donors) == list(range(30))
-    assert (donors != np.arange(30)).mean() > 0.7
-    assert np.array_equal(donors // 10, np.arange(30) // 10)
+    assert (donors != np.arange(30)).mean() > 0.5
+    assert np.array_equal(np.minimum(donors // 4, 6), np.minimum(np.arange(30) // 4, 6))
     for donor, (_, own) in zip(donors, moved, strict=True):
         assert list(own) == list(100 * donor + np.arange(len(own)) % (donor + 2))
 
@@ -84,16 +84,12 @@ def test_a_signal_uses_every_permutation_and_noise_stops_early():
 
 
 def test_few_rows_from_those_who_score_high_do_not_make_noise_beat_its_permutations():
-    step = Permute.model_construct(
-        models=["linear"], grids={"linear": {"alpha": [1e3]}}, tune="mae"
-    )
     beaten = 0
-    for seed in range(4):
+    for seed in range(16):
         sample = draw_sample(40, 10, 3, 0, seed, prevalence=None)
-        rows = sample.rows
-        kept = (rows["outcome"] < 8) | ~rows["participant"].duplicated()
-        sample = replace(sample, rows=rows[kept].reset_index(drop=True))
-        design = Design(sample, {"s": (sample.features, [])}, Procedure(folds=Folds(outer=3)))
-        own = step.model_copy(update={"seed": seed})
-        beaten += sum(own._score(design, 0) > own._score(design, each) for each in range(1, 6))
-    assert beaten < 17
+        kept = (sample.rows["outcome"] < 8) | ~sample.rows["participant"].duplicated()
+        sample = replace(sample, rows=sample.rows[kept].reset_index(drop=True))
+        design = Design(sample, {"s": (sample.features, [])}, PROCEDURE)
+        step = Permute.model_construct(models=["linear"], grids=ONE_RIDGE, tune="mae", seed=seed)
+        beaten += step._score(design, 0) > step._score(design, 1)
+    assert 3 <= beaten <= 13

@@ -116,3 +116,9 @@ def held_out_score(
         scores = score_rows(rows, sample.has_classes, procedure.pooled)
         found.append(scores["auc"].estimate if sample.has_classes else -scores["mae"].estimate)
     return float(np.mean(found))
+
+
+def error_of_the_mean(sample: Sample, procedure: Procedure) -> float:
+    """The held-out absolute error of the training mean."""
+    rows = Design(sample, {}, procedure).test_rows()
+    return float((rows["observed"] - rows["baseline_mean"]).abs().mean())

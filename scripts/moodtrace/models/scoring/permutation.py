@@ -8,12 +8,9 @@ import numpy as np
 from moodtrace.arrays import Floats, Ints
 from moodtrace.windows.sample import Sample
 
-_LEAST_IN_BAND = 10
+# How many people exchange outcomes: of those with like numbers of rows, and of like context.
+_LEAST_IN_BAND, _AMONG_ALIKE = 4, 10
 _ALIKE = 0.05
-
-
-def _person_constant(sample: Sample) -> bool:
-    return bool((sample.rows.groupby("participant")["outcome"].nunique() == 1).all())
 
 
 def _donors(sample: Sample, by_person: bool, random: np.random.Generator) -> Ints:
@@ -21,8 +18,6 @@ def _donors(sample: Sample, by_person: bool, random: np.random.Generator) -> Int
     if not by_person:
         return random.permutation(len(sample.rows))
     person, place, first, size = _positions(sample)
-    if _person_constant(sample):
-        return first[random.permutation(len(size))][person]
     # A whole series moves, so it goes to someone with about as many rows.
     band = _bands(size)
     partner = np.empty(len(size), dtype=int)
@@ -47,12 +42,6 @@ def permuted(sample: Sample, by_person: bool, seed: int, number: int) -> Sample:
     return _with_outcomes_of(
         sample, _donors(sample, by_person, np.random.default_rng([seed, number]))
     )
-
-
-def error_scale(sample: Sample) -> float:
-    """That of a constant. Moving outcomes among people with unequal rows changes it."""
-    outcomes = sample.values(["outcome"])
-    return float(np.abs(outcomes - outcomes.mean()).mean())
 
 
 def _positions(sample: Sample) -> tuple[Ints, Ints, Ints, Ints]:
@@ -81,7 +70,7 @@ def donors_alike(sample: Sample, expected: Floats, seed: int) -> Iterator[Ints]:
     slack = _ALIKE * (np.bincount(person, outcomes) / size).std()
     while True:
         order = np.argsort(level + slack * random.standard_normal(len(level)))
-        band = (np.arange(len(order)) + random.integers(_LEAST_IN_BAND)) // _LEAST_IN_BAND
+        band = (np.arange(len(order)) + random.integers(_AMONG_ALIKE)) // _AMONG_ALIKE
         partner = np.empty_like(order)
         partner[order] = order[np.lexsort((random.random(len(order)), band))]
         yield first[partner][person] + place % size[partner][person]

@@ -38,8 +38,8 @@ class Permute(Permutations, Designing):
         return learners_of(*self.models)
 
     def _score(self, design: "Design", number: int) -> float:
-        from moodtrace.models.evaluate import held_out_score
-        from moodtrace.models.scoring.permutation import error_scale, permuted, shifted
+        from moodtrace.models.evaluate import error_of_the_mean, held_out_score
+        from moodtrace.models.scoring.permutation import permuted, shifted
 
         sample, split = design.sample, design.procedure.split
         if number and split == "time":
@@ -51,12 +51,15 @@ class Permute(Permutations, Designing):
             score = held_out_score(
                 sample, self.models, design.procedure, self.grids, self.tune, predictors
             )
+            if not sample.has_classes:
+                # Among people with unequal rows, moved outcomes change a constant's error too.
+                real, own = (
+                    error_of_the_mean(each, design.procedure) for each in (design.sample, sample)
+                )
+                score *= real / own
         except NotPossible:
             return np.nan
-        # So that errors are compared by what they gain over a constant's.
-        return score * (
-            1 if sample.has_classes else error_scale(design.sample) / error_scale(sample)
-        )
+        return score
 
     def run(self, job: Job) -> None:
         scorers = {}
