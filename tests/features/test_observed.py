@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from moodtrace.features import load_sensor
@@ -282,6 +282,7 @@ def test_a_persons_only_day_must_be_a_whole_one(tmp_path, first, end, count):
     jitter=st.sampled_from([0, 0.05, 0.1]),
     seed=st.integers(0, 99),
 )
+@example(seconds=120, phase=0.22, jitter=0.05, seed=0)
 def test_epochs_of_any_length_phase_and_jitter_give_one_total(seconds, phase, jitter, seed):
     random = np.random.default_rng(seed)
     by_second = np.repeat(np.concatenate([worn_day(day) for day in range(3)]), 60) / 60

@@ -69,16 +69,18 @@ def _lengths(time: Ints) -> Ints:
     return np.asarray(length[np.cumsum(first) - 1], np.int64)
 
 
-def _epochs(time: Ints, length: Ints) -> Ints:
-    """The number of each row's epoch, whatever the phase and the jitter of the stamps."""
+def _epochs(time: Ints, length: Ints) -> tuple[Ints, Ints]:
+    """The number of each row's epoch, whatever the stamps' phase; and its stamp without jitter."""
     if not (time % length).any():
-        return time // length
+        return time // length, time
     group = np.cumsum(run_starts(length, time // _BLOCK)) - 1
     angle = 2 * np.pi * (time % length) / length
     phase = np.arctan2(np.bincount(group, np.sin(angle)), np.bincount(group, np.cos(angle)))
     # A stamp a little early belongs to the epoch that is about to start.
     share = (phase.round(6) / (2 * np.pi) + 0.22) % 1 - 0.22
-    return np.asarray(np.floor((time - share[group] * length) / length + 0.5), np.int64)
+    offset = (share[group] * length).astype(np.int64)
+    epoch = (time - offset + length // 2) // length
+    return epoch, epoch * length + offset
 
 
 def _has_finer(start: Ints, length: Ints) -> Bools:
@@ -99,12 +101,14 @@ def _of_one_device(time: Ints, value: Floats, seconds: Floats) -> tuple[Ints, In
     if not given.all():
         length[~given] = _lengths(time[~given])
     by_length = np.argsort(length, kind="stable")
-    epoch, turn = np.empty_like(time), np.zeros_like(time)
-    epoch[by_length] = _epochs(time[by_length], length[by_length])
+    epoch, steady, turn = np.zeros((3, len(time)), np.int64)
+    epoch[by_length], steady[by_length] = _epochs(time[by_length], length[by_length])
     if not (first := run_starts(length[by_length], epoch[by_length])).all():
         order, place = np.lexsort((-value, time, epoch, length)), np.arange(len(time))
         turn[order] = place - np.maximum.accumulate(place * first)
-    on_minute = (time + MINUTE // 2) // MINUTE * MINUTE
+    # Stamps that jitter about the half minute must all round one way.
+    steady = np.where(given | (np.abs(time - steady) >= MINUTE // 2), time, steady)
+    on_minute = (steady + MINUTE // 2) // MINUTE * MINUTE
     start = np.where(
         MINUTE % length == 0, epoch * length, np.where(length % MINUTE, time, on_minute)
     )
