@@ -142,8 +142,9 @@ def test_the_sheets_of_a_workbook_are_tables_of_their_own(moodtrace):
         DAYS.to_excel(book, sheet_name="Watch", index=False)
         items = answers([f"BDI{n}" for n in range(1, 22)], [0] * 21).assign(BDI1=[0, 1, 2, 3] * 2)
         items.to_excel(book, sheet_name="Forms", index=False)
-    assert "bdi, regression; correlation, linear, random_forest\n  8 people" in moodtrace(
-        "init", "data"
+    assert (
+        "bdi, regression; correlation, within_person, linear, random_forest\n  8 people"
+        in moodtrace("init", "data")
     )
 
 
