@@ -203,7 +203,7 @@ def test_what_a_job_reads_is_in_its_settings(tmp_path):
 
 def test_holsteins_claim_is_of_passive_data_whatever_the_models(tmp_path):
     specs = planned(tmp_path, models=["linear"], covariates=["age"])
-    assert specs["score_models/main"]["claimed_set"] == "passive"
+    assert next(iter(specs["judge_claim/main"]["feature_sets"])) == "passive"
     assert "passive" in specs["fit/main/participant/linear/0"]["sets"]
     assert "fit/main/participant/baseline_demographics_forest/0" in specs
     assert specs["fit_bayesian/main/0"]["attributes"]["covariates"][0] == ["age"]
