@@ -146,6 +146,17 @@ def test_coverage_is_context_and_gaps_are_no_behaviour():
     assert claim.estimates[CONTEXT].interval[0] > 0.9 and claim.comparison()["low"] < 0
 
 
+def test_ready_made_columns_are_context_where_their_names_say_so():
+    context = ["phone_data_yield_rapids_ratio", "w_wear_time", "w_age", "w_age_window_slope"]
+    behaviour = ["w_app_usage", "w_average", "w_site_visits"]
+    columns = np.random.default_rng(1).random((7, 30))
+    sample = with_columns(
+        draw_sample(30, 1, 1, 0, 1), **dict(zip(context + behaviour, columns, strict=True))
+    )
+    assert list(judged(sample).predictors.context) == context
+    assert "w_age" in judged(sample, vouched_for=["w_age"]).predictors.behaviour
+
+
 def test_a_copy_of_the_outcome_and_a_self_report_count_only_when_vouched_for():
     sample = draw_sample(60, 1, 3, 0, 1)
     sample = with_columns(sample, copy=-sample.rows["outcome"], mood_mean=np.arange(60.0))

@@ -1,5 +1,6 @@
 """What is known of a row without any behaviour: who, where, when, and how much was sensed."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -12,6 +13,12 @@ from moodtrace.windows.sample import Sample
 from moodtrace.windows.selection import behavioural
 
 DISGUISED, SELF_REPORT = "the outcome in disguise", "left out as a self-report"
+
+# Ready-made tables do not say which of their columns are no behaviour.
+_NAMES_CONTEXT = re.compile(
+    r"(^|_)((data_?yield|coverage|sensed|(non_?)?wear_?time|non_?wear|worn"
+    r"|valid_(days|hours|minutes))(_|$)|(age|gender|sex|platform|site|cohort)(_window_\w+)?$)"
+)
 
 
 class Predictors(NamedTuple):
@@ -76,6 +83,8 @@ def split_predictors(
     `as_context` names features. All the sample's participant columns are context too.
     """
     rows, own = sample.rows, behavioural(_streams(sample, features), sample.coverage_features)
+    by_name = [name for name in own if _NAMES_CONTEXT.search(name) and name not in vouched_for]
+    as_context = [*as_context, *by_name]
     roles = _behaviour(sample, [name for name in own if name not in as_context], vouched_for)
     behaviour = rows[roles.index[roles["role"] != SELF_REPORT]].astype(float)
     if not behaviour.nunique().gt(1).any():

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from moodtrace.models.claim.primary import Claim
     from moodtrace.steps.study.analysis import AnalysisPlan
 
-_USUAL_CONTEXT = ["platform", "site", "cohort"]
+_USUAL_CONTEXT = ["platform", "os", "site", "centre", "center", "clinic", "hospital", "cohort"]
 
 
 class JudgeClaim(Fitting):
@@ -62,7 +62,7 @@ class JudgeClaim(Fitting):
             columns = [each for each in sample.people if not each.startswith(DOUBT)]
             hint = suggestion(name, [*streams, *set(streams.values()), *columns])
             raise InputError(
-                f"analyses.{self.analysis}.{setting}: the data have no '{name}'.{hint}"
+                f"analyses.{self.analysis}.{setting}: the analysis has no '{name}'.{hint}"
             )
         return select_features(streams, names)
 

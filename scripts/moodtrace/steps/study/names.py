@@ -104,6 +104,7 @@ def _named_features(settings: Analysis) -> dict[str, list[str]]:
         "features": settings.features,
         "feature_sets": [name for each in sets for name in (*each.only, *each.without)],
         "window": settings.window.skip_features,
+        "vouched_for": settings.vouched_for,
         "bayesian": settings.bayesian.features if settings.bayesian else [],
     }
 
@@ -131,16 +132,26 @@ def requested_coverage(plan: "AnalysisPlan") -> list[str]:
     return sorted({declared[name].feature.name for name in named if name in coverage})
 
 
+def _ready_made(plan: "AnalysisPlan") -> list[str]:
+    return [each for own in plan.cohorts if not plan.by_moment for each in own.names("daily")]
+
+
+def _streams(plan: "AnalysisPlan") -> list[str]:
+    return list(dict.fromkeys([each.stream for each in plan.declared()] + _ready_made(plan)))
+
+
+def _may_select_features(name: str, plan: "AnalysisPlan") -> bool:
+    """Ready-made features are known only once their files are read."""
+    present = dict.fromkeys([*_streams(plan), *_by_name(plan)], "")
+    ready_made = tuple(f"{stream}_" for stream in _ready_made(plan))
+    return bool(select_features(present, [name])) or name.startswith(ready_made)
+
+
 def _check_feature(name: str, setting: str, plan: "AnalysisPlan") -> None:
-    ready_made = [each for own in plan.cohorts if not plan.by_moment for each in own.names("daily")]
-    declared = _by_name(plan)
-    streams = list(dict.fromkeys([each.stream for each in declared.values()] + ready_made))
-    present = [*streams, *declared]
-    # Ready-made features are known only once their files are read.
-    if select_features(dict.fromkeys(present, ""), [name]) or any(
-        name.startswith(f"{stream}_") for stream in ready_made
-    ):
+    if _may_select_features(name, plan):
         return
+    streams = _streams(plan)
+    present = [*streams, *_by_name(plan)]
     features = (feature.name for sensor in SENSORS for feature in load_sensor(sensor).features)
     if name in SENSORS or name in features:
         when = " by the hour" if plan.by_moment else ""
@@ -165,10 +176,12 @@ def check_names(plan: "AnalysisPlan") -> None:
         people = people_frame(plan.cohort.inventory.attributes)
         if settings.folds.leave_out not in (None, "participant"):
             attribute_name(str(settings.folds.leave_out), people, "folds.leave_out")
-        for key in ("covariates", "demographics", "describe", "subgroups"):
+        for key in ("covariates", "context", "demographics", "describe", "subgroups"):
             names = getattr(settings, key)
             if key == "covariates":
                 names = [name for name in names if not _may_vary(name, plan)]
+            elif key == "context":
+                names = [name for name in names if not _may_select_features(name, plan)]
             chosen_attributes(people, names, settings.bands, key, required=plan.is_own(key))
         if settings.outcome.column:
             attribute_name(settings.outcome.column, people, "outcome.column")
