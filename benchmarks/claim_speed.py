@@ -31,7 +31,6 @@ def compare(people: int, timed: int) -> None:
     tuned = GridSearchCV(
         make_pipeline(StandardScaler(), LogisticRegression()),
         {"logisticregression__C": [0.01, 0.1, 1]},
-        scoring="neg_log_loss",
         cv=3,
     )
     x, y = np.log(sample.values(sample.features)), sample.rows["label"]

@@ -12,7 +12,9 @@ import argparse
 import tempfile
 import time
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import count, islice
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +24,7 @@ from moodtrace.config.load import checked
 from moodtrace.config.methods import Resamples
 from moodtrace.config.simulation import Simulation, Spoil
 from moodtrace.config.study import Study
+from moodtrace.errors import NotPossible
 from moodtrace.models.claim.primary import Claim
 from moodtrace.models.validation.design import Procedure
 from moodtrace.preview.jobs import make_days, make_windows
@@ -125,6 +128,15 @@ def study(seed: int, options: argparse.Namespace) -> dict[str, object]:
     }
 
 
+def possible_studies(options: argparse.Namespace) -> Iterator[dict[str, object]]:
+    """Spoiling can leave a class with too few people, and such a study does not count."""
+    for seed in count(options.seed):
+        try:
+            yield study(seed, options)
+        except NotPossible as reason:
+            print(f"seed {seed} is passed over: {reason}.")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("studies", type=int)
@@ -135,7 +147,7 @@ def main() -> None:
     parser.add_argument("--streams", help="these in every study, with spaces between them")
     parser.add_argument("--claim", action="store_true", help="also judge the primary claim")
     options = parser.parse_args()
-    found = pd.DataFrame(study(options.seed + n, options) for n in range(options.studies))
+    found = pd.DataFrame(islice(possible_studies(options), options.studies))
     significant, effects = found.pop("significant"), pd.concat(list(found.pop("d")), axis=1)
     by_devices = found.groupby("devices").mean()
     print(by_devices.T.assign(all=found.mean(numeric_only=True)).round(3).to_string())
