@@ -31,3 +31,11 @@ onsuccess:
     from moodtrace.preview.problems import end_run
 
     end_run(plan, workflow.dag.jobs)
+
+
+def in_snakemakes_report(outputs, captions, **about):
+    """`captions` has the file of the caption of each output that `--report` is to show."""
+    return outputs | {
+        name: report(outputs[name], caption=f"captions/{file}.rst", **about)
+        for name, file in captions.items()
+    }

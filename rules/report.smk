@@ -3,14 +3,6 @@ from moodtrace.steps.report.paper import CompareWithPaper
 from moodtrace.steps.report.report import WriteReport
 
 
-def in_snakemakes_report(outputs, captions, **about):
-    """`captions` has the file of the caption of each output that `--report` is to show."""
-    return outputs | {
-        name: report(outputs[name], caption=f"captions/{file}.rst", **about)
-        for name, file in captions.items()
-    }
-
-
 rule compare_with_paper:
     """Set the figures of a preset's paper beside ours."""
     input:
