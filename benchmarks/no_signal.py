@@ -15,7 +15,7 @@ from moodtrace.config.evaluation import Folds
 from moodtrace.config.methods import Resamples
 from moodtrace.models.evaluate import cross_validate, held_out_score
 from moodtrace.models.scoring.permutation import permuted, run_permutations, sequential_p
-from moodtrace.models.validation.design import Procedure
+from moodtrace.models.validation.design import Design, Procedure
 from moodtrace.simulate.windows import draw_sample
 from moodtrace.statistics.correlation import correlations
 from moodtrace.statistics.groups import group_differences
@@ -69,14 +69,8 @@ def permutations(design: tuple[int, int, float], seed: int) -> dict[str, float]:
 
     def score(number: int) -> float:
         shuffled = permuted(sample, True, seed, number) if number else sample
-        return held_out_score(
-            shuffled,
-            ["linear"],
-            procedure,
-            {"linear": {"alpha": [10]}},
-            "mae",
-            (sample.features, []),
-        )
+        design = Design(shuffled, {"sensors": (sample.features, [])}, procedure)
+        return held_out_score(design, ["linear"], {"linear": {"alpha": [10]}}, "mae")
 
     p, used = sequential_p(run_permutations(score, range(1, 40), {}, 3), 3)
     return {"p at or under 0.05": p <= 0.05, "permutations used, of 39": used}

@@ -28,7 +28,7 @@ from moodtrace.models.scoring.permutation import (
     shifted,
 )
 from moodtrace.models.scoring.results import gain_over
-from moodtrace.models.validation.design import Procedure
+from moodtrace.models.validation.design import Design, Procedure
 from moodtrace.simulate.panels import Panel, draw_panel
 from moodtrace.simulate.windows import draw_sample
 from moodtrace.windows.sample import Sample
@@ -83,7 +83,8 @@ def _permuted_score(
         sample = permuted(sample, True, seed, number)
     metric, grids = "auc" if sample.has_classes else "mae", {"logistic": {"C": [1]}}
     grids |= {"linear": {"alpha": [100]}}
-    return held_out_score(sample, models, procedure, grids, metric, (sample.features, []))
+    design = Design(sample, {"sensors": (sample.features, [])}, procedure)
+    return held_out_score(design, models, grids, metric)
 
 
 def permutations(seed: int) -> pd.DataFrame:

@@ -1,5 +1,4 @@
-# The preset at the paper's size and full settings, on synthetic BRIGHTEN tables.
-# This is work for a cluster: docs/papers/holstein.md gives its cost.
+# The preset at the paper's size, on synthetic BRIGHTEN tables. docs/papers/holstein.md gives its cost.
 name: holstein
 seed: 1
 cohorts:
@@ -10,17 +9,10 @@ cohorts:
     format: synthetic
     simulate: {layout: brighten_v2, people: 276, days: 84, dropout: 0, prevalence: 0.5, effect: 0.2, effects: {ema: 1}}
 analyses:
-  v1:
+  v1: &in_parts
     preset: holstein
     cohort: v1
-    folds: {jobs: 10}
-    bayesian: {jobs: 10}
-    permutation_test: &all_models
-      models: [linear, ard, svm, random_forest, gradient_boosting, mixed_forest]
-      jobs: 100
-  v2:
-    preset: holstein
-    cohort: v2
-    folds: {jobs: 10}
-    bayesian: {jobs: 10}
-    permutation_test: *all_models
+    folds: {jobs: 5}
+    bayesian: {jobs: 2}
+    permutation_test: {jobs: 2}
+  v2: {<<: *in_parts, cohort: v2}

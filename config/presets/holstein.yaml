@@ -24,7 +24,7 @@ feature_sets:
 primary_set: passive   # the PHQ-2 repeats two of the outcome's own items
 demographics_model: ard
 shap: [selected]
-# The paper tests all six models, which takes a cluster; config/examples/holstein.yaml does.
+# The paper tests all six models, which takes a cluster.
 permutation_test: {models: [linear, ard], most: 999}
 bayesian: {covariates: [gender], interval: 0.89}
 published: {split: rows}

@@ -16,12 +16,14 @@ PROCEDURE = Procedure(folds=Folds(outer=3, inner=2))
 ONE_RIDGE = {"linear": {"alpha": [10]}}
 
 
+def design_of(sample):
+    return Design(sample, {"sensors": (sample.features, [])}, PROCEDURE)
+
+
 def p_value(sample, most, stop_after):
     def score(number):
         shuffled = permuted(sample, True, 1, number) if number else sample
-        return held_out_score(
-            shuffled, ["linear"], PROCEDURE, ONE_RIDGE, "mae", (sample.features, [])
-        )
+        return held_out_score(design_of(shuffled), ["linear"], ONE_RIDGE, "mae")
 
     return sequential_p(run_permutations(score, range(1, most + 1), {}, stop_after), stop_after)
 
@@ -67,9 +69,7 @@ def test_a_persons_outcomes_move_together_to_someone_with_about_as_many_rows():
 def test_the_tested_score_is_the_reported_one(models, grids):
     sample = draw_sample(30, 2, 3, 1, 1, prevalence=None)
     reported = cross_validate(sample, models, PROCEDURE, grids).comparisons["estimate"][0]
-    assert held_out_score(
-        sample, models, PROCEDURE, grids, "mae", (sample.features, [])
-    ) == pytest.approx(-reported)
+    assert held_out_score(design_of(sample), models, grids, "mae") == pytest.approx(-reported)
 
 
 def test_a_signal_uses_every_permutation_and_noise_stops_early():

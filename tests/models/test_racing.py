@@ -1,6 +1,7 @@
 """A race drops candidates only in a large study, and still finds the best."""
 
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
@@ -71,3 +72,22 @@ def test_trees_cut_back_are_the_shallow_trees(task):
         forest.shared_in_race(forest, task, split, candidates, 3),
         replace(forest, shared=None).sweep(task, split, candidates, 3),
     )
+
+
+@pytest.mark.parametrize(
+    ("people", "grown", "best"), [(100, [(1, 10), (1, 40), (2, 10), (2, 40)], 2), (10, None, 1)]
+)
+def test_in_a_large_study_a_small_forest_speaks_for_the_largest(people, grown, best):
+    """Here trees beyond the first 40 change nothing, and shallow ones are better."""
+    tried = []
+
+    def sweep(learner, task, split, candidates, seed):
+        tried.append([(each["max_depth"], each["n_estimators"]) for each in candidates])
+        return np.array([[depth + 1 / min(trees, 40)] * people for depth, trees in tried[-1]])
+
+    grid = {"max_depth": [1, 2], "n_estimators": [10, 50, 500]}
+    forest = replace(load_learner("random_forest"), shared=sweep, inner_trees=40)
+    inner = [Split(None, None, None, np.zeros(people), None, np.arange(people), [])] * 2
+    candidates = forest.candidates("regression", grid)
+    assert race(forest, "regression", inner, candidates, TUNING["mae"], 1)[0] == best
+    assert tried == [grown or list(product(*grid.values()))] * 2

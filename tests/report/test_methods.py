@@ -55,9 +55,10 @@ def test_a_shortcut_is_named_only_if_a_fold_took_it(reported, raced, rows):
     assert tuning.EXACT_SVM_ROWS == svm.MOST_ROWS_EXACT
     assert claim.EXACT_KERNEL_ROWS == kernel_ridge._RADIAL_LANDMARKS
     folds = {"model": ["selected", "svm"] * 2, "raced": raced, "training_rows": rows}
+    folds["inner_trees"] = 25 if raced else None
     text = methods(reported(folds=folds | {"grid": json.dumps({"max_depth": [3, None]})}))
     assert "For the support vector machine, the maximum depth was 3 or unlimited." in text
-    assert ("far behind" in text) == raced
+    assert ("far behind" in text) == ("grew at most 25 trees" in text) == raced
     assert ("machine's kernel was approximated" in text) == (rows > 5000)
 
 

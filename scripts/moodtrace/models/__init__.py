@@ -35,7 +35,7 @@ MODELS = {
     "knn": Entry(
         "moodtrace.models.learners.neighbours:KNN", _CLASSES + _SCORES, "Nearest neighbours"
     ),
-    "ard": Entry("moodtrace.models.learners.linear:ARD", _SCORES, "ARD regression"),
+    "ard": Entry("moodtrace.models.learners.ard:ARD", _SCORES, "ARD regression"),
     "gradient_boosting": Entry(
         "moodtrace.models.learners.gradient_boosting:GRADIENT_BOOSTING",
         _SCORES,

@@ -10,6 +10,7 @@ from moodtrace.errors import InputError
 from moodtrace.models import ENSEMBLE, Task, fitted_among, model_entry
 from moodtrace.models.learner import load_learner
 from moodtrace.models.scoring.ensemble import with_ensemble
+from moodtrace.models.scoring.metrics import TUNING
 from moodtrace.models.scoring.performance import score_rows
 from moodtrace.models.scoring.results import SELECTED, Results, gather, with_selected
 from moodtrace.models.validation.design import Design, Procedure
@@ -55,7 +56,8 @@ def fit_models(
     )
     fits = [run_model(search, folds, search.model) for search in searches]
     tuning = pd.concat([fit["tuning"] for fit in fits], ignore_index=True)
-    return with_ensemble(pd.concat(fit["predicted"] for fit in fits), tuning, averaged)
+    predicted = pd.concat(fit["predicted"] for fit in fits)
+    return with_ensemble(predicted, tuning, averaged) if averaged else (predicted, tuning)
 
 
 def as_one(predicted: pd.DataFrame, tuning: pd.DataFrame) -> pd.DataFrame:
@@ -98,35 +100,30 @@ def cross_validate(
     return scored(design, models, grids or {}, metric, baselines)
 
 
+def _held_out(
+    design: Design, models: Sequence[str], grids: Grids, metric: str | None
+) -> pd.DataFrame:
+    predicted, tuning = fit_models(design, models, grids, metric, calibrated=False)
+    return as_one(predicted, tuning) if len(models) > 1 else predicted
+
+
 def held_out_rows(
     design: Design, models: Sequence[str], grids: Grids, metric: str | None = None
 ) -> pd.DataFrame:
     """The models' predictions as one, for one feature set; good for ranks and errors alone."""
-    fits = fit_models(design, models, grids, metric, calibrated=False)
-    own = as_one(*fits).sort_values(["fold", "row"])
+    own = _held_out(design, models, grids, metric).sort_values(["fold", "row"])
     return own.assign(participant=design.sample.person[own["row"]], observed=design.y[own["row"]])
 
 
-def held_out_score(
-    sample: Sample,
-    models: Sequence[str],
-    procedure: Procedure,
-    grids: Grids,
-    metric: str,
-    predictors: Predictors,
-) -> float:
+def held_out_score(design: Design, models: Sequence[str], grids: Grids, metric: str) -> float:
     """The AUC (over many classes, its mean), or minus the absolute error, of the models as one."""
-    found = []
-    for each in map(sample.with_outcome, sample.classes) if sample.classes else [sample]:
-        rows = held_out_rows(
-            Design(each, {"sensors": predictors}, procedure), models, grids, metric
-        )
-        scores = score_rows(rows, sample.has_classes, procedure.pooled)
-        found.append(scores["auc"].estimate if sample.has_classes else -scores["mae"].estimate)
-    return float(np.mean(found))
-
-
-def error_of_the_mean(sample: Sample, procedure: Procedure) -> float:
-    """The held-out absolute error of the training mean."""
-    rows = Design(sample, {}, procedure).test_rows()
-    return float((rows["observed"] - rows["baseline_mean"]).abs().mean())
+    sample = design.sample
+    if not sample.has_classes:
+        rows = _held_out(design, models, grids, metric)
+        return float(TUNING["mae"](design.y[rows["row"]], rows["predicted"].to_numpy()))
+    each_class = [design.with_outcomes_of(sample.with_outcome(name)) for name in sample.classes]
+    scores = (
+        score_rows(held_out_rows(each, models, grids, metric), True, design.procedure.pooled)
+        for each in each_class or [design]
+    )
+    return float(np.mean([each["auc"].estimate for each in scores]))

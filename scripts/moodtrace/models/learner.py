@@ -46,7 +46,9 @@ class Learner:
     takes_people: bool = False
     """Its `fit` and its predictions take each row's person as `groups`."""
     shared_in_race: Sweep | None = None
-    """A quicker `shared`, whose predictions are those of fits with other random draws."""
+    """A quicker `shared`, whose predictions are those of fits that are about as good."""
+    inner_trees: int | None = None
+    """For a forest, the most trees that it grows in the inner folds of a large study."""
 
     def candidates(self, task: Task, own_grid: Mapping[str, Sequence[Any]]) -> list[Parameters]:
         """In the order of scikit-learn's ParameterGrid, so that ties fall the same way."""

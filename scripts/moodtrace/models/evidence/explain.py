@@ -97,10 +97,10 @@ def _attributions(
             "log-odds" if classes else "outcome units",
         )
     scale = "uncalibrated probability" if classes else "outcome units"
-    # Of a mixed model, the part that the features decide.
-    trees = getattr(estimator, "forest_", estimator)
-    if hasattr(trees, "estimators_") or hasattr(trees, "tree_"):
-        explainer = shap.TreeExplainer(trees)
+    if hasattr(estimator, "estimators_") or hasattr(estimator, "tree_"):
+        # Of a mixed model, the part that the features decide.
+        is_mixed = hasattr(estimator, "fixed_part")
+        explainer = shap.TreeExplainer(estimator.fixed_part() if is_mixed else estimator)
         values = explainer.shap_values(test, check_additivity=False)
         return (
             values[..., 1] if classes else values,

@@ -1,5 +1,6 @@
 """XGBoost."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from moodtrace.models.learner import Learner, Parameters, Split, sharing_all_but
 
 # The usual 256 bins take twice the time, and a study has too few rows to fill them.
 _BINS = 64
+_BINS_IN_RACE = 32
 
 
 def _xgboost(task: Task, seed: int) -> Any:
@@ -19,10 +21,10 @@ def _xgboost(task: Task, seed: int) -> Any:
 
 
 def _shared_rounds(
-    learner: Learner, task: Task, split: Split, candidates: list[Parameters], seed: int
+    bins: int, learner: Learner, task: Task, split: Split, candidates: list[Parameters], seed: int
 ) -> Floats:
     """Fewer rounds are the start of more, and the rows are binned once."""
-    train = xgboost.QuantileDMatrix(split.train_x, split.train_y, max_bin=_BINS, nthread=1)
+    train = xgboost.QuantileDMatrix(split.train_x, split.train_y, max_bin=bins, nthread=1)
     test = xgboost.DMatrix(split.test_x, nthread=1)
     usual = {
         name: value
@@ -31,7 +33,7 @@ def _shared_rounds(
     }
     result = np.empty((len(candidates), len(split.test_x)))
     for fixed, members in sharing_all_but(candidates, "n_estimators"):
-        booster = xgboost.Booster(usual | fixed, [train])
+        booster = xgboost.Booster(usual | fixed | {"max_bin": bins}, [train])
         done = 0
         for member in sorted(members, key=lambda member: candidates[member]["n_estimators"]):
             for done in range(done + 1, candidates[member]["n_estimators"] + 1):  # noqa: B020
@@ -43,5 +45,6 @@ def _shared_rounds(
 XGBOOST = Learner(
     _xgboost,
     {"learning_rate": [0.01, 0.1, 1], "n_estimators": [10, 100, 200], "max_depth": [3, 5, 7]},
-    _shared_rounds,
+    partial(_shared_rounds, _BINS),
+    shared_in_race=partial(_shared_rounds, _BINS_IN_RACE),
 )

@@ -11,7 +11,7 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 from moodtrace.arrays import Floats
 from moodtrace.models import Task
 from moodtrace.models.learner import Learner, Parameters, Split
-from moodtrace.models.learners.trees import UNLIMITED, Tree, TreeGrower
+from moodtrace.models.learners.trees import UNLIMITED, Tree, TreeGrower, pruned
 
 
 def _forest(task: Task, seed: int) -> Any:
@@ -48,10 +48,7 @@ def _regrown(grow: Callable[[int], Tree], depths: list[int], test: Floats) -> It
 def _cut_back(grow: Callable[[int], Tree], depths: list[int], test: Floats) -> Iterator[Floats]:
     """The top of a deep tree is a shallow tree, though not the one that this seed would give."""
     tree = grow(depths[-1])
-    paths, values = tree.decision_path(test), tree.value[:, 0, -1]
-    for depth in depths:
-        steps = np.minimum(np.diff(paths.indptr) - 1, depth)
-        yield values[paths.indices[paths.indptr[:-1] + steps]]
+    yield from reversed([pruned(tree, depth).predict(test)[:, -1] for depth in reversed(depths)])
 
 
 def _shared_trees(
@@ -86,5 +83,6 @@ FOREST = Learner(
     {"n_estimators": [10, 100, 200], "max_depth": [3, 7, 15, None]},
     partial(_shared_trees, _regrown),
     shared_in_race=partial(_shared_trees, _cut_back),
+    inner_trees=100,
 )
 TREE = Learner(_tree, {"max_depth": [3, 7, 15, None]})

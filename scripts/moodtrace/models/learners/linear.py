@@ -1,6 +1,6 @@
-"""Logistic and linear regression with a tuned L2 penalty, and ARD, which learns its own."""
+"""Logistic and linear regression with a tuned L2 penalty."""
 
-from sklearn.linear_model import ARDRegression, LogisticRegression, Ridge
+from sklearn.linear_model import LogisticRegression, Ridge
 
 from moodtrace.models.learner import Learner
 
@@ -9,4 +9,3 @@ LOGISTIC = Learner(
     {"C": [0.01, 0.1, 1, 10, 100]},
 )
 RIDGE = Learner(lambda task, seed: Ridge(random_state=seed), {"alpha": [0.01, 1, 10, 100, 1000]})
-ARD = Learner(lambda task, seed: ARDRegression(), {})

@@ -5,32 +5,35 @@ less the intercepts, then fits the intercepts by EM to what the trees leave out 
 residual for each group is needed for that, so every round but the last grows a small forest.
 """
 
+from math import ceil
 from numbers import Integral
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.ensemble import RandomForestRegressor
+from sklearn.tree import DecisionTreeRegressor
 from sklearn.utils import check_random_state, check_scalar
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from moodtrace.arrays import Array, Floats, Ints, ratio
+from moodtrace.arrays import Array, Floats, Ints
 from moodtrace.models.learner import Learner
 
-TREES_IN_EARLY_ROUNDS = 15
+SHARE_IN_EARLY_ROUNDS = 0.15
 MAX_EM_STEPS = 500
 EM_TOLERANCE = 1e-6
-TREE_INPUT = {"dtype": np.float32, "ensure_all_finite": "allow-nan"}
+TREE_INPUT = {"dtype": np.float32, "order": "C"}
 
 
 class MixedEffectsForest(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     """`n_rounds` forests are grown in turn. The other parameters are RandomForestRegressor's.
 
-    After `fit`, `forest_` is the fixed part, `intercepts_` follows the labels in `groups_`, and
-    `group_variance_` and `residual_variance_` divide what the forest does not explain. Unless there
-    are several groups and one has several rows, the intercepts are 0 and the variances NaN.
+    After `fit`, the mean of `estimators_` is the fixed part, and `intercepts_` follows the labels
+    in `groups_`. `group_variance_` and `residual_variance_` divide what the trees do not explain.
+    Unless there are several groups and one has several rows, the intercepts are 0 and the
+    variances NaN.
     """
 
     def __init__(
@@ -64,48 +67,71 @@ class MixedEffectsForest(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         if 1 < len(self.groups_) < len(features):
             self._alternate(features, outcome, codes, random_state)
         else:
-            self.forest_ = self._new_forest(self.n_estimators, random_state).fit(features, outcome)
+            self._grow(self.n_estimators, features, outcome, random_state)
         return self
 
     def predict(self, X: ArrayLike, groups: ArrayLike | None = None) -> Floats:
         """Rows of a group that `fit` did not see get the fixed part alone."""
-        check_is_fitted(self, "forest_")
+        check_is_fitted(self, "estimators_")
         features = validate_data(self, X, reset=False, **TREE_INPUT)
-        predicted: Floats = self.forest_.predict(features)
+        predicted: Floats = np.mean([_output(tree, features) for tree in self.estimators_], axis=0)
         if groups is not None:
             known = pd.Index(self.groups_).get_indexer(_labels(groups, len(features)))
             predicted[known >= 0] += self.intercepts_[known[known >= 0]]
         return predicted
 
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
-        return tags
+    def fixed_part(self) -> RandomForestRegressor:
+        """The trees as the forest that SHAP knows how to explain."""
+        forest = RandomForestRegressor(len(self.estimators_))
+        forest.estimators_ = self.estimators_
+        return forest
 
     def _alternate(
         self, features: Floats, outcome: Floats, codes: Ints, random_state: np.random.RandomState
     ) -> None:
-        early = [min(TREES_IN_EARLY_ROUNDS, self.n_estimators)] * (self.n_rounds - 1)
+        early = [ceil(SHARE_IN_EARLY_ROUNDS * self.n_estimators)] * (self.n_rounds - 1)
         out_of_bag = []
         for trees in [*early, self.n_estimators]:
-            self.forest_ = self._new_forest(trees, random_state)
-            self.forest_.fit(features, outcome - self.intercepts_[codes])
-            out_of_bag.append(_out_of_bag_sums(self.forest_, features))
+            target = outcome - self.intercepts_[codes]
+            out_of_bag.append(self._grow(trees, features, target, random_state))
             # Pooling steadies the small forests; the first ones knew too little of the intercepts.
             totals, counts = np.sum(out_of_bag[len(out_of_bag) // 2 :], axis=0)
-            residuals = outcome - ratio(totals, counts, otherwise=outcome.mean())
-            self.intercepts_, self.group_variance_, self.residual_variance_ = _fit_intercepts(
-                residuals, codes
-            )
+            # What the trees would have explained of a row that all of them saw is not known.
+            judged = counts > 0
+            present, among = np.unique(codes[judged], return_inverse=True)
+            residuals = outcome[judged] - totals[judged] / counts[judged]
+            if len(present) > 1:
+                self.intercepts_[present], self.group_variance_, self.residual_variance_ = (
+                    _fit_intercepts(residuals, among)
+                )
 
-    def _new_forest(self, trees: int, random_state: np.random.RandomState) -> RandomForestRegressor:
-        return RandomForestRegressor(
-            trees,
-            max_depth=self.max_depth,
-            max_features=self.max_features,
-            min_samples_leaf=self.min_samples_leaf,
-            random_state=random_state,
-        )
+    def _grow(
+        self, trees: int, features: Floats, target: Floats, random_state: np.random.RandomState
+    ) -> Floats:
+        """For each row, the summed predictions of the new trees that never saw it, and how many.
+
+        RandomForestRegressor would spend as long on copying and checking as on growing.
+        """
+        rows, by_column = len(features), np.asfortranarray(features)
+        self.estimators_, sums = [], np.zeros((2, rows))
+        for _ in range(trees):
+            draws = np.bincount(random_state.randint(rows, size=rows), minlength=rows)
+            tree = DecisionTreeRegressor(
+                max_depth=self.max_depth,
+                max_features=self.max_features,
+                min_samples_leaf=self.min_samples_leaf,
+                random_state=random_state,
+            )
+            self.estimators_.append(tree.fit(by_column, target, draws, check_input=False))
+            unseen = draws == 0
+            sums[0, unseen] += _output(tree, features[unseen])
+            sums[1] += unseen
+        return sums
+
+
+def _output(tree: DecisionTreeRegressor, features: Floats) -> Floats:
+    output: Floats = tree.tree_.predict(features)[:, 0]
+    return output
 
 
 def _labels(groups: ArrayLike, rows: int) -> Array:
@@ -113,16 +139,6 @@ def _labels(groups: ArrayLike, rows: int) -> Array:
     if labels.shape != (rows,):
         raise ValueError(f"groups needs one label for each of {rows} rows, not {labels.shape}.")
     return labels
-
-
-def _out_of_bag_sums(forest: RandomForestRegressor, features: Floats) -> Floats:
-    """For each row, the sum of predictions by the trees that never saw it, and their number."""
-    sums = np.zeros((2, len(features)))
-    for tree, bag in zip(forest.estimators_, forest.estimators_samples_, strict=True):
-        unseen = np.bincount(bag, minlength=len(features)) == 0
-        sums[0, unseen] += tree.predict(features[unseen], check_input=False)
-        sums[1] += unseen
-    return sums
 
 
 def _fit_intercepts(residuals: Floats, codes: Ints) -> tuple[Floats, float, float]:
@@ -151,4 +167,5 @@ MIXED_FOREST = Learner(
     lambda task, seed: MixedEffectsForest(max_features=1 / 3, random_state=seed),
     {"min_samples_leaf": [5]},
     takes_people=True,
+    inner_trees=25,
 )

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.metrics.pairwise import euclidean_distances
 from sklearn.svm import SVC, SVR
 
 from moodtrace.arrays import Floats
@@ -33,16 +33,19 @@ def _shared_kernel(
 ) -> Floats:
     result = np.empty((len(candidates), len(split.test_x)))
     x, test = split.train_x, split.test_x
+    if len(x) <= MOST_ROWS_EXACT:
+        apart, from_test = (euclidean_distances(rows, x, squared=True) for rows in (x, test))
+        kernel = np.empty_like(apart)
     for fixed, members in sharing_all_but(candidates, "C"):
         costs = [candidates[member]["C"] for member in members]
         if len(x) <= MOST_ROWS_EXACT:
             gamma = gamma_of(fixed["gamma"], x)
-            rows = replace(split, train_x=rbf_kernel(x, gamma=gamma))
+            rows = replace(split, train_x=np.exp(np.multiply(apart, -gamma, kernel), kernel))
             fits = [
                 learner.fit(task, rows, {"kernel": "precomputed", "C": cost}, seed)
                 for cost in costs
             ]
-            test = rbf_kernel(split.test_x, x, gamma)
+            test = np.exp(-gamma * from_test)
         else:
             exact = learner.build(task, seed).set_params(**fixed)
             fits = ApproximateSvm(exact, seed).fit_each(x, split.train_y, costs)

@@ -88,6 +88,7 @@ class Design:
         procedure: Procedure,
         outer: list[Fold] | None = None,
     ) -> None:
+        self._matrices: dict[str, tuple[Floats, list[str]]] = {}
         self.sample, self.feature_sets, self.procedure = sample, feature_sets, procedure
         self.notes: list[str] = []
         self.y = sample.values(["label" if sample.has_classes else "outcome"])[:, 0]
@@ -120,11 +121,21 @@ class Design:
             raise NotPossible(f"everyone has the same {column}")
         return groups
 
-    def _predictors(self, name: str) -> pd.DataFrame:
+    def with_outcomes_of(self, sample: Sample) -> "Design":
+        """For the same rows and features, whose folds are drawn anew."""
+        design = Design(sample, self.feature_sets, self.procedure)
+        design._matrices = self._matrices
+        return design
+
+    def _predictors(self, name: str) -> tuple[Floats, list[str]]:
+        if name in self._matrices:
+            return self._matrices[name]
         features, attributes = self.feature_sets[name]
         if self.procedure.protocol == "published":
             features = [feature for feature in features if feature not in self.sample.unusable]
-        return pd.concat([self.sample.rows[features], self.sample.attributes(attributes)], axis=1)
+        table = pd.concat([self.sample.rows[features], self.sample.attributes(attributes)], axis=1)
+        self._matrices[name] = np.ascontiguousarray(table.to_numpy(float)), list(table.columns)
+        return self._matrices[name]
 
     def _prepared(self, x: Floats, columns: list[str], fold: Fold, name: str) -> Split:
         (train, test), person, procedure = fold, self._splitter.person, self.procedure
@@ -144,8 +155,7 @@ class Design:
         """Where there is nothing to choose, the `inner` folds can be spared."""
         published = self.procedure.protocol == "published"
         for name in self.feature_sets:
-            predictors = self._predictors(name)
-            x, columns = predictors.to_numpy(float), list(predictors.columns)
+            x, columns = self._predictors(name)
             for number, (train, test) in list(enumerate(self.outer, start=1))[part::parts]:
                 tuning = self._splitter.inner(train, self.procedure.folds.inner) if inner else []
                 splits = [
@@ -173,6 +183,11 @@ class Design:
         """1 if the positive class is the commonest; of equals, the lowest is."""
         labels = self._splitter.y[train].astype(int)
         return float(self.y[train][labels == np.bincount(labels).argmax()][0])
+
+    def error_of_the_mean(self) -> float:
+        """The held-out absolute error of the training mean."""
+        errors = [self.y[test] - self.y[train].mean() for train, test in self.outer]
+        return float(np.abs(np.concatenate(errors)).mean())
 
     def test_rows(self) -> pd.DataFrame:
         """Each scored row, with the predictions of the baselines that need no fitting."""

@@ -15,7 +15,7 @@ from moodtrace.models import Task
 from moodtrace.models.learner import Split, load_learner
 from moodtrace.models.scoring.metrics import OF_OWN_CALLS
 from moodtrace.models.validation.folds import OuterFold, tune
-from moodtrace.models.validation.racing import is_raced
+from moodtrace.models.validation.racing import inner_trees, is_raced
 from moodtrace.models.validation.thresholds import with_threshold
 
 
@@ -64,7 +64,7 @@ def run_model(search: Search, folds: Iterable[OuterFold], name: str) -> dict[str
             if search.task == "classification":
                 own_cut = fold.published or search.metric in OF_OWN_CALLS
                 values = with_threshold(output, choice.calibration, own_cut=own_cut)
-            predictions.append(pd.DataFrame({**keys, "row": fold.rows, **values}))
+            predictions.append({"row": fold.rows, **values})
             tuning.append(
                 keys
                 | {
@@ -74,6 +74,14 @@ def run_model(search: Search, folds: Iterable[OuterFold], name: str) -> dict[str
                     "training_rows": len(fold.split.train_y),
                     "grid": json.dumps({**learner.grid, **search.grid}),
                     "raced": is_raced(fold.inner, candidates),
+                    "inner_trees": inner_trees(learner, fold.inner) or np.nan,
                 }
             )
-    return {"predicted": pd.concat(predictions), "tuning": pd.DataFrame(tuning)}
+    chosen, sizes = pd.DataFrame(tuning), [len(each["row"]) for each in predictions]
+    columns = {name: chosen[name].array.repeat(sizes) for name in keys} | {
+        name: np.concatenate(
+            [np.broadcast_to(each[name], len(each["row"])) for each in predictions]
+        )
+        for name in predictions[0]
+    }
+    return {"predicted": pd.DataFrame(columns), "tuning": chosen}

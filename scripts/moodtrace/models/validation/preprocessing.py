@@ -4,7 +4,7 @@ import numpy as np
 from imblearn.over_sampling import SMOTE
 from sklearn.feature_selection import mutual_info_classif, mutual_info_regression
 
-from moodtrace.arrays import Floats, Ints
+from moodtrace.arrays import Bools, Floats, Ints
 from moodtrace.config.preprocessing import Preprocessing
 from moodtrace.models.learner import Split
 from moodtrace.models.validation.imputer import impute_by_person
@@ -15,18 +15,20 @@ _SMOTE_BLOCK = 10_000
 _INFORMATION_NEIGHBOURS = 3
 
 
+def _with_marks(x: Floats, gappy: Bools) -> Floats:
+    missing = np.isnan(x)
+    return np.hstack([np.where(missing, 0, x), missing.compress(gappy, axis=1)])
+
+
 def _impute(
     train: Floats, test: Floats, person: Ints, names: list[str], how: str
 ) -> tuple[Floats, Floats, list[str]]:
     if how == "zero_with_indicator":
-        gappy = np.isnan(train).sum(axis=0) > 0
+        gappy = np.isnan(train.sum(axis=0))
         names = names + [
             f"{name} is missing" for name, gap in zip(names, gappy, strict=True) if gap
         ]
-        train, test = (
-            np.column_stack([np.nan_to_num(x), np.isnan(x[:, gappy])]) for x in (train, test)
-        )
-        return train, test, names
+        return _with_marks(train, gappy), _with_marks(test, gappy), names
     usual = np.nanmedian(train, axis=0) if how == "median" else np.nanmean(train, axis=0)
     if how == "iterative_per_person":
         train = impute_by_person(train, person)
@@ -56,30 +58,37 @@ def _most_informative(x: Floats, y: Floats, count: int | None, classes: bool, se
     return np.sort(np.argsort(scores, kind="stable")[-count:])
 
 
+def _columns(chosen: Ints, *tables: Floats) -> list[Floats]:
+    return [x if len(chosen) == x.shape[1] else x.take(chosen, axis=1) for x in tables]
+
+
 def prepare(
     raw: Split, settings: Preprocessing, max_missing: float, classes: bool, seed: int
 ) -> Split:
     train = raw.train_x
-    varies = np.fmax.reduce(train) - np.fmin.reduce(train) > 1e-12 * np.fmax.reduce(np.abs(train))
-    kept = varies & (np.isnan(train).mean(axis=0) <= max_missing)
+    highest, lowest = np.fmax.reduce(train), np.fmin.reduce(train)
+    kept = highest - lowest > 1e-12 * np.maximum(np.abs(highest), np.abs(lowest))
+    if max_missing < 1:
+        kept &= np.isnan(train).mean(axis=0) <= max_missing
     names = [name for name, keep in zip(raw.columns, kept, strict=True) if keep]
-    train, test, names = _impute(
-        train[:, kept], raw.test_x[:, kept], raw.train_person, names, settings.impute
-    )
+    train, test = _columns(np.flatnonzero(kept), train, raw.test_x)
+    train, test, names = _impute(train, test, raw.train_person, names, settings.impute)
     if not names:
         # Models need a column; with this one they give the mean.
         train, test, names = np.zeros((len(train), 1)), np.zeros((len(test), 1)), ["nothing"]
-    if settings.scale == "standard":
-        origin, unit = train.mean(axis=0), train.std(axis=0)
-    else:
-        origin, unit = train.min(axis=0), np.ptp(train, axis=0)
+    standard = settings.scale == "standard"
+    train -= (origin := train.mean(axis=0) if standard else train.min(axis=0))
+    unit = (
+        np.sqrt(np.einsum("ij,ij->j", train, train) / len(train)) if standard else train.max(axis=0)
+    )
     unit[unit == 0] = 1
-    train, test = (train - origin) / unit, (test - origin) / unit
+    train /= unit
+    test = (test - origin) / unit
     y, person = raw.train_y, raw.train_person
     if classes and settings.smote:
         train, y, person = _oversample(train, y, person, seed)
     best = _most_informative(train, y, settings.select, classes, seed)
-    train, test = (np.ascontiguousarray(x[:, best]) for x in (train, test))
+    train, test = _columns(best, train, test)
     names = [names[index] for index in best]
     split = Split(
         train, y, test, raw.test_y, person, raw.test_person, names, origin[best], unit[best]

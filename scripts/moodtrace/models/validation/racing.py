@@ -18,9 +18,30 @@ _CLOSE = 0.04
 """A candidate within this share of the best score stays, whatever its rank."""
 
 
+def _is_large(inner: Sequence[Split]) -> bool:
+    return len(set().union(*(split.test_person.tolist() for split in inner[:-1]))) >= LEAST_PEOPLE
+
+
 def is_raced(inner: Sequence[Split], candidates: list[Parameters]) -> bool:
-    people = {person for split in inner[:-1] for person in split.test_person}
-    return len(candidates) >= LEAST_CANDIDATES and len(people) >= LEAST_PEOPLE
+    return len(candidates) >= LEAST_CANDIDATES and _is_large(inner)
+
+
+def inner_trees(learner: Learner, inner: Sequence[Split]) -> int | None:
+    """The limit on a forest's trees in these folds, if there is one."""
+    return learner.inner_trees if _is_large(inner) else None
+
+
+def _with_fewer_trees(
+    learner: Learner, task: Task, candidates: list[Parameters], most: int
+) -> dict[int, Parameters]:
+    """By index, what stands in for each candidate. Of those that become the same, the largest."""
+    usual = learner.build(task, 0).n_estimators
+    trees = [each.get("n_estimators", usual) for each in candidates]
+    smaller = [
+        each | {"n_estimators": min(own, most)} for each, own in zip(candidates, trees, strict=True)
+    ]
+    largest = {repr(smaller[index]): int(index) for index in np.argsort(trees, kind="stable")}
+    return {index: smaller[index] for index in sorted(largest.values())}
 
 
 def race(
@@ -41,12 +62,16 @@ def race(
     racing = not exhaustive and is_raced(inner, candidates)
     if racing:
         learner = replace(learner, shared=learner.shared_in_race or learner.shared)
-    running = np.arange(len(candidates))
+    tried = dict(enumerate(candidates))
+    if not exhaustive and (most := inner_trees(learner, inner)):
+        # More trees are never worse on average, so a small forest can speak for a large one.
+        tried = _with_fewer_trees(learner, task, candidates, most)
+    running = np.array(list(tried))
     scores = np.full((len(inner), len(candidates)), np.nan)
     predictions: list[dict[int, Floats]] = []
     people: set[int] = set()
     for number, split in enumerate(inner):
-        predicted = learner.sweep(task, split, [candidates[index] for index in running], seed)
+        predicted = learner.sweep(task, split, [tried[index] for index in running], seed)
         predictions.append(dict(zip(running, predicted, strict=True)))
         scores[number, running] = score(split.test_y, predicted)
         means = scores[: number + 1].mean(axis=0)

@@ -23,8 +23,16 @@ _REPEAT_STRIDE = 1_000_003
 def most_folds(y: Floats, unit: Ints, classes: int) -> int:
     """Each fold needs a unit of each class, or two units with scores."""
     if classes:
-        return min(len(np.unique(unit[y == label])) for label in range(classes))
-    return len(np.unique(unit)) // 2
+        return min(_distinct(unit[y == label]) for label in range(classes))
+    return _distinct(unit) // 2
+
+
+def _distinct(codes: Ints) -> int:
+    return int(np.count_nonzero(np.bincount(codes)))
+
+
+def _inner_count(y: Floats, unit: Ints, classes: int, wanted: int) -> int:
+    return max(2, min(wanted, most_folds(y, unit, classes)))
 
 
 def stratified(y: Floats, unit: Ints, folds: int, classes: bool, seed: int) -> list[Fold]:
@@ -42,10 +50,8 @@ def stratified(y: Floats, unit: Ints, folds: int, classes: bool, seed: int) -> l
     rounds = np.tile(np.arange(folds), (-(-len(order) // folds), 1))
     fold = np.empty(len(order), dtype=int)
     fold[order] = (rounds if classes else random.permuted(rounds, axis=1)).ravel()[: len(order)]
-    return [
-        (np.flatnonzero(fold[unit] != each), np.flatnonzero(fold[unit] == each))
-        for each in range(folds)
-    ]
+    fold = fold[unit]
+    return [(np.flatnonzero(fold != each), np.flatnonzero(fold == each)) for each in range(folds)]
 
 
 @dataclass(frozen=True)
@@ -111,7 +117,10 @@ class Splitter:
                 self.y, self.unit, used, bool(self.classes), self.seed + repeat * _REPEAT_STRIDE
             )
         ]
-        fewest = min(len(self.inner(train, inner)) for train, _ in splits)
+        fewest = min(
+            _inner_count(self.y[train], self.unit[train], self.classes, inner)
+            for train, _ in splits
+        )
         if fewest < inner:
             notes.append(
                 f"As few as {fewest} inner folds are used in place of {inner}, "
@@ -210,7 +219,7 @@ class Splitter:
             unit = (
                 self.person[train] if most_folds(y, self.person[train], self.classes) > 1 else unit
             )
-        used = max(2, min(folds, most_folds(y, unit, self.classes)))
+        used = _inner_count(y, unit, self.classes, folds)
         return [
             (train[fit], train[test])
             for fit, test in stratified(y, unit, used, bool(self.classes), self.seed)

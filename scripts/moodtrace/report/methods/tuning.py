@@ -31,7 +31,9 @@ def _grid(grid: dict[str, list[Any]]) -> str:
 
 
 def _tuned(run: AnalysisRun) -> pd.DataFrame:
-    folds = run.table("folds").reindex(columns=["model", "grid", "raced", "training_rows"])
+    folds = run.table("folds").reindex(
+        columns=["model", "grid", "raced", "inner_trees", "training_rows"]
+    )
     return folds[folds["model"] != "selected"].dropna(subset="grid")
 
 
@@ -53,6 +55,11 @@ def tuning_sentences(run: AnalysisRun) -> Iterator[str]:
         yield (
             f"For {models_words(run, raced)}, candidates that were far behind were dropped once "
             f"the inner folds had scored them on {RACING_PEOPLE} participants."
+        )
+    for trees, own in folds.groupby("inner_trees"):
+        yield (
+            f"For {models_words(run, own['model'])}, the inner folds grew at most {trees:.0f} "
+            "trees, whose score stood for that of the largest forest."
         )
     most_rows = folds.groupby("model")["training_rows"].max()
     if most_rows.get("svm", 0) > EXACT_SVM_ROWS:

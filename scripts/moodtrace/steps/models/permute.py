@@ -38,35 +38,35 @@ class Permute(Permutations, Designing):
     def uses(self) -> list[str]:
         return learners_of(*self.models)
 
-    def _score(self, design: "Design", number: int) -> float:
-        from moodtrace.models.evaluate import error_of_the_mean, held_out_score
+    def _score(self, real: "Design", number: int) -> float:
+        from moodtrace.models.evaluate import held_out_score
         from moodtrace.models.scoring.permutation import permuted, shifted
+        from moodtrace.models.validation.design import Design
 
-        sample, split = design.sample, design.procedure.split
-        if number and split == "time":
-            sample = shifted(sample, self.seed, number)
-        elif number:
-            sample = permuted(sample, split == "people", self.seed, number)
-        predictors = next(iter(design.feature_sets.values()))
+        design, sample, split = real, real.sample, real.procedure.split
         try:
-            score = held_out_score(
-                sample, self.models, design.procedure, self.grids, self.tune, predictors
-            )
-            if not sample.has_classes:
-                # Among people with unequal rows, moved outcomes change a constant's error too.
-                real, own = (
-                    error_of_the_mean(each, design.procedure) for each in (design.sample, sample)
+            if number and split == "time":
+                design = Design(
+                    shifted(sample, self.seed, number), real.feature_sets, real.procedure
                 )
-                score *= real / own
+            elif number:
+                design = real.with_outcomes_of(
+                    permuted(sample, split == "people", self.seed, number)
+                )
+            score = held_out_score(design, self.models, self.grids, self.tune)
         except NotPossible:
             return np.nan
-        return score
+        # Among people with unequal rows, moved outcomes change a constant's error too.
+        scale = 1 if sample.has_classes else real.error_of_the_mean() / design.error_of_the_mean()
+        return score * scale
 
     def run(self, job: Job) -> None:
         scorers = {}
         for outcome, design in self.designs(job, []):
             name = self.outcome_name if design.sample.classes else outcome
-            scorers[name, next(iter(design.feature_sets))] = partial(self._score, design)
+            first = next(iter(design.feature_sets))
+            design.feature_sets = {first: design.feature_sets[first]}
+            scorers[name, first] = partial(self._score, design)
             if design.sample.classes:
                 break
         self.run_part(job, scorers)

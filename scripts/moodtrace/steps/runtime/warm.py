@@ -30,6 +30,8 @@ _FIRST = ("pandas", "pyarrow.csv", "pyarrow.parquet", "moodtrace.steps.runtime.s
 # These are safe to copy once loaded, and many jobs use them.
 _SHARED = {"numpy", "pandas", "pyarrow", "scipy", "sklearn", "imblearn", "xgboost", "matplotlib"}
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+# Otherwise glibc returns each large array to the system, and every page of the next one faults.
+_KEEP_FREED = {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(256 << 20)}
 _LONGEST_ADDRESS = 100
 
 
@@ -113,7 +115,7 @@ def warm_up() -> None:
         launch = [sys.executable, "-P", str(PACKAGE / "launch.py"), __name__]
         server = subprocess.Popen(
             [*launch, str(listening.fileno()), folder],
-            env=os.environ | _ONE_THREAD,
+            env=_KEEP_FREED | os.environ | _ONE_THREAD,
             stdin=subprocess.DEVNULL,
             pass_fds=[listening.fileno()],
         )
