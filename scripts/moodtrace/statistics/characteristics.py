@@ -8,6 +8,7 @@ import pandas as pd
 
 from moodtrace.labels import NOT_KNOWN
 from moodtrace.statistics.request import Request
+from moodtrace.windows.classes import people_by_class
 from moodtrace.windows.sample import Sample
 
 EVERYONE = "all"
@@ -30,27 +31,16 @@ def _in_order(level: object) -> tuple[bool, list[str]]:
 
 def _summaries(values: pd.Series, members: pd.Index) -> Iterator[dict[str, Any]]:
     """Every group gets the same levels, with a count of 0 where it has nobody."""
+    counts = {}
     if pd.api.types.is_numeric_dtype(values):
         yield _amount(values[members])
-        counts = {NOT_KNOWN: values[members].isna().sum()} if values.isna().any() else {}
     else:
         levels = sorted(values.dropna().unique(), key=_in_order)
         counts = {level: (values[members] == level).sum() for level in levels}
-        counts |= {NOT_KNOWN: values[members].isna().sum()} if values.isna().any() else {}
+    if values.isna().any():
+        counts[NOT_KNOWN] = values[members].isna().sum()
     for level, count in counts.items():
         yield {"level": level, "n": count, "percent": 100 * count / len(members)}
-
-
-def _classes(sample: Sample) -> pd.Series:
-    """Each person's commonest; a tie goes to the one that they had first."""
-    rows = sample.rows
-    names = [each.partition(": ")[2] for each in sample.classes] or ["negative", "positive"]
-    labels = rows["class" if sample.classes else "label"].astype(int)
-    times = labels.groupby([rows["participant"], labels]).transform("size")
-    commonest = labels[times.groupby(rows["participant"]).idxmax()]
-    return pd.Series(
-        pd.Categorical.from_codes(commonest, names), rows["participant"][commonest.index]
-    )
 
 
 def characteristics(sample: Sample, protocol: str, request: Request) -> pd.DataFrame:
@@ -68,13 +58,11 @@ def characteristics(sample: Sample, protocol: str, request: Request) -> pd.DataF
         ("people", name): sample.people[name].reindex(everyone) for name in request.described
     }
     columns |= {("rows", name): values for name, values in of_rows.items()}
-    groups = {EVERYONE: everyone}
-    if sample.has_classes:
-        classes = _classes(sample)
-        groups |= {str(name): own.index for name, own in classes.groupby(classes, observed=True)}
+    groups = {EVERYONE: everyone} | people_by_class(sample)
     return pd.DataFrame(
         {"source": source, "variable": name, "group": group, "people": len(members)} | summary
         for (source, name), values in columns.items()
         for group, members in groups.items()
+        if len(members)
         for summary in _summaries(values, members)
     )

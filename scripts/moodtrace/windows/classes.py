@@ -2,17 +2,13 @@
 
 import pandas as pd
 
-from moodtrace.windows.sample import Sample
+from moodtrace.windows.sample import Sample, commonest
 
 
 def people_by_class(sample: Sample) -> dict[str, pd.Index]:
-    """Each person is in their commonest class; a tie goes to the one that they had first."""
+    """Each person is in their commonest class."""
     if not sample.has_classes:
         return {}
-    rows = sample.rows
-    label = rows.get("class", rows["label"])
-    counts = label.groupby([rows["participant"], label]).transform("size")
-    commonest = label[counts == counts.groupby(rows["participant"]).transform("max")]
-    own = commonest.groupby(rows["participant"]).first()
+    own = commonest(sample.rows, "class" if "class" in sample.rows else "label")
     names = [name.partition(": ")[2] for name in sample.classes] or ["negative", "positive"]
     return {name: own.index[own == place] for place, name in enumerate(names)}

@@ -11,6 +11,7 @@ from moodtrace.errors import InputError, suggestion
 from moodtrace.readers.discovery.attributes import as_code
 from moodtrace.windows.attributes import attribute_name
 from moodtrace.windows.flow import Flow
+from moodtrace.windows.sample import commonest
 
 YES = {"1", "yes", "true", "y"}
 _LEAST_FOR_SD = 3
@@ -62,10 +63,7 @@ def _one_a_person(outcomes: pd.DataFrame, settings: Outcome) -> pd.DataFrame:
     scores = outcomes.select_dtypes("number").columns
     means = _labelled(groups.agg({"date": "last", **dict.fromkeys(scores, "mean")}), settings)
     if settings.per_person == "commonest":
-        labels = _labelled(outcomes, settings).groupby("participant", sort=True)["label"]
-        means["label"] = (
-            (labels.mean() > 0.5).where(labels.mean() != 0.5, labels.first()).astype(int)
-        )
+        means["label"] = commonest(_labelled(outcomes, settings))
     return means.reset_index()
 
 

@@ -13,6 +13,14 @@ from moodtrace.errors import NotPossible
 from moodtrace.windows.selection import named_or_all, select_features
 
 
+def commonest(rows: pd.DataFrame, column: str = "label") -> "pd.Series[int]":
+    """By participant, the class of most of their rows. A tie goes to the one they had first."""
+    rows = rows[["participant", column]]
+    times = rows.groupby(["participant", column])[column].transform("size")
+    most = times.groupby(rows["participant"]).transform("max")
+    return rows[times == most].groupby("participant")[column].first().astype(int)
+
+
 @dataclass(frozen=True)
 class Sample:
     """The rows that models take. `Analysis.sample` gives an analysis's, or you can make your own.
@@ -125,13 +133,12 @@ class Sample:
         return replace(self, rows=self.rows.assign(**moved))
 
     def by_person(self) -> "Sample":
-        """Each person's means, and their commonest class; a tie goes to their first."""
+        """Each person's means, and their commonest class."""
         groups = self.rows.groupby("participant", sort=True)
         rows = groups[["outcome", *self.features]].mean().copy()
         rows["date"] = groups["date"].last()
         if self.has_classes:
-            share = groups["label"].mean()
-            rows["label"] = (share > 0.5).where(share != 0.5, groups["label"].first()).astype(int)
+            rows["label"] = commonest(self.rows)
         return replace(self, rows=rows.reset_index())
 
     def under(self, protocol: str) -> "Sample":
