@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from moodtrace.arrays import Bools, Floats, Ints, ratio
+from moodtrace.arrays import Array, Bools, Floats, Ints, ratio
 from moodtrace.statistics.fisher import fisher_z
 
-CELLS_AT_ONCE = 1 << 21
+_CELLS_AT_ONCE = 1 << 21
 TESTS_A_ROUND = 200
 _ENOUGH_AS_EXTREME = 10
 
@@ -39,6 +39,13 @@ def permuted_p(
             as_extreme[unsettled] += count(unsettled, permutations, random)
             done[unsettled] += permutations
     return np.where(testable, (as_extreme + 1) / (done + 1), np.nan)
+
+
+def shuffles(values: Array, count: int, cells: int, random: np.random.Generator) -> Iterator[Array]:
+    """A shuffle a row, in batches that fit in memory if each shuffle needs so many `cells`."""
+    batch = max(1, _CELLS_AT_ONCE // cells)
+    for done in range(0, count, batch):
+        yield random.permuted(np.tile(values, (min(batch, count - done), 1)), axis=1)
 
 
 def ranks(values: Floats) -> Floats:
@@ -104,11 +111,7 @@ class Association:
     def _as_extreme(self, chosen: Bools, permutations: int, random: np.random.Generator) -> Floats:
         x, r = self.x[:, chosen], self.r[chosen]
         as_extreme = np.zeros(len(r))
-        batch = max(1, CELLS_AT_ONCE // max(x.shape))
-        for done in range(0, permutations, batch):
-            shuffled = random.permuted(
-                np.tile(self.y, (min(batch, permutations - done), 1)), axis=1
-            )
+        for shuffled in shuffles(self.y, permutations, max(x.shape), random):
             left = np.sqrt(np.maximum(1 - ((shuffled @ self.basis) ** 2).sum(axis=1), 1e-12))
             as_extreme += (np.abs(shuffled @ x) >= (np.abs(r) - 1e-10) * left[:, None]).sum(axis=0)
         return as_extreme

@@ -9,6 +9,7 @@ from scipy import stats
 
 from moodtrace.arrays import Bools, Ints
 from moodtrace.errors import NotPossible
+from moodtrace.labels import NOT_KNOWN
 from moodtrace.statistics.groups import LEAST_IN_GROUP, compare_groups
 from moodtrace.statistics.request import Request
 from moodtrace.windows.sample import Sample
@@ -40,7 +41,7 @@ def _chi_square(counts: Ints, protocol: str, request: Request) -> dict[str, Any]
 def _categories(
     values: pd.Series, positive: Bools | None, protocol: str, request: Request
 ) -> pd.DataFrame:
-    levels = values.fillna("(missing)")
+    levels = values.fillna(NOT_KNOWN)
     table = levels.value_counts().sort_index().to_frame("n")
     table["percent"] = 100 * table["n"] / len(values)
     if positive is not None:

@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from moodtrace.arrays import Floats
+from moodtrace.arrays import Floats, Ints
 
 # Keeps the regressions solvable when standardised columns are exactly collinear.
 RIDGE = 1e-10
@@ -19,9 +18,9 @@ MIN_SHARED_ROWS = 3
 class _Pattern:
     """The rows that lack the same columns."""
 
-    rows: NDArray[np.intp]
-    observed: NDArray[np.intp]
-    missing: NDArray[np.intp]
+    rows: Ints
+    observed: Ints
+    missing: Ints
     values: Floats
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtr, stdtrit
 
-from moodtrace.arrays import Bools, Floats, ratio
+from moodtrace.arrays import Array, Bools, Floats, ratio
 from moodtrace.errors import NotPossible
 from moodtrace.statistics.association import Association, basis_of, by_missing_pattern, ranks
 from moodtrace.statistics.bootstrap import QUANTITIES, bootstrap_groups, expanded_tail
@@ -90,11 +90,11 @@ def compare_groups(
     )
 
 
-def require_groups(positive: Bools, unit: str) -> None:
-    if min(positive.sum(), (~positive).sum()) < LEAST_IN_GROUP:
+def require_groups(positive: Array, least: int, unit: str) -> None:
+    cases = np.count_nonzero(positive)
+    if min(cases, others := len(positive) - cases) < least:
         raise NotPossible(
-            f"each class needs {LEAST_IN_GROUP} {unit}, and {positive.sum()} are positive and "
-            f"{(~positive).sum()} negative"
+            f"each class needs {least} {unit}, and {cases} are positive and {others} negative"
         )
 
 
@@ -103,7 +103,7 @@ def group_differences(sample: Sample, protocol: str, request: Request) -> pd.Dat
     design = request.adjustment(units)
     known = np.isfinite(design).all(axis=1)
     positive, design = units.rows["label"].to_numpy(bool)[known], design[known]
-    require_groups(positive, "rows" if protocol == "published" else "people")
+    require_groups(positive, LEAST_IN_GROUP, "rows" if protocol == "published" else "people")
     units.require_rows(2 * LEAST_IN_GROUP)
     if basis_of(np.column_stack([design, positive])).shape[1] == basis_of(design).shape[1]:
         raise NotPossible("the covariates alone determine who is in which class")

@@ -4,15 +4,12 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
-from moodtrace.arrays import Floats, Ints
+from moodtrace.arrays import Bools, Floats, Ints
 from moodtrace.statistics.random_intercept import (
     ROUNDING_NOISE,
     fit_random_intercept,
 )
-
-Mask = NDArray[np.bool_]
 
 DONORS = 5
 MIN_OBSERVED_ROWS = 10
@@ -68,7 +65,7 @@ def impute_multilevel(
     return imputed[:, complete.shape[1] :].transpose(0, 2, 1).copy()
 
 
-def _standardise(column: Floats, seen: Mask) -> Floats:
+def _standardise(column: Floats, seen: Bools) -> Floats:
     """Z-scores, with zero for a missing value and for a constant column."""
     scores = np.zeros(len(column))
     observed = column[seen]
@@ -85,8 +82,8 @@ def _split_levels(column: Floats, person: Ints) -> Floats:
 
 def _schedule(
     standardised: Floats,
-    seen: Mask,
-    fillable: Mask,
+    seen: Bools,
+    fillable: Bools,
     people_seen: Ints,
     iterations: int,
     always: int,
@@ -115,7 +112,7 @@ def _schedule(
     return first_sweep if nested else first_sweep + later_sweep * (iterations - 1)
 
 
-def _pairwise_correlations(standardised: Floats, seen: Mask) -> Floats:
+def _pairwise_correlations(standardised: Floats, seen: Bools) -> Floats:
     """Correlations over the rows that each pair shares; zero where they are too few to tell."""
     weights = seen.astype(np.float64)
     shared = np.maximum(weights @ weights.T, 1)
@@ -139,8 +136,8 @@ def _choose_predictors(
 
 
 def _draw_source_rows(
-    target: Floats, design: Floats, observed: Mask, person: Ints, rng: np.random.Generator
-) -> NDArray[np.intp]:
+    target: Floats, design: Floats, observed: Bools, person: Ints, rng: np.random.Generator
+) -> Ints:
     """For each row, the row to take its value from: itself if observed, otherwise a donor."""
     fit = fit_random_intercept(target[observed], design[observed], person[observed])
     estimated = np.nan_to_num(fit.coefficients)
@@ -170,9 +167,7 @@ def _draw_source_rows(
     return source
 
 
-def _match(
-    offered: Floats, wanted: Floats, donors: int, rng: np.random.Generator
-) -> NDArray[np.intp]:
+def _match(offered: Floats, wanted: Floats, donors: int, rng: np.random.Generator) -> Ints:
     """For each wanted prediction, the index of one of the nearest offered ones, at random."""
     order = np.argsort(offered, kind="stable")
     ranked = offered[order]

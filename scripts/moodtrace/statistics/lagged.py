@@ -8,7 +8,7 @@ predictor is instrumented by its departure from the mean of their earlier ones.
 import numpy as np
 import pandas as pd
 
-from moodtrace.arrays import Bools, Floats, Ints
+from moodtrace.arrays import Bools, Floats, Ints, run_starts
 from moodtrace.errors import NotPossible
 from moodtrace.statistics.clustered import COLUMNS, LEAST_PEOPLE, people_who_vary, slope_test
 from moodtrace.statistics.multiplicity import adjust
@@ -33,7 +33,7 @@ def _following(person: Ints, days: Floats, least_days: float) -> tuple[Ints, Flo
 
 def _from_earlier(values: Floats, person: Ints) -> tuple[Floats, Bools]:
     """Each row less the mean of the person's earlier ones, at its own variance; which have any."""
-    first = np.flatnonzero(np.diff(person, prepend=-1))
+    first = np.flatnonzero(run_starts(person))
     start = np.repeat(first, np.diff(first, append=len(person)))
     earlier = (np.arange(len(person)) - start)[:, None]
     values = values - values[start]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from moodtrace.arrays import Bools, Floats, Ints, ratio
-from moodtrace.statistics.association import CELLS_AT_ONCE, basis_of, permuted_p
+from moodtrace.statistics.association import basis_of, permuted_p, shuffles
 from moodtrace.statistics.logistic import Fit
 
 
@@ -42,11 +42,7 @@ class ScoreTest:
     def _as_extreme(self, chosen: Bools, permutations: int, random: np.random.Generator) -> Floats:
         left, observed = self._left[:, chosen], self._observed[chosen]
         as_extreme, everyone = np.zeros(len(observed)), np.arange(len(left))
-        batch = max(1, CELLS_AT_ONCE // (max(left.shape) * len(self._people)))
-        for done in range(0, permutations, batch):
-            orders = random.permuted(
-                np.tile(everyone, (min(batch, permutations - done), 1)), axis=1
-            )
+        for orders in shuffles(everyone, permutations, max(left.shape) * len(self._people), random):
             as_extreme += (self._z(orders, left) >= observed - 1e-9).sum(axis=0)
         return as_extreme
 

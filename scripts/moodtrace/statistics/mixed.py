@@ -11,7 +11,7 @@ from moodtrace.statistics.multiplicity import adjust
 from moodtrace.statistics.random_intercept import fit_random_intercept
 from moodtrace.statistics.request import Request
 from moodtrace.statistics.rubin import pool
-from moodtrace.statistics.trend import time_terms
+from moodtrace.statistics.trend import sums_by_person, time_terms
 from moodtrace.statistics.within import within_slopes
 from moodtrace.windows.sample import Sample
 
@@ -38,7 +38,7 @@ def _jackknife_errors(outcome: Floats, design: Floats, person: Ints, icc: float)
     icc = np.nan_to_num(icc)
     # Taking this share of each person's mean away makes their rows uncorrelated.
     share = 1 - np.sqrt((1 - icc) / (1 - icc + size * icc))
-    means = np.column_stack([np.bincount(person, column) for column in data.T]) / size[:, None]
+    means = sums_by_person(data, person) / size[:, None]
     data = data - (share[:, None] * means)[person]
     rows = np.split(data[np.argsort(person, kind="stable")], size.cumsum()[:-1])
     own = np.array([each.T @ each for each in rows])

@@ -9,6 +9,7 @@ import pandas as pd
 from moodtrace.arrays import Floats
 from moodtrace.errors import NotPossible
 from moodtrace.statistics.association import basis_of, by_missing_pattern
+from moodtrace.statistics.groups import require_groups
 from moodtrace.statistics.log_odds import FIRTH, Term, log_odds
 from moodtrace.statistics.logistic import fit_logistic
 from moodtrace.statistics.logistic_score import ScoreTest
@@ -108,17 +109,12 @@ def _covariates(design: Floats) -> Floats:
 
 
 def _check_classes(design: Floats, positive: Floats, unit: str, request: Request) -> None:
-    cases, others = int(positive.sum()), int((1 - positive).sum())
-    if (rarer := min(cases, others)) < LEAST_IN_CLASS:
-        raise NotPossible(
-            f"each class needs {LEAST_IN_CLASS} {unit}, and {cases} are positive and {others} "
-            "negative"
-        )
+    require_groups(positive, LEAST_IN_CLASS, unit)
     covariates = _covariates(design)
     if not fit_logistic(covariates, positive, np.ones(len(positive))).rows.any():
         raise NotPossible("the covariates alone determine who is in which class")
     most = covariates.shape[1] - 1 + (3 if "quartile" in request.odds_ratios.per else 1)
-    if rarer < CASES_A_COEFFICIENT * most:
+    if min(positive.sum(), (1 - positive).sum()) < CASES_A_COEFFICIENT * most:
         request.notes.append(
             f"The rarer class has under {CASES_A_COEFFICIENT} {unit} for each coefficient of the "
             "largest model, so odds ratios will tend to lie too far from 1."

@@ -50,8 +50,7 @@ def trend_columns(rows: pd.DataFrame, answers: pd.DataFrame) -> Floats:
     return np.hstack([study, _spline(days_of(rows), repeats // _REPEATS_A_CALENDAR_KNOT, 1)])
 
 
-def _sums(values: Floats, person: Ints) -> Floats:
-    """Each column's sum for each person."""
+def sums_by_person(values: Floats, person: Ints) -> Floats:
     return np.column_stack([np.bincount(person, column) for column in values.T])
 
 
@@ -61,7 +60,7 @@ def centred(values: Floats, person: Ints) -> Floats:
         person, return_index=True, return_inverse=True, return_counts=True
     )
     values = values - values[first][person]
-    departures: Floats = values - (_sums(values, person) / size[:, None])[person]
+    departures: Floats = values - (sums_by_person(values, person) / size[:, None])[person]
     return departures
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from moodtrace.config.rows import Outcome, Window
 from moodtrace.errors import InputError, suggestion
-from moodtrace.readers.discovery.attributes import as_code
+from moodtrace.readers.discovery.attributes import as_code, as_word
 from moodtrace.windows.attributes import attribute_name
 from moodtrace.windows.flow import Flow
 from moodtrace.windows.sample import commonest
@@ -114,8 +114,7 @@ def survey_outcomes(
 def _classes(words: pd.Series, settings: Outcome) -> pd.Series:
     """1 and 0, and NaN for words that are listed as neither."""
     positive, negative = (
-        {" ".join(word.casefold().split()) for word in listed}
-        for listed in (settings.positive, settings.negative)
+        set(map(as_word, listed)) for listed in (settings.positive, settings.negative)
     )
     positive |= YES if positive & YES else set()
     if not positive & set(words):
@@ -135,9 +134,7 @@ def _classes(words: pd.Series, settings: Outcome) -> pd.Series:
 
 
 def _many_classes(words: pd.Series, settings: Outcome) -> pd.Series:
-    labels = {
-        " ".join(word.casefold().split()): label for label, word in enumerate(class_names(settings))
-    }
+    labels = {as_word(word): label for label, word in enumerate(class_names(settings))}
     for word in sorted(set(labels) - set(words)):
         hint = suggestion(word, sorted(set(words)))
         raise InputError(f"outcome.classes: nobody's {words.name} is '{word}'.{hint}")

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 import numpy as np
 import pandas as pd
 
-from moodtrace.arrays import Array, Ints
+from moodtrace.arrays import Array, Ints, ranges
 from moodtrace.circle import days_to_line
 from moodtrace.config.rows import Pool, Window
 from moodtrace.localtime import as_days
@@ -119,8 +119,7 @@ def pool_windows(
     daily, seen = _days_to_pool(daily, observed, window, flow, reasons)
     outcomes = outcomes.sort_values(["participant", "date"], ignore_index=True)
     start, end = window_bounds(daily, outcomes, window)
-    owner = np.repeat(np.arange(len(outcomes)), end - start)
-    row = np.arange(len(owner)) - np.repeat(np.cumsum(end - start) - end, end - start)
+    owner, row = ranges(start, end)
     values = pd.DataFrame(daily[features].to_numpy(float)[row], columns=features)
     squared = [name for name in features if pooling[name] == "pooled_sd"]
     counts = values.groupby(owner).count().reindex(outcomes.index, fill_value=0)
