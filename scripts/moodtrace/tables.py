@@ -51,7 +51,7 @@ class Result:
     show: str | None = ""
     """The columns for the report, where `r[]` has its interval; by default all. With None, none."""
     layout: str = ""
-    """Or a function of `report/layouts.py` or `report/estimates.py`."""
+    """Or a function of `report/layouts.py`."""
     by: tuple[str, ...] = ()
     """More columns that become headings within the table."""
     folded: bool = False

@@ -269,12 +269,8 @@ class Analysis(Options):
             ):
                 if given:
                     raise ValueError(f"rolling forecasts cannot be combined with {clash}")
-        by_day = self.rolling is None or self.rolling.step == "day"
-        if (
-            by_day
-            and ("forecast" in self.protocols or self.rolling)
-            and not self.window.precedes_outcome
-        ):
+        forecasts = "forecast" in self.protocols or self.rolling
+        if forecasts and not (self.by_moment or self.window.precedes_outcome):
             raise ValueError(
                 "a forecast needs a row for each answer, from the days before it or that day: set "
                 "window to {span: before, rows: window}"
@@ -310,6 +306,11 @@ class Analysis(Options):
         if "survey" in self.odds_ratios.weighting and not self.survey_design:
             raise ValueError("odds_ratios.weighting: survey needs a survey_design")
         return self
+
+    @property
+    def by_moment(self) -> bool:
+        """Each answer is a row, with the features of the hour up to it."""
+        return self.rolling is not None and self.rolling.step == "hour"
 
     @property
     def claimed_set(self) -> str:

@@ -4,7 +4,7 @@ import re
 
 from moodtrace.labels import Labels
 from moodtrace.labels.text import capitalised
-from moodtrace.labels.vocabulary import BASELINES, OTHER_MODELS
+from moodtrace.labels.vocabulary import BASELINES, OTHER_MODELS, UNDER
 from moodtrace.tables import RESULTS
 
 # Not a part of a path, of a setting's dotted name or of a file's name.
@@ -14,11 +14,6 @@ _PHRASES = re.compile(
     rf"{_PROTOCOL}|The table (?P<table>\w+)|the set '(?P<set>[^']+)'"
     rf"|(?P<positive>the positive class)|the class '(?P<class>[^']+)'|{_NAME}(?:, {_NAME})*"
 )
-_UNDER = {
-    "participant": "for new participants",
-    "forecast": "for later answers",
-    "published": "under the published procedure",
-}
 
 
 def _label(name: str, labels: Labels) -> str:
@@ -41,7 +36,7 @@ def _label(name: str, labels: Labels) -> str:
 
 def _words(found: re.Match[str], labels: Labels) -> str:
     if protocol := found["protocol"]:
-        return capitalised(_UNDER[protocol]) if found["under"] == "Under" else _UNDER[protocol]
+        return capitalised(UNDER[protocol]) if found["under"] == "Under" else UNDER[protocol]
     if table := found["table"]:
         return f"The table “{RESULTS[table].title}”" if table in RESULTS else found[0]
     if name := found["set"]:

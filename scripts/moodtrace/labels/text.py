@@ -2,6 +2,8 @@
 
 import re
 
+from moodtrace.circle import MINUTES_A_DAY
+
 _SPELLED = {
     each.lower(): each
     for each in (
@@ -12,7 +14,6 @@ _SPELLED = {
     )
 } | {"wifi": "Wi-Fi", "cesd": "CES-D", "hamd": "HAM-D", "bdi2": "BDI-II"}
 _SCALE = re.compile(r"(phq|gad|dass|pss|who|hamd|gds|ghq|cesd)(\d+)")
-_MINUTES_A_DAY = 1440
 
 
 def _spelled(word: str) -> str:
@@ -50,4 +51,4 @@ def clock_time(minutes: float) -> str:
     """Minutes from any midnight as 23:30."""
     if minutes != minutes:
         return ""
-    return "{:02}:{:02}".format(*divmod(round(minutes) % _MINUTES_A_DAY, 60))
+    return "{:02}:{:02}".format(*divmod(round(minutes) % MINUTES_A_DAY, 60))

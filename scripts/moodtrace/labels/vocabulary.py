@@ -10,6 +10,12 @@ STATISTIC_PROTOCOLS = PROTOCOLS | {
     "participant": "People as the unit",
     "forecast": "People as the unit, for the forecast",
 }
+UNDER = {
+    "participant": "for new participants",
+    "forecast": "for later answers",
+    "published": "under the published procedure",
+}
+"""The protocols as a sentence has them."""
 GROUPS = {
     "whole cohort": "Whole cohort",
     "analysed": "People analysed",

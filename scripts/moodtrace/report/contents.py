@@ -7,7 +7,6 @@ from pathlib import Path
 
 import pandas as pd
 
-import moodtrace.report.estimates as estimates
 import moodtrace.report.layouts as layouts
 from moodtrace.report.description import note_words
 from moodtrace.report.formatted import Formatted, formatted
@@ -56,7 +55,7 @@ def _show(run: AnalysisRun, name: str, view: Result) -> Formatted:
     if "step" in table and "dropped" in table:
         table = table.assign(step=[note_words(run, step) for step in table["step"]])
     if view.layout:
-        table = (vars(layouts) | vars(estimates))[view.layout](table)
+        table = getattr(layouts, view.layout)(table)
     elif view.show:
         table = layouts.columns(view.show)(table)
     if not (run.many_classes or run.settings.factors):

@@ -19,6 +19,7 @@ from moodtrace.report.description import (
 from moodtrace.report.limits import limits
 from moodtrace.report.run import AnalysisRun
 from moodtrace.report.words import (
+    LEAST_P,
     counted,
     estimate,
     number,
@@ -28,7 +29,6 @@ from moodtrace.report.words import (
 )
 from moodtrace.statistics.coverage import coverage_warning
 
-_SMALL_P = 0.001
 _OF_COMPARISON = [
     "protocol",
     "outcome_name",
@@ -100,7 +100,7 @@ def _primary_scores(run: AnalysisRun, row: pd.Series) -> str:
 
 
 def _is_least(test: pd.Series) -> bool:
-    return isclose(test["p"], 1 / (test["permutations"] + 1)) and test["p"] > _SMALL_P
+    return isclose(test["p"], 1 / (test["permutations"] + 1)) and test["p"] > LEAST_P
 
 
 def _test_sentence(run: AnalysisRun, test: pd.Series | None) -> str:

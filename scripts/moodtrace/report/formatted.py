@@ -8,7 +8,7 @@ import pandas as pd
 
 from moodtrace.labels import Labels
 from moodtrace.report.wording import Wording
-from moodtrace.report.words import number
+from moodtrace.report.words import number, p_cell
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ def _column(name: str, values: pd.Series) -> list[str]:
     if not pd.api.types.is_numeric_dtype(values):
         return ["" if pd.isna(value) else str(value) for value in values]
     if name == "p" or name.startswith("p_"):
-        return ["<0.001" if value < 0.001 else number(value, 3) for value in values]
+        return list(map(p_cell, values))
     whole = np.all(values.dropna() % 1 == 0)
     return [number(value, 0 if whole else 2 if values.abs().max() > 10 else 3) for value in values]
 

@@ -10,6 +10,7 @@ import pandas as pd
 from moodtrace.config.analysis import Analysis
 from moodtrace.config.observed import Observed
 from moodtrace.labels import Labels
+from moodtrace.models import DEMOGRAPHICS
 from moodtrace.report.claim import primary_row
 from moodtrace.storage import read_result
 
@@ -91,7 +92,7 @@ class AnalysisRun:
 
     def includes_demographics(self, feature_set: str) -> bool:
         """They were asked for, and the participant table has some."""
-        found = self.rows("feature_sets", feature_set="demographics only")
+        found = self.rows("feature_sets", feature_set=DEMOGRAPHICS)
         return bool(self.settings.feature_sets[feature_set].demographics and len(found))
 
     def unless_published(self, word: str) -> str:
@@ -110,7 +111,7 @@ class AnalysisRun:
 
     @property
     def by_moment(self) -> bool:
-        return self.settings.rolling is not None and self.settings.rolling.step == "hour"
+        return self.settings.by_moment
 
 
 @dataclass

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-_LEAST_P = 0.001
+LEAST_P = 0.001
 
 
 def number(value: float, digits: int = 2) -> str:
@@ -27,11 +27,11 @@ def estimate(row: pd.Series, value: str = "estimate", digits: int = 2) -> str:
 
 
 def p_cell(p: float) -> str:
-    return f"<{_LEAST_P}" if p < _LEAST_P else number(p, 3)
+    return f"<{LEAST_P}" if p < LEAST_P else number(p, 3)
 
 
 def p_value(p: float) -> str:
-    return f"p < {_LEAST_P}" if p < _LEAST_P else f"p = {p:.3f}"
+    return f"p < {LEAST_P}" if p < LEAST_P else f"p = {p:.3f}"
 
 
 def listed(items: Iterable[object], most: int = 12, joint: str = "and") -> str:

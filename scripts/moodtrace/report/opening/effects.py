@@ -8,8 +8,8 @@ import pandas as pd
 from moodtrace.labels.vocabulary import TERMS
 from moodtrace.report.claim import ALPHA
 from moodtrace.report.description import class_words, features_words, score_words
-from moodtrace.report.estimates import ratio_cells
 from moodtrace.report.formatted import Formatted, with_interval
+from moodtrace.report.layouts import ratio_cells
 from moodtrace.report.opening.section import Numbering, Section, main_table
 from moodtrace.report.opening.within import slopes_within, within_sentence
 from moodtrace.report.run import AnalysisRun

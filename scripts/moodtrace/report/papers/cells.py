@@ -20,13 +20,14 @@ from moodtrace.config.paper import (
 from moodtrace.report.hyperparameters import settings_in_words
 from moodtrace.report.papers.levels import LEVEL, level_in_words
 from moodtrace.report.papers.results import Results, as_text
+from moodtrace.report.words import p_cell
 
 
 def _shown(value: Any, form: str | None) -> str:
     if isinstance(value, str) or not form:
         return as_text(value)
     if form == "p":
-        return "<0.001" if value < 0.001 else f"{value:.3f}"
+        return p_cell(value)
     return f"{value:z.{form}f}"
 
 
