@@ -2,7 +2,15 @@
 
 import pandas as pd
 
-from moodtrace.figures.drawing import Context, Drawing, intervals, legend, panels, reference
+from moodtrace.figures.drawing import (
+    Context,
+    Drawing,
+    intervals,
+    legend,
+    panels,
+    reference,
+    target_of,
+)
 from moodtrace.labels.vocabulary import TERMS
 
 _SERIES = (
@@ -48,7 +56,7 @@ def audit(
     panel.grid(False)
     for line in range(1, len(rows)):
         panel.axhline(line - 0.5, color="0.85", linewidth=0.6)
-    target = labels.inline(labels.target(first["outcome_name"]))
+    target = target_of(table, labels)
     panel.set(
         xlabel=f"AUC for {target} (0.5 is chance)"
         if context.classes

@@ -27,9 +27,8 @@ from moodtrace.figures.drawing import (
     reference,
 )
 from moodtrace.figures.explanations import dependence_panel, swarm_key, swarm_panel
-from moodtrace.figures.forecasts import personal_forest
+from moodtrace.figures.forecasts import days_from_first, panels_of_people, personal_forest
 from moodtrace.labels import Labels
-from moodtrace.undated import dates_from_labels
 
 _SHAP = ["feature", "value", "shap", "row", "scale"]
 _PREDICTIONS = ["protocol", "participant", "observed", "predicted", "outcome_name"]
@@ -43,7 +42,7 @@ COLUMNS = {
 }
 """What each kind needs of its table."""
 _PAPER_MARK: dict[str, Any] = {"color": "black", "marker": "x", "linestyle": "", "markersize": 4}
-_MOST_PEOPLE, _PEOPLE_ACROSS = 40, 4
+_MOST_PEOPLE = 40
 _MOST_PANELS = 48
 
 
@@ -246,19 +245,16 @@ def _scatter(table: pd.DataFrame, asked: Asked) -> Drawing:
 
 def _courses(table: pd.DataFrame, asked: Asked) -> Drawing:
     """People are numbered by their count of answers, so that the figure holds no id or date."""
-    when = dates_from_labels(table["time" if "time" in table else "date"])
-    since = when - when.groupby(table["participant"]).transform("min")
     real = ~table["imputed"].eq(True) if "imputed" in table else pd.Series(True, table.index)
     counts = real.groupby(table["participant"]).sum().sort_values(ascending=False, kind="stable")
     table = table.assign(
-        day=since.dt.total_seconds() / 86400,
+        day=days_from_first(table),
         observed=table["observed"].where(real),
         person=counts.index.get_indexer(table["participant"]) + 1,
     )
     table, protocols = table[table["person"] <= _MOST_PEOPLE], list(table["protocol"].unique())
     people = table["person"].max()
-    lines, handles = -(-people // _PEOPLE_ACROSS), {}
-    figure, axes = panels(lines, _PEOPLE_ACROSS, 1 + 0.85 * lines, sharex=True, sharey=True)
+    (figure, axes), handles = panels_of_people(people, 1, 0.85), {}
     for panel, (person, rows) in zip(axes.flat, table.groupby("person"), strict=False):
         style = {"color": "0.1", "markersize": 1.8, "markeredgewidth": 0, "zorder": 3}
         (handles["Answers"],) = panel.plot(rows["day"], rows["observed"], "o", **style)
@@ -267,11 +263,6 @@ def _courses(table: pd.DataFrame, asked: Asked) -> Drawing:
             style = {"color": COLOURS[at], "linestyle": DASHES[at], "linewidth": 0.7}
             (handles[asked.words(protocol)],) = panel.plot(own["day"], own["predicted"], **style)
         panel.set_title(f"Person {person}", fontsize=7, pad=2)
-    for panel in axes.flat[people:]:
-        panel.set_visible(False)
-    for panel in axes.flat[:people][-_PEOPLE_ACROSS:]:
-        panel.set_xlabel("Days from first forecast")
-        panel.tick_params(labelbottom=True)
     figure.supylabel(asked.words(table["outcome_name"].iloc[0]), fontsize=8)
     for label, handle in handles.items():
         handle.set_label(label)

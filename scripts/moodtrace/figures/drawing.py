@@ -81,6 +81,12 @@ def first_of(table: pd.DataFrame, column: str) -> pd.DataFrame:
     return table[table[column] == table[column].iloc[0]]
 
 
+def target_of(table: pd.DataFrame, labels: Labels) -> str:
+    """What its rows are about, for the middle of a sentence."""
+    first, *others = table["outcome_name"].unique()
+    return "each outcome" if others else labels.inline(labels.target(first))
+
+
 def caution(table: pd.DataFrame) -> str:
     return (
         " Under the published procedure, one person's rows count as independent, so it cannot "

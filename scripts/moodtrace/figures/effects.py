@@ -12,6 +12,7 @@ from moodtrace.figures.drawing import (
     legend,
     panels,
     reference,
+    target_of,
 )
 from moodtrace.labels import Labels
 from moodtrace.labels.vocabulary import TERMS
@@ -104,7 +105,7 @@ def correlations(table: pd.DataFrame, context: Context) -> Drawing | None:
 
 def group_differences(table: pd.DataFrame, context: Context) -> Drawing | None:
     labels = context.labels
-    target = labels.inline(labels.target(table["outcome_name"].iloc[0]))
+    target = target_of(first_of(table, "outcome_name"), labels)
     what = (
         f"Each marker is the difference in a feature, in pooled SDs, between {target} and "
         f"{labels.inline(labels.class_('negative'))}"

@@ -17,6 +17,7 @@ from moodtrace.figures.drawing import (
     legend,
     panels,
     reference,
+    target_of,
 )
 from moodtrace.figures.fitting import wrap
 from moodtrace.labels import Labels
@@ -143,10 +144,6 @@ def _estimated(table: pd.DataFrame, per: str) -> pd.DataFrame:
     return table[table["low"].notna().groupby(table["feature"]).transform("any")]
 
 
-def _whose(table: pd.DataFrame, labels: Labels) -> str:
-    return labels.inline(labels.target(table["outcome_name"].iloc[0]))
-
-
 def odds_ratios(table: pd.DataFrame, context: Context) -> Drawing | None:
     if (table := _estimated(table, "sd")).empty:
         return None
@@ -155,7 +152,7 @@ def odds_ratios(table: pd.DataFrame, context: Context) -> Drawing | None:
     table = table.assign(row=table["feature"], filled=table["p_holm"] < 0.05)
     rows = list(table.drop_duplicates("feature").sort_values("odds_ratio", ascending=False)["row"])
     caption = (
-        f"Markers are odds ratios of {_whose(table, context.labels)} for one SD more of each "
+        f"Markers are odds ratios of {target_of(table, context.labels)} for one SD more of each "
         "feature, and lines are 95% intervals. A filled marker has p under 0.05 after Holm's "
         f"correction; the intervals are not corrected.{chosen}"
     )
@@ -181,7 +178,7 @@ def quartiles(table: pd.DataFrame, context: Context) -> Drawing | None:
         own = table.loc[table["feature"] == feature, "row"].unique()
         rows += [feature, *sorted(own, key=lambda row: row.partition("\t")[2].split()[1:])]
     caption = (
-        f"Markers are odds ratios of {_whose(table, context.labels)} for each quartile of a "
+        f"Markers are odds ratios of {target_of(table, context.labels)} for each quartile of a "
         "feature against its lowest, and lines are 95% intervals. Markers are filled where the "
         "feature's trend has p under 0.05 after Holm's correction; the intervals are not "
         f"corrected.{chosen}"

@@ -22,6 +22,7 @@ from moodtrace.figures.drawing import (
     name_rows,
     panels,
     reference,
+    target_of,
 )
 from moodtrace.labels import Label
 
@@ -35,14 +36,10 @@ _NOT_CAUSES = (
 
 
 def _subject(table: pd.DataFrame, context: Context) -> str:
-    labels, outcomes = context.labels, table["outcome_name"].unique()
-    model, predictors = (
-        labels.model(context.subject),
-        labels.feature_set(table["feature_set"].iloc[0]),
-    )
-    target = "each outcome" if len(outcomes) > 1 else labels.inline(labels.target(outcomes[0]))
-    how = f"{labels.inline(model)}; predictors: {labels.inline(predictors)}"
-    return f"the prediction of {target} ({how})"
+    labels = context.labels
+    model = labels.inline(labels.model(context.subject))
+    predictors = labels.inline(labels.feature_set(table["feature_set"].iloc[0]))
+    return f"the prediction of {target_of(table, labels)} ({model}; predictors: {predictors})"
 
 
 def importance(table: pd.DataFrame, context: Context) -> Drawing:

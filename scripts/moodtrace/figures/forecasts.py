@@ -1,9 +1,11 @@
 """Rolling forecasts, person by person."""
 
 from textwrap import fill
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib.figure import Figure
 
 from moodtrace.figures.drawing import (
     COLOURS,
@@ -22,17 +24,31 @@ _MOST_PEOPLE = 60
 _COLUMNS = 4
 
 
+def days_from_first(forecasts: pd.DataFrame) -> pd.Series:
+    when = dates_from_labels(forecasts["time" if "time" in forecasts else "date"])
+    first = when.groupby(forecasts["participant"]).transform("min")
+    return (when - first).dt.total_seconds() / 86400
+
+
+def panels_of_people(people: int, margin: float, pitch: float) -> tuple[Figure, Any]:
+    """`pitch` is the height of a row of panels, in inches."""
+    lines = -(-people // _COLUMNS)
+    figure, axes = panels(lines, _COLUMNS, margin + pitch * lines, sharex=True, sharey=True)
+    for panel in axes.flat[people:]:
+        panel.set_visible(False)
+    for panel in axes.flat[:people][-_COLUMNS:]:
+        panel.set_xlabel("Days from first forecast")
+        panel.tick_params(labelbottom=True)
+    return figure, axes
+
+
 def time_courses(table: pd.DataFrame, context: Context) -> Drawing:
     labels = context.labels
     table = first_of(table[table["model"] == context.subject], "protocol")
     everyone = sorted(table["participant"].unique())
     table = table[table["participant"].isin(people := everyone[:_MOST_PEOPLE])]
-    when = dates_from_labels(table["time" if "time" in table else "date"])
-    table = table.assign(
-        day=(when - when.groupby(table["participant"]).transform("min")).dt.total_seconds() / 86400
-    )
-    lines = -(-len(people) // _COLUMNS)
-    figure, axes = panels(lines, _COLUMNS, 0.9 + 0.95 * lines, sharex=True, sharey=True)
+    table = table.assign(day=days_from_first(table))
+    figure, axes = panels_of_people(len(people), 0.9, 0.95)
     for panel, (who, own) in zip(axes.flat, table.groupby("participant"), strict=False):
         handles = panel.plot(
             own["day"],
@@ -47,14 +63,8 @@ def time_courses(table: pd.DataFrame, context: Context) -> Drawing:
             own["day"], own["predicted"], color=COLOURS[1], linewidth=0.8, label="Forecast"
         )
         panel.set_title(str(who), fontsize=7, pad=2)
-    for panel in axes.flat[len(people) :]:
-        panel.set_visible(False)
-    for panel in axes.flat[: len(people)][-_COLUMNS:]:
-        panel.set_xlabel("Days from first forecast")
-        panel.tick_params(labelbottom=True)
-    figure.supylabel(
-        fill(labels.score(table["outcome_name"].iloc[0], unit=True), 14 + 14 * lines), fontsize=8
-    )
+    score = labels.score(table["outcome_name"].iloc[0], unit=True)
+    figure.supylabel(fill(score, 14 + 14 * len(axes)), fontsize=8)
     legend(figure, handles)
     some = (
         f" The first {len(people)} of {len(everyone)} people are shown."

@@ -11,6 +11,7 @@ from moodtrace.figures.drawing import (
     line_style,
     metric_title,
     panels,
+    target_of,
 )
 from moodtrace.labels.vocabulary import TERMS
 
@@ -41,11 +42,10 @@ def learning_curves(table: pd.DataFrame, context: Context) -> Drawing:
     )
     legend(figure, handles, 3)
     caption = (
-        "Markers are the scores for predicting "
-        f"{labels.inline(labels.target(first['outcome_name']))} on the same held-out rows "
-        f"({labels.inline(labels.protocol(first['protocol']))}), after training on fewer people or "
-        "with fewer days. The band is a 95% interval. A curve that is still improving suggests "
-        "that more would help."
+        f"Markers are the scores for predicting {target_of(table, labels)} on the same held-out "
+        f"rows ({labels.inline(labels.protocol(first['protocol']))}), after training on fewer "
+        "people or with fewer days. The band is a 95% interval. A curve that is still improving "
+        "suggests that more would help."
     )
     return Drawing(figure, table, caption)
 

@@ -14,6 +14,7 @@ from moodtrace.figures.drawing import (
     legend,
     line_style,
     panels,
+    target_of,
 )
 
 _RATES = np.linspace(0, 1, 201)
@@ -63,8 +64,7 @@ def roc(table: pd.DataFrame, context: Context) -> Drawing:
     axes[0, 0].set_ylabel("Sensitivity")
     legend(figure, list(handles.values()))
     caption = (
-        "These ROC curves are for detecting "
-        f"{labels.inline(labels.target(table['outcome_name'].iloc[0]))} (predictors: "
+        f"These ROC curves are for detecting {target_of(table, labels)} (predictors: "
         f"{labels.inline(labels.feature_set(feature_set))}). They take all held-out rows together, "
         "so the area under each is its pooled AUC. The grey diagonal is chance."
     )

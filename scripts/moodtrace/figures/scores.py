@@ -16,6 +16,7 @@ from moodtrace.figures.drawing import (
     metric_title,
     panels,
     reference,
+    target_of,
 )
 from moodtrace.labels import Labels
 
@@ -79,7 +80,7 @@ def model_scores(table: pd.DataFrame, context: Context) -> Drawing:
             if (chance := _CHANCE[metric]) is not None:
                 reference(panel, chance)
     legend(figure, handles)
-    what = "each outcome" if len(outcomes) > 1 else labels.inline(labels.target(outcomes[0]))
+    what = target_of(table, labels)
     whom = f" ({labels.inline(labels.protocol(protocols[0]))})" * (len(protocols) == 1)
     caption = (
         f"Markers are the scores for predicting {what} on held-out folds{whom}. Lines are 95% "
@@ -122,7 +123,7 @@ def subsets(table: pd.DataFrame, context: Context) -> Drawing:
         panel.set(xlabel=metric_title(labels, metric, outcome), title=labels.protocol(protocol))
     legend(figure, handles)
     caption = (
-        f"Markers are the scores for predicting {labels.inline(labels.target(outcome))} from each "
+        f"Markers are the scores for predicting {target_of(table, labels)} from each "
         "set of features, and from the baselines, which use no sensor. Lines are 95% intervals."
     )
     return Drawing(figure, table, caption + caution(table))
@@ -182,9 +183,8 @@ def subgroups(table: pd.DataFrame, context: Context) -> Drawing:
         panel.set_xlim(0, 1)
         reference(panel, 0.5)
     caption = (
-        "Markers are the selected model's scores for predicting "
-        f"{labels.inline(labels.target(first['outcome_name']))} in each subgroup of n people, over "
-        "its pooled rows. Lines are 95% intervals. A hollow marker is a group too small to judge, "
-        "and a group of under five people has no marker."
+        f"Markers are the selected model's scores for predicting {target_of(table, labels)} in "
+        "each subgroup of n people, over its pooled rows. Lines are 95% intervals. A hollow marker "
+        "is a group too small to judge, and a group of under five people has no marker."
     )
     return Drawing(figure, table, caption + caution(table))

@@ -12,13 +12,14 @@ from moodtrace.figures.drawing import (
     legend,
     line_style,
     panels,
+    target_of,
 )
 from moodtrace.labels.text import from_name
 
 
 def calibration(table: pd.DataFrame, scores: pd.DataFrame, context: Context) -> Drawing:
     labels, table = context.labels, first_of(table, "outcome_name")
-    target = labels.inline(labels.target(table["outcome_name"].iloc[0]))
+    target = target_of(table, labels)
     protocols = table["protocol"].unique()
     figure, axes = panels(1, len(protocols), 3.9, min(WIDTH, 3.9 * len(protocols)), sharey=True)
     for panel, protocol in zip(axes[0], protocols, strict=True):
@@ -95,9 +96,8 @@ def decision_curves(table: pd.DataFrame, context: Context) -> Drawing:
     axes[0, 0].set_ylabel("Net benefit (true positives per row)")
     legend(figure, list(handles.values()), 3)
     caption = (
-        "These decision curves are for detecting "
-        f"{labels.inline(labels.target(table['outcome_name'].iloc[0]))}. The model is worth acting "
-        "on only at thresholds where it lies above every other line. The band is a 95% interval "
-        "over people, with the fitted models held fixed."
+        f"These decision curves are for detecting {target_of(table, labels)}. The model is worth "
+        "acting on only at thresholds where it lies above every other line. The band is a 95% "
+        "interval over people, with the fitted models held fixed."
     )
     return Drawing(figure, table, caption + caution(table))
