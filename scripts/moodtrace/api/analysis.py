@@ -142,7 +142,6 @@ class Analysis:
             'participant'
         """
         with self._planned() as (_, own):
-            protocols = own.settings.protocols
-            usual = min(protocols, key=lambda each: each == "published")
-            name = chosen("protocol", protocol or usual, protocols)
+            usual = own.settings.headline or "published"
+            name = chosen("protocol", protocol or usual, own.settings.protocols)
             return PrepareFolds.under(name, own, part=0).procedure()

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from moodtrace.errors import InputError, NotPossible, suggestion
+from moodtrace.api.names import chosen
+from moodtrace.errors import InputError, NotPossible
 from moodtrace.features import SENSORS
 from moodtrace.features import load_sensor as _load_sensor
 from moodtrace.features.sensor import Sensor
@@ -32,9 +33,7 @@ def load_sensor(name: str) -> Sensor:
         >>> "screen_on_minutes" in days
         True
     """
-    if name not in SENSORS:
-        raise InputError(f"There is no sensor '{name}'.{suggestion(name, SENSORS)}")
-    return _load_sensor(name)
+    return _load_sensor(chosen("sensor", name, SENSORS))
 
 
 def cross_validate(

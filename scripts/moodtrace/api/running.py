@@ -10,8 +10,8 @@ from contextlib import closing
 from pathlib import Path
 
 from moodtrace.errors import InputError
-from moodtrace.preview.words import counted
 from moodtrace.progress import progress
+from moodtrace.report.words import counted
 
 OURS = "moodtrace: "
 _MESSAGE = re.compile(rf"{OURS}(.*(?:\n- .*)*)")

@@ -133,17 +133,13 @@ def _with_preset(analysis: Any) -> Any:
     if isinstance(outcome := analysis.get("outcome"), dict) and outcome.get("column"):
         del preset["outcome"]
     if isinstance(window := analysis.get("window"), dict) and "days" in window:
-        preset.get("window", {}).pop("min_days", None)
-    if (
-        isinstance(window, dict)
-        and "days" in window
-        and "span" not in window
-        and preset["window"].get("span") == "study"
-    ):
-        raise InputError(
-            "window.days: the preset's window is the whole study. Add `span: before`, or leave "
-            "days out."
-        )
+        own = preset.get("window", {})
+        own.pop("min_days", None)
+        if "span" not in window and own.get("span") == "study":
+            raise InputError(
+                "window.days: the preset's window is the whole study. Add `span: before`, or "
+                "leave days out."
+            )
     if (
         isinstance(sets := analysis.get("feature_sets"), dict)
         and preset.get("primary_set") not in sets

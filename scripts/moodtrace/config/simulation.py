@@ -52,8 +52,7 @@ class Simulation(Options):
         ge=0,
         le=1,
         description="For the hourly survey `sad_lonely`: the share of the effect of light and "
-        "heart "
-        "rate on mood that differs from person to person.",
+        "heart rate on mood that differs from person to person.",
     )
     stable_share: float = Field(
         0.75, ge=0, le=1, description="The share of depression's variance that is between people."

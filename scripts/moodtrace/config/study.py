@@ -11,19 +11,11 @@ from moodtrace.config.sources import Source
 from moodtrace.config.time import Time
 from moodtrace.errors import suggestion
 from moodtrace.options import Name, OneOrMore, Options
+from moodtrace.tables import RESULTS
 
 ONLY_COHORT = "main"
-# Folders of results/<name>/ that an analysis must not take.
-RESERVED = (
-    "features",
-    "quality",
-    "surveys",
-    "report.html",
-    "notes.txt",
-    "manuscript",
-    "findings.csv",
-    "provenance.json",
-)
+# The files and folders of results/<name>/ whose names an analysis must not take.
+_RESERVED = {each.path.partition("/")[0] for each in RESULTS.values() if "{" not in each.path}
 
 
 def _python_file(path: str) -> str:
@@ -98,7 +90,7 @@ class Study(Options):
                     f"cohort '{name}' needs one synthetic source, or any number of real ones"
                 )
         for name, analysis in self.analyses.items():
-            if name.lower() in RESERVED:
+            if name.lower() in _RESERVED:
                 raise ValueError(
                     f"an analysis cannot be called '{name}', as a folder of the results is"
                 )

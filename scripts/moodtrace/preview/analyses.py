@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
 import pandas as pd
 import yaml
@@ -13,6 +14,7 @@ from moodtrace.preview.streams import sensing_summaries
 from moodtrace.preview.timing import fitting_window
 from moodtrace.preview.words import counted
 from moodtrace.steps.study.analysis import AnalysisPlan
+from moodtrace.storage import read_result
 from moodtrace.windows.outcomes import class_names
 
 
@@ -45,13 +47,8 @@ class SampleSummary:
 
     @classmethod
     def read(cls, plan: AnalysisPlan) -> "SampleSummary":
-        rows = pd.read_csv(
-            f"{plan.results}/windows.csv",
-            usecols=("participant", "outcome", "label").__contains__,
-            converters={"participant": str},
-        )
-        outcome = plan.outcome
-        return cls(plan, outcome, rows, pd.read_csv(f"{plan.results}/tables/flow.csv"))
+        rows = read_result(Path(plan.results, "windows.csv"), ["participant", "outcome", "label"])
+        return cls(plan, plan.outcome, rows, read_result(Path(plan.results, "tables", "flow.csv")))
 
     @property
     def people(self) -> int:

@@ -175,18 +175,18 @@ def newest_day(streams: list[StreamSummary]) -> pd.Timestamp:
     return pd.Timestamp(last.quantile(1 if is_collecting else 0.8, "higher"))
 
 
-def _coverage_path(cohort: CohortPlan) -> str:
+def coverage_path(cohort: CohortPlan) -> str:
     return f"{cohort.folder}/coverage.parquet"
 
 
 def sensing_summaries(cohort: CohortPlan) -> list[StreamSummary]:
     rows = (str(path) for key in cohort.feature_keys for path in cohort.parts(key, ".rows"))
-    return summaries(cohort, {_coverage_path(cohort), *rows})
+    return summaries(cohort, {coverage_path(cohort), *rows})
 
 
 def summaries(cohort: CohortPlan, current: set[str] | None = None) -> list[StreamSummary]:
     """Of all its tables, or of those whose files are among the `current` ones."""
-    joined = _coverage_path(cohort)
+    joined = coverage_path(cohort)
     coverage = read_parquet(Path(joined)) if current is None or joined in current else None
     return [
         StreamSummary.read(cohort, key, coverage)

@@ -7,17 +7,16 @@ import numpy as np
 import pandas as pd
 
 from moodtrace.config.rows import Window
-from moodtrace.preview.streams import read_parts
+from moodtrace.features.sensing import KEYS
+from moodtrace.preview.streams import coverage_path, read_parts
 from moodtrace.steps.study.cohort import CohortPlan
 from moodtrace.storage import read_parquet
 from moodtrace.windows.flow import Flow
 from moodtrace.windows.pooling import pool_windows
 
-KEYS = ["participant", "date"]
 
-
-def usable_days(cohort: CohortPlan) -> pd.DataFrame:
-    coverage = read_parquet(Path(cohort.folder, "coverage.parquet"))
+def _usable_days(cohort: CohortPlan) -> pd.DataFrame:
+    coverage = read_parquet(Path(coverage_path(cohort)))
     return coverage.loc[coverage["has_features"], KEYS].drop_duplicates()
 
 
@@ -31,7 +30,7 @@ def fitting_window(cohort: CohortPlan, survey: str | None, length: int = 14) -> 
 
     The days before an answer are what it asks about, so they win unless others give twice the rows.
     """
-    days = usable_days(cohort)
+    days = _usable_days(cohort)
     answers = (
         read_parts(cohort, ("survey", survey))[KEYS] if survey else days.groupby(KEYS[0]).tail(1)
     )

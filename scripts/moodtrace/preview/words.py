@@ -3,13 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from moodtrace.report.words import counted as counted
 from moodtrace.undated import date_labels
-
-_PLURALS = {"person": "people"}
-
-
-def counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing if count == 1 else _PLURALS.get(thing, f'{thing}s')}"
 
 
 def share(part: float, whole: float) -> str:

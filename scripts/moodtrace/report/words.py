@@ -44,8 +44,9 @@ def listed(items: Iterable[object], most: int = 12, joint: str = "and") -> str:
     return last.join(filter(None, [f"{mark} ".join(names[:-1]), *names[-1:]]))
 
 
-def counted(count: float, one: str, many: str = "") -> str:
-    return f"{count:,.0f} {one if count == 1 else many or one + 's'}"
+def counted(count: float, thing: str) -> str:
+    many = "people" if thing == "person" else f"{thing}s"
+    return f"{count:,.0f} {thing if count == 1 else many}"
 
 
 def participants(count: float) -> str:
