@@ -11,7 +11,6 @@ from moodtrace.arrays import Floats
 from moodtrace.localtime import DAY
 from moodtrace.readers.rows.codes import suspicious_codes
 from moodtrace.readers.table import Table, plain
-from moodtrace.readers.text.cells import match_columns
 from moodtrace.starter.document import Settings, as_typed, guess, inline, one_or_all, question
 from moodtrace.starter.identities import Identity
 from moodtrace.starter.sample import Sample
@@ -22,6 +21,7 @@ _MOST_WORDS_FOR_NONE = 3
 _MOST_DAYS_WITH_TWO_ROWS = 0.2
 _LEAST_COPIES = 0.6
 _LEAST_VALUES = 5
+LOCAL = guess("local", "the times are on each person's own clock")
 
 
 def _zero_stands_apart(numbers: Floats) -> bool:
@@ -147,13 +147,13 @@ class Reading:
         self, what: Settings, table: Table, columns: dict[str, str], **more: object
     ) -> Settings:
         """It names only the columns that the `table` would not find by itself."""
-        header, timeline = self.sample.family.header, self.timeline
+        timeline = self.timeline
         is_timed = timeline and "per_person" not in what and "dated" not in more
         when = dict(timeline.columns) if timeline and is_timed else {}
         if table.kind == "daily" and when.keys() == {"time"}:
             when = {"date": when["time"]}
         who = {"participant": self.identity.column} if self.identity.column else {}
-        usual = {name: header[at[0]].strip() for name, at in match_columns(header, table).items()}
+        usual = self.sample.family.usual_titles(table)
         # Of a date and a time, a stream takes the time by itself.
         rivals = {"date", "time"} & usual.keys() - when.keys()
         if rivals and not (table.kind == "stream" and "time" in when):
@@ -183,6 +183,5 @@ class Reading:
             entry |= timeline.settings
             if timeline.is_zoneless and table.kind != "daily" and self.sample.form != "qualtrics":
                 is_utc = any(mark in plain(when["time"]) for mark in ("utc", "gmt"))
-                local = guess("local", "the times are on each person's own clock")
-                entry.setdefault("times_in", guess("UTC", "as the title says") if is_utc else local)
+                entry.setdefault("times_in", guess("UTC", "as the title says") if is_utc else LOCAL)
         return entry | self.sample.settings

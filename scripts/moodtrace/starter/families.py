@@ -13,6 +13,7 @@ from moodtrace.readers.discovery.patterns import Finder
 from moodtrace.readers.formats.qualtrics import is_qualtrics
 from moodtrace.readers.mapping import IDENTITY, WHEN
 from moodtrace.readers.table import Table, plain
+from moodtrace.readers.text.cells import match_columns
 from moodtrace.readers.text.files import WORKBOOKS, read_header
 from moodtrace.readers.text.opening import opening
 from moodtrace.starter.vocabulary import topic_of
@@ -54,6 +55,11 @@ class Family:
     """Below the folder."""
     header: list[str]
     sheet: str | None = None
+
+    def usual_titles(self, table: Table) -> dict[str, str]:
+        """By our name, the columns that the table's reader finds by itself."""
+        found = match_columns(self.header, table)
+        return {name: self.header[at[0]].strip() for name, at in found.items()}
 
     @property
     def need(self) -> str:

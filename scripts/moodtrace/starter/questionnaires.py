@@ -222,12 +222,12 @@ def _from_total(reading: Reading, title: str, name: str, ends: object) -> Questi
 
 def is_total(reading: Reading, title: str) -> str | None:
     """The instrument whose score the column seems to be."""
-    bare = plain(title) in ("total", "score", "sum", "totalscore")
-    name = instrument_in(reading.name if bare else title)
+    is_unnamed = plain(title) in ("total", "score", "sum", "totalscore")
+    name = instrument_in(reading.name if is_unnamed else title)
     is_other = re.search(
         "date|time|complete|categ|level|item|q\\d$|class|bin|change", plain(title)[3:]
     )
-    if name == "dass21" and not (bare or "dep" in plain(title)):
+    if name == "dass21" and not (is_unnamed or "dep" in plain(title)):
         return None
     if not name or is_other or not reading.sample.is_number(title):
         return None

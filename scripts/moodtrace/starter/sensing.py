@@ -10,11 +10,11 @@ from moodtrace.localtime import DAY, HOUR, MINUTE, SECOND
 from moodtrace.readers.mapping import STREAM_COLUMNS, daily_table, stream_table
 from moodtrace.readers.rows.requirements import lacking_columns
 from moodtrace.readers.table import plain, plain_value
-from moodtrace.readers.text.cells import match_columns, snake_case
+from moodtrace.readers.text.cells import snake_case
 from moodtrace.readers.text.titles import words_of
 from moodtrace.readers.wearable_names import WEARABLE_FILE_NAMES
 from moodtrace.starter.document import Settings, bare, guess, question
-from moodtrace.starter.entries import Reading
+from moodtrace.starter.entries import LOCAL, Reading
 from moodtrace.starter.vocabulary import (
     ANY_VALUE,
     BOOKKEEPING,
@@ -146,18 +146,16 @@ def _typed_diary(reading: Reading, date: str) -> Iterator[Settings]:
     if starts and ends and not _measures(reading, timed):
         what = {"stream": guess("sleep_diary", "a row a night, with two times of day")}
         asked = f"Is {date} the day of getting up (morning), or of the night's start (evening)?"
-        local = guess("local", "the times are on each person's own clock")
         columns = {"start": starts[0], "time": ends[0]}
-        more = {"date_of": question(asked, "morning"), "times_in": local}
+        more = {"date_of": question(asked, "morning"), "times_in": LOCAL}
         yield reading.entry(what, stream_table("sleep_diary"), columns, **more)
 
 
 def _phone_streams(reading: Reading) -> Iterator[Settings]:
     """Those whose columns have the usual names, and hold the usual codes."""
-    header = reading.sample.family.header
     for name in STREAM_COLUMNS:
         table = stream_table(name)
-        found = {key: header[at[0]].strip() for key, at in match_columns(header, table).items()}
+        found = reading.sample.family.usual_titles(table)
         if name in ("timezone", *WEARABLE_FILE_NAMES) or lacking_columns({*found, "time"}, table):
             continue
         own = [

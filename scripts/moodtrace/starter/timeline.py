@@ -13,10 +13,10 @@ from moodtrace.localtime import DAY, HOUR, MINUTE
 from moodtrace.readers.mapping import WHEN
 from moodtrace.readers.table import plain
 from moodtrace.readers.text.times import Times, is_possible, parse_clock_times, parse_times
-from moodtrace.starter import vocabulary
 from moodtrace.starter.document import Settings, guess, question
 from moodtrace.starter.sample import Sample
-from moodtrace.starter.vocabulary import NOT_WHEN, TIME, is_a
+from moodtrace.starter.vocabulary import COUNTERS, NOT_WHEN, TIME, is_a
+from moodtrace.undated import MOST_DAYS
 
 _YEAR_FIRST = "year_first"
 _ORDERS = ("day_first", "month_first", _YEAR_FIRST)
@@ -129,8 +129,7 @@ def _clock(sample: Sample) -> tuple[str, Floats] | None:
 
 
 def _first(sample: Sample, name: str) -> str | None:
-    pattern = getattr(vocabulary, name.upper())
-    return next((title for title in sample.titles if is_a(pattern, title)), None)
+    return next((title for title in sample.titles if is_a(COUNTERS[name], title)), None)
 
 
 def has_split_dates(sample: Sample) -> bool:
@@ -156,7 +155,7 @@ def _counted_days(sample: Sample) -> Timeline | None:
             return Timeline({"weekday": title}, named.to_numpy(float) * DAY)
         if name == "day_number" and has_split_dates(sample):
             return None
-        if sample.is_number(title) and np.nanmax(sample.numbers(title)) < 3650:
+        if sample.is_number(title) and np.nanmax(sample.numbers(title)) < MOST_DAYS:
             settings = {}
             if name == "weekday":
                 settings["weekday_1"] = (

@@ -31,14 +31,18 @@ BOOKKEEPING = re.compile(
 TIME = re.compile(r"time|date|stamp|epoch|^day$|^ts$|^t$|when|start|end|created|recorded|utc")
 NOT_WHEN = re.compile(r"birth|dob|enrol|consent|withdr|export|download")
 ENROLLED = re.compile(r"date.*(enrol|consent|baseline)|(enrol|consent|baseline).*date")
-DAY_NUMBER = re.compile(
-    r"(study|recording|wear|relative)?day(number|no|nr|num|index|idx|ofstudy|instudy|bymidnight)?"
-    r"|days?(since|from)(start|baseline|enrol+ment)"
-)
 OF_A_FORM = re.compile(r"survey|assess|questionnaire|interview|visit")
-WEEKDAY = re.compile(r"weekday|dayofweek|dow|paxday")
-HOUR = re.compile(r"hour(ofday)?|paxhour")
-MINUTE = re.compile(r"min(ute)?(ofday|ofhour|number|no|index)?|paxminut")
+COUNTERS = {
+    "day_number": re.compile(
+        r"(study|recording|wear|relative)?"
+        r"day(number|no|nr|num|index|idx|ofstudy|instudy|bymidnight)?"
+        r"|days?(since|from)(start|baseline|enrol+ment)"
+    ),
+    "weekday": re.compile(r"weekday|dayofweek|dow|paxday"),
+    "hour": re.compile(r"hour(ofday)?|paxhour"),
+    "minute": re.compile(r"min(ute)?(ofday|ofhour|number|no|index)?|paxminut"),
+}
+"""By our name, the columns that tell the time where there is no date."""
 
 DIAGNOSIS = re.compile(r"(is|has)?depress(ed|ion|ive)?(status|label|group|diagnosis)?|mdd|unipolar")
 CLASS = re.compile(
