@@ -9,6 +9,7 @@ import numpy as np
 from moodtrace.arrays import Array, Floats, Ints
 from moodtrace.localtime import DAY, MINUTE, SECOND
 from moodtrace.simulate.person import TOWNS, Person, lingering
+from moodtrace.undated import weekdays
 
 _METRES_A_DEGREE = 111_195.0
 _METRES_AN_HOUR = 22_000
@@ -62,7 +63,7 @@ def _route(person: Person, places: Floats, ends: tuple[int, int]) -> tuple[Float
 def _outings(person: Person, random: np.random.Generator) -> Iterator[tuple[float, list[_Stop]]]:
     """By day, the hour of leaving home and the stops."""
     outgoing = person.tendency("location", "going out", -1)
-    works = ((person.days + 3) % 7 < 5) & (outgoing + random.normal(size=len(outgoing)) > -1.2)
+    works = (weekdays(person.days) < 5) & (outgoing + random.normal(size=len(outgoing)) > -1.2)
     errands = np.minimum(random.poisson(1.2 * np.exp(0.45 * outgoing)), 3)
     for day, (wakes, awake) in enumerate(zip(person.wakes, person.hours_awake, strict=True)):
         shops = random.choice(np.arange(2, _PLACES), errands[day], replace=False)

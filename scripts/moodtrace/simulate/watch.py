@@ -10,7 +10,7 @@ from moodtrace.localtime import MINUTE, as_dates
 from moodtrace.simulate.outages import befalls, watch_off
 from moodtrace.simulate.person import Columns, Person, during, take
 from moodtrace.simulate.ring import ring_records
-from moodtrace.simulate.routine import STAGES, UP, routine
+from moodtrace.simulate.routine import STAGES, UP, Routine, routine
 from moodtrace.simulate.wrist import samples
 from moodtrace.streams.wearable import HEART_ZONES
 
@@ -173,6 +173,15 @@ def _runs(record: Ints, *keys: Array) -> tuple[Ints, Ints]:
     return first[recorded], end[recorded]
 
 
+def _in_bed(life: Routine, first: Ints, end: Ints) -> Columns:
+    asleep = np.append(0, np.cumsum(life.asleep))
+    return {
+        "start": life.time[first],
+        "end": life.time[0] + MINUTE * end,
+        "asleep_minutes": asleep[end] - asleep[first],
+    }
+
+
 def sleep_log(person: Person) -> Columns:
     life, (record, main) = routine(person), _records(person)
     first, end = _runs(record)
@@ -183,26 +192,15 @@ def sleep_log(person: Person) -> Columns:
     # A sync in the night leaves a record of the sleep so far.
     synced = befalls(person, "repeats")[person.day_of(life.time[first])] & main[first]
     first, end = np.append(first, first[synced]), np.append(end, (first + end)[synced] // 2)
-    asleep = np.append(0, np.cumsum(life.asleep))
-    return {
-        "start": life.time[first],
-        "end": life.time[0] + MINUTE * end,
-        "asleep_minutes": asleep[end] - asleep[first],
-        "main": main[first],
-    }
+    return _in_bed(life, first, end) | {"main": main[first]}
 
 
 def sleep_diary(person: Person) -> Columns:
     """It is kept on six nights of seven, with or without the watch."""
     life = routine(person)
     first, end = _runs(np.where(life.sleep < len(person.days), life.sleep, UP))
-    asleep = np.append(0, np.cumsum(life.asleep))
-    nights = {
-        "start": life.time[first],
-        "end": life.time[0] + MINUTE * end,
-        "asleep_minutes": asleep[end] - asleep[first],
-    }
-    return take(nights, (first > 0) & (end < len(life.time)) & (life.sleep[first] % 7 > 0))
+    is_kept = (first > 0) & (end < len(life.time)) & (life.sleep[first] % 7 > 0)
+    return take(_in_bed(life, first, end), is_kept)
 
 
 def sleep_stages(person: Person) -> Columns:
