@@ -17,8 +17,6 @@ from support import HELSINKI, Read, ms, write
 from wearables.test_scored_sleep import days, nights
 from wearables.test_wrist import ENMO, GAIN, OFFSET, START, arm, daily
 
-OAKLEY = {"features": {"actigraphy": {"sleep_rule": "oakley"}}}
-
 
 def table(times, counts, layout="%Y-%m-%d %H:%M:%S", **more):
     return pd.DataFrame({"timestamp": times.strftime(layout), "counts": counts, **more})

@@ -12,12 +12,12 @@ from moodtrace.preview.analyses import SampleSummary, off_the_scale
 from moodtrace.preview.jobs import make_days, make_windows
 from moodtrace.preview.problems import stream_problems
 from moodtrace.preview.streams import newest_day, summaries
-from moodtrace.preview.words import counted
 from moodtrace.readers.discovery.buckets import fingerprint
 from moodtrace.readers.discovery.check import MOST_LISTED, Findings, check_files, some_of
 from moodtrace.readers.discovery.inventory import Inventory
 from moodtrace.readers.discovery.people import Attributes
 from moodtrace.readers.text.cells import snake_case
+from moodtrace.report.words import counted
 from moodtrace.steps.study.analysis import AnalysisPlan
 from moodtrace.steps.study.cohort import CohortPlan
 from moodtrace.steps.study.plan import Plan

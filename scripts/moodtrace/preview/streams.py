@@ -9,11 +9,12 @@ import pandas as pd
 from moodtrace.features.observed.judged import NO_ROWS
 from moodtrace.localtime import as_days
 from moodtrace.preview.mending import for_days, for_rows, is_by_date, is_meant, is_unused_measure
-from moodtrace.preview.words import counted, day, share
+from moodtrace.preview.words import day, share
 from moodtrace.readers.discovery.check import MOST_LISTED, some_of
 from moodtrace.readers.discovery.inventory import Key
 from moodtrace.readers.discovery.people import Roster
 from moodtrace.readers.rows.tally import KEPT
+from moodtrace.report.words import counted
 from moodtrace.steps.study.cohort import CohortPlan
 from moodtrace.storage import read_parquet
 from moodtrace.undated import is_invented

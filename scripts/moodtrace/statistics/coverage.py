@@ -16,7 +16,7 @@ _ALPHA = 0.05
 def _against(measured: pd.DataFrame, people: Sample, seed: int) -> pd.DataFrame:
     rows = people.rows.set_index("participant")
     values = measured.loc[rows.index]
-    target: Floats = rows["label" if people.has_classes else "outcome"].to_numpy(float)
+    target: Floats = rows[people.target].to_numpy(float)
     table = pd.DataFrame({"r": np.nan, "p": np.nan, "n": len(rows), "mean": values.mean()})
     if len(rows) >= LEAST_PEOPLE:
         association = Association.of(

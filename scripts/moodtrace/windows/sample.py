@@ -69,6 +69,11 @@ class Sample:
         return "label" in self.rows
 
     @property
+    def target(self) -> str:
+        """The column that is to be explained."""
+        return "label" if self.has_classes else "outcome"
+
+    @property
     def usable(self) -> list[str]:
         return [name for name in self.features if name not in self.unusable]
 
