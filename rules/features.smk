@@ -3,6 +3,7 @@ from moodtrace.steps.features.daily import JoinDays
 from moodtrace.steps.features.gathered import GatherFeatures
 from moodtrace.steps.features.sensor import MeasureSensor
 from moodtrace.steps.features.simulate import Simulate
+from moodtrace.steps.features.split import SplitFiles
 from moodtrace.steps.features.surveys import GatherSurveys
 from moodtrace.steps.features.table import ReadTable
 
@@ -23,13 +24,33 @@ rule simulate:
         command(Simulate)
 
 
+rule split_files:
+    """Parse large files that hold everyone, so that several jobs can share the people."""
+    input:
+        **takes(SplitFiles),
+    output:
+        **makes(SplitFiles),
+    log:
+        log_of(SplitFiles),
+    conda:
+        ENVIRONMENT
+    resources:
+        **needs(minutes=120),
+    shell:
+        command(SplitFiles)
+
+
 for sensor in SENSORS:
 
     rule:
         name:
             f"{sensor}_features"
         input:
-            **takes(MeasureSensor, raw=rules.simulate.output.raw),
+            **takes(
+                MeasureSensor,
+                raw=rules.simulate.output.raw,
+                stored=rules.split_files.output.stored,
+            ),
         output:
             **makes(MeasureSensor, stream=sensor),
         log:
@@ -51,7 +72,7 @@ for sensor in SENSORS:
 rule read_table:
     """Read a questionnaire, ready-made features or time zones."""
     input:
-        **takes(ReadTable, raw=rules.simulate.output.raw),
+        **takes(ReadTable, raw=rules.simulate.output.raw, stored=rules.split_files.output.stored),
     output:
         **makes(ReadTable),
     log:

@@ -27,6 +27,7 @@ rule read_moments:
             answers=rules.read_table.output.table,
             sensors=of_any(MeasureSensor, "spec"),
             raw=rules.simulate.output.raw,
+            stored=rules.split_files.output.stored,
         ),
     output:
         **makes(ReadMoments),

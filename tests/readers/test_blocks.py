@@ -10,12 +10,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from moodtrace.errors import InputError
-from moodtrace.readers import streams
+from moodtrace.readers import frames
 from moodtrace.readers.discovery.people import Person, Roster
+from moodtrace.readers.file_sets import FileSet
 from moodtrace.readers.mapping import stream_table
 from moodtrace.readers.rows import parsing, spilling, tally
 from moodtrace.readers.rows.parsing import RawFile
-from moodtrace.readers.streams import FileSet, read_people_data
+from moodtrace.readers.streams import read_people_data
 from moodtrace.readers.text import blocks
 from readers.samples import at, lines
 from support import HELSINKI
@@ -30,14 +31,14 @@ def read(path, stream="light", block=None, *, may_read_whole=False, **spelling):
         if block:
             patch.setattr(blocks, "BLOCK_BYTES", block)
             patch.setattr(spilling, "MOST_BYTES_HELD", 2000)
-            for module in (tally, streams):
+            for module in (tally, frames):
                 patch.setattr(module, "SLICE_ROWS", 7)
         if not may_read_whole:
             patch.delattr(parsing, "read_cells")
         table = stream_table(stream, **spelling)
         files = FileSet([table], [RawFile(str(path), 0, None)], Roster({}, Person(HELSINKI)))
-        frames = {data.participant: data.frame.to_csv() for data in read_people_data(files, {})}
-    return frames, files.tally.counts, sorted(files.tally.places)
+        found = {data.participant: data.frame.to_csv() for data in read_people_data(files, {})}
+    return found, files.tally.counts, sorted(files.tally.places)
 
 
 def sound_rows(count, seed=0):

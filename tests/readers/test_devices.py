@@ -15,9 +15,10 @@ from moodtrace.readers.discovery.check import check_files
 from moodtrace.readers.discovery.inventory import take_inventory
 from moodtrace.readers.discovery.patterns import Finder
 from moodtrace.readers.discovery.recognise import recognise
+from moodtrace.readers.file_sets import open_reading
 from moodtrace.readers.formats import geneactiv as geneactiv_format
 from moodtrace.readers.rows import pieces
-from moodtrace.readers.streams import open_reading, read_people_data
+from moodtrace.readers.streams import read_people_data
 from moodtrace.surveys.scales import SCALES
 from support import HELSINKI, ms, write
 

@@ -12,7 +12,8 @@ from moodtrace.localtime import as_dates
 from moodtrace.readers.discovery.buckets import readings
 from moodtrace.readers.discovery.inventory import Inventory
 from moodtrace.readers.discovery.people import loose_id
-from moodtrace.readers.streams import PersonData, open_reading, read_people_data
+from moodtrace.readers.file_sets import open_reading
+from moodtrace.readers.streams import PersonData, read_people_data
 from moodtrace.steps.study.cohort import CohortPlan
 from moodtrace.streams import STREAMS
 from moodtrace.undated import with_date_labels

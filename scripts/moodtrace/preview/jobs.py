@@ -5,7 +5,7 @@ import json
 import multiprocessing
 import os
 import shutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import redirect_stderr
 from pathlib import Path
@@ -16,6 +16,7 @@ from moodtrace.readers.discovery.buckets import fingerprint
 from moodtrace.steps.features.daily import JoinDays
 from moodtrace.steps.features.reading import Reading
 from moodtrace.steps.features.sensor import MeasureSensor
+from moodtrace.steps.features.split import SplitFiles
 from moodtrace.steps.features.table import ReadTable
 from moodtrace.steps.quality.enrol import Enrol
 from moodtrace.steps.rolling.moments import ReadMoments
@@ -51,7 +52,7 @@ def _read(step: Step, job: Job) -> list[str]:
     return []
 
 
-def _is_made(plan: Plan, step: Reading) -> bool:
+def _is_made(plan: Plan, step: Step) -> bool:
     """Here or by the last run, from which it is then copied."""
     ours, content = plan.jobs.files(step), plan.jobs.content(step)
     for files in (
@@ -78,16 +79,30 @@ def waiting_readings(plan: Plan) -> list[Reading]:
     return [step for step in plan.jobs.of(Reading) if step.found and not _is_made(plan, step)]
 
 
-def make_days(plan: Plan, cores: int = 1) -> None:
-    """Of each real cohort."""
-    steps, made = waiting_readings(plan), plan.jobs.patterns
+def _read_all(plan: Plan, steps: Sequence[Step], cores: int) -> None:
     jobs, cores = [_job(plan, step) for step in steps], min(cores, len(steps), os.cpu_count() or 1)
-    if cores > 1 and raw_bytes(steps) > _LEAST_BYTES_TO_SHARE:
+    if cores > 1:
         with ProcessPoolExecutor(cores, multiprocessing.get_context("spawn")) as pool:
             problems = list(progress(pool.map(_read, steps, jobs), "reading", len(jobs)))
     else:
         problems = list(progress(map(_read, steps, jobs), "reading", len(jobs)))
     raise_all([problem for each in problems for problem in each])
+
+
+def _split_for(plan: Plan, takers: Sequence[Step], cores: int = 1) -> None:
+    splits = plan.jobs.of(SplitFiles)
+    needed = [each for each in splits if any(step.takes("stored", each.key) for step in takers)]
+    _read_all(plan, [each for each in needed if not _is_made(plan, each)], cores)
+
+
+def make_days(plan: Plan, cores: int = 1) -> None:
+    """Of each real cohort."""
+    steps, made = waiting_readings(plan), plan.jobs.patterns
+    cores = cores if raw_bytes(steps) > _LEAST_BYTES_TO_SHARE else 1
+    for kind in (MeasureSensor, ReadTable):
+        plan.jobs.offer(kind, stored=made(SplitFiles)["stored"])
+    _split_for(plan, steps, cores)
+    _read_all(plan, steps, cores)
     plan.jobs.offer(
         JoinDays, measured=made(MeasureSensor)["measured"], ready_made=made(ReadTable)["table"]
     )
@@ -100,7 +115,9 @@ def make_windows(plan: Plan, analysis: AnalysisPlan) -> None:
     jobs, made = plan.jobs, plan.jobs.patterns
     answers = made(ReadTable)["table"]
     jobs.offer(FindFactors, answers=answers)
-    jobs.offer(ReadMoments, answers=answers, sensors=jobs.spec_pattern(MeasureSensor))
+    sensors, stored = jobs.spec_pattern(MeasureSensor), made(SplitFiles)["stored"]
+    jobs.offer(ReadMoments, answers=answers, sensors=sensors, stored=stored)
+    _split_for(plan, [each for each in jobs.of(ReadMoments) if each.analysis == analysis.name])
     jobs.offer(
         PoolWindows,
         rows=made(MeasureSensor)["rows"],

@@ -1,9 +1,8 @@
-"""Counts and dates as the preview says them."""
+"""Shares and dates as the preview says them."""
 
 import numpy as np
 import pandas as pd
 
-from moodtrace.report.words import counted as counted
 from moodtrace.undated import date_labels
 
 

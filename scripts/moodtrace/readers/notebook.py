@@ -9,8 +9,9 @@ from moodtrace.config.sources import Source
 from moodtrace.errors import InputError, suggestion
 from moodtrace.readers.discovery.buckets import readings
 from moodtrace.readers.discovery.inventory import take_inventory
+from moodtrace.readers.file_sets import open_reading
 from moodtrace.readers.formats import load_format
-from moodtrace.readers.streams import PersonData, open_reading, read_people_data
+from moodtrace.readers.streams import PersonData, read_people_data
 from moodtrace.streams import STREAMS
 from moodtrace.surveys.scales import SCALES
 

@@ -23,14 +23,13 @@ from moodtrace.readers.text.cells import Cells
 from moodtrace.readers.text.delimited import split_cells
 from moodtrace.readers.text.files import WORKBOOKS, read_chunks, read_header, read_plain
 from moodtrace.readers.text.numbers import is_blank, map_distinct, parse_numbers
-from moodtrace.readers.text.typed_files import TYPED_FILES, typed_blocks
+from moodtrace.readers.text.typed_files import BYTES_A_TYPED_ROW, TYPED_FILES, typed_blocks
 from moodtrace.starter.document import Settings, guess
 from moodtrace.starter.families import ANY_TABLE, Family
 
 _MOST_FILES = 40
 _BYTES = 4 << 20
 _LEAST_BYTES_A_FILE = 1 << 18
-_BYTES_A_ROW = 32
 _MOSTLY = 0.8
 _MOST_RUNS = 64
 _BYTES_A_RUN = 1 << 15
@@ -52,7 +51,7 @@ def _later_lines(pieces: Iterator[str], file_size: int) -> Iterator[str]:
 def _some_rows(path: Path, table: Table, size: int, *, all_through: bool) -> list[Cells]:
     """The first rows and, as those may be only the first few people's, some from `all_through`."""
     if path.suffix.lower() in TYPED_FILES:
-        blocks = typed_blocks(path, table, size // _BYTES_A_ROW)
+        blocks = typed_blocks(path, table, size // BYTES_A_TYPED_ROW)
         first, later = next(blocks), islice(blocks, _MOST_RUNS if all_through else 0)
         ends = (each.take(np.arange(len(each)) >= len(each) - _ROWS_A_RUN) for each in later)
         return [first, *ends]
@@ -171,7 +170,7 @@ def sample_of(family: Family, encoding: str = "utf-8") -> Sample | None:
         with suppress(InputError, StopIteration):
             parts = _some_rows(family.folder / file, table, size, all_through=len(files) == 1)
             read += [(file, cells) for cells in parts if len(cells)]
-        if sum(len(cells) for _, cells in read) > _BYTES // _BYTES_A_ROW and len(read) > 2:
+        if sum(len(cells) for _, cells in read) > _BYTES // BYTES_A_TYPED_ROW and len(read) > 2:
             break
     if not read or not titles:
         return None

@@ -2,14 +2,21 @@
 
 import hashlib
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from itertools import chain
+from pathlib import Path
 from typing import Any
 
+from moodtrace.errors import InputError
 from moodtrace.readers.discovery.inventory import Inventory, Key
 from moodtrace.readers.rows.parsing import RawFile
+from moodtrace.readers.text.typed_files import BYTES_A_TYPED_ROW, stated_rows
 
 _PEOPLE_A_BUCKET = 128
 _BYTES_A_BUCKET = 400 << 20
+_BYTES_A_BUCKET_OF_STRANGERS = 64 << 20
+LARGE_BYTES = 16 << 20
 ZONES: Key = ("stream", "timezone")
 
 
@@ -33,6 +40,26 @@ def fingerprint(path: str) -> tuple[int, ...]:
     return status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
+def bulk(path: str) -> int:
+    """About its bytes as text. A Parquet file can hold many millions of rows in a few megabytes."""
+    with suppress(InputError):
+        return max(fingerprint(path)[0], BYTES_A_TYPED_ROW * stated_rows(Path(path)))
+    return 0
+
+
+def split_streams(inventory: Inventory, buckets: int | None) -> dict[str, int]:
+    """The streams with much in files that hold everyone, and the buckets to deal each into."""
+    found, roster = {}, inventory.roster
+    for (kind, name), files in inventory.files.items():
+        shared = {raw.path for raw in files if raw.participant is None}
+        if kind == "stream" and shared and (size := sum(map(bulk, shared))) > LARGE_BYTES:
+            listed = sum(not person.excluded for person in roster.people.values())
+            # With no list of people, only the size hints at how many there are.
+            by_size = -(-size // _BYTES_A_BUCKET_OF_STRANGERS) if roster.anyone else 1
+            found[name] = buckets or max(bucket_count(listed, size), by_size)
+    return found
+
+
 def _by_owner(files: Sequence[RawFile]) -> dict[str | None, list[RawFile]]:
     owned: dict[str | None, list[RawFile]] = {}
     for raw in files:
@@ -40,7 +67,7 @@ def _by_owner(files: Sequence[RawFile]) -> dict[str | None, list[RawFile]]:
     return owned
 
 
-def _description(
+def description(
     inventory: Inventory, key: Key, files: list[RawFile], prints: dict[str, tuple[int, ...]]
 ) -> dict[str, Any]:
     paths = [raw.path for raw in files] + inventory.companions[key]
@@ -55,34 +82,48 @@ def _description(
 
 
 def readings(
-    inventory: Inventory, key: Key, also: Sequence[str], buckets: int | None
+    inventory: Inventory,
+    key: Key,
+    also: Sequence[str],
+    buckets: int | None,
+    split: Mapping[str, int] | None = None,
 ) -> dict[int, dict[str, Any]]:
-    """For each bucket with files: its people, its files and those of the streams read beside."""
-    roster = inventory.roster
+    """For each bucket with files: its people, its files and those of the streams read beside.
+
+    Of the streams that are `split`, another job has parsed the files that hold everyone.
+    """
+    roster, dealt = (
+        inventory.roster,
+        {("stream", name): each for name, each in (split or {}).items()},
+    )
     beside = [other for other in (ZONES, *(("stream", name) for name in also)) if other != key]
     owned = {each: _by_owner(inventory.files[each]) for each in (key, *beside)}
     prints = {raw.path: fingerprint(raw.path) for raw in inventory.files[key]}
-    members: dict[int, list[str | None]] = {}
+    people: list[str | None] = list(owned[key])
     if None in owned[key]:
-        # A file with everyone in it is read once, whole.
-        members[0] = list(dict.fromkeys(name for each in owned.values() for name in each))
+        count = dealt.get(key, 1)
+        people = list(dict.fromkeys(chain(*owned.values(), roster.people)))
     else:
-        count = buckets or bucket_count(len(owned[key]), sum(size for size, *_ in prints.values()))
-        for name in owned[key]:
-            members.setdefault(bucket_of(str(name), count), [None]).append(name)
+        count = buckets or bucket_count(len(people), sum(size for size, *_ in prints.values()))
+    # Only reading tells whom a file of everyone holds, so then every bucket may have rows.
+    members: dict[int, list[str | None]] = {at: [None] for at in range(count) if None in owned[key]}
+    for name in filter(None, people):
+        members.setdefault(bucket_of(name, count), [None]).append(name)
     result = {}
     for bucket, names in sorted(members.items()):
         files = {
             each: [raw for name in names for raw in owned[each].get(name, [])] for each in owned
         }
         shared = any(raw.participant is None for found in files.values() for raw in found)
+        described = {
+            each: description(inventory, each, found, prints) | {"split": each in dealt}
+            for each, found in files.items()
+            if found or each == key
+        }
         result[bucket] = {
-            **roster.description(None if None in owned[key] else set(names), shared=shared),
-            "own": _description(inventory, key, files.pop(key), prints),
-            "beside": {
-                each[1]: _description(inventory, each, found, prints)
-                for each, found in files.items()
-                if found
-            },
+            **roster.description(set(names), shared=shared),
+            **({"share": (bucket, count)} if any(each in dealt for each in described) else {}),
+            "own": described.pop(key),
+            "beside": {name: each for (_, name), each in described.items()},
         }
     return result

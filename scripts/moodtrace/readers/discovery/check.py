@@ -1,28 +1,28 @@
 """A quick look at every file, so that all the unreadable ones are named before work starts."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import combinations, groupby
 from operator import itemgetter
-from pathlib import Path
 
 from moodtrace.errors import InputError
 from moodtrace.progress import progress
 from moodtrace.readers.devices.recording import DeviceFile
-from moodtrace.readers.discovery.buckets import ZONES, fingerprint
+from moodtrace.readers.discovery.alike import look_of
+from moodtrace.readers.discovery.buckets import LARGE_BYTES, ZONES, bulk
 from moodtrace.readers.discovery.inventory import Inventory, Key
 from moodtrace.readers.discovery.people import loose_id
-from moodtrace.readers.rows.dropping import UNKNOWN_PERSON
+from moodtrace.readers.rows.dropping import of_strangers
 from moodtrace.readers.rows.hourly_files import in_batches
 from moodtrace.readers.rows.parsing import RawFile, parse_file
 from moodtrace.readers.rows.tally import DATE, Rows, Tally
 from moodtrace.readers.streams import no_zone_message
-from moodtrace.readers.text.typed_files import stated_rows
 
 MOST_LISTED = 10
-_LARGE_BYTES, _MANY_ROWS = 16 << 20, 1 << 20
+ENOUGH_ALIKE, ENOUGH_BEFORE_A_RUN = 200, 20
+"""After this many sound files that look alike, the rest are left for their jobs to parse."""
 
 
 @dataclass
@@ -66,9 +66,7 @@ def _parse(
     table = inventory.tables[key][raw.table]
     if table.maker:
         return DeviceFile(raw.path, raw.participant, table, tally).first_rows()
-    is_left_for_later = will_read and (
-        fingerprint(raw.path)[0] > _LARGE_BYTES or stated_rows(Path(raw.path)) > _MANY_ROWS
-    )
+    is_left_for_later = will_read and bulk(raw.path) > LARGE_BYTES
     if table.kind == "stream" and key != ZONES and (raw.participant or is_left_for_later):
         # Only the whole file can tell the order of its dates, or how common a fault is.
         with suppress(InputError):
@@ -99,8 +97,7 @@ def _split_ids(inventory: Inventory, people: dict[Key, set[str]]) -> Iterator[st
 def _warnings(inventory: Inventory, tally: Tally) -> Iterator[str]:
     if inventory.unlisted:
         yield f"Not in the participant table, so left out: {some_of(inventory.unlisted)}"
-    if strangers := tally.by_reason()[UNKNOWN_PERSON]:
-        yield f"Left out: {strangers} rows whose id or device is not in the participant table"
+    yield from of_strangers(tally)
     if inventory.unread:
         yield f"Not read, as their columns fit no table: {some_of(inventory.unread)}"
 
@@ -119,15 +116,25 @@ def _each_checked(
     files: Iterable[tuple[Key, RawFile]],
     done: Mapping[tuple[Key, RawFile], Checked],
     will_read: bool,
+    enough: int,
 ) -> Iterator[tuple[Key, RawFile, Checked]]:
     """A batch of files is reported as its first."""
+    sound: dict[Hashable, list[Checked]] = defaultdict(list)
+
+    def check(key: Key, raw: RawFile) -> Checked:
+        look, owner = look_of(raw, inventory.tables[key][raw.table]), {str(raw.participant)}
+        if len(alike := sound[key, raw.table, look]) == enough:
+            return Checked(owner, owner if alike[-1].timed else set(), alike[-1].tally)
+        found = check_file(inventory, key, raw, will_read=will_read)
+        if look and found.people and not found.problem:
+            alike.append(replace(found, tally=Tally(unread=found.tally.unread)))
+        return found
+
     for key, own in groupby(files, itemgetter(0)):
         for batch in in_batches((raw for _, raw in own), inventory.tables[key], inventory.roster):
             raw = batch.files[0]
             if batch.rows is None or batch.tally is None:
-                checked = done.get((key, raw)) or check_file(
-                    inventory, key, raw, will_read=will_read
-                )
+                checked = done.get((key, raw)) or check(key, raw)
             else:
                 (checked := Checked(tally=batch.tally)).add(batch.rows)
             yield key, raw, checked
@@ -144,6 +151,7 @@ def check_files(
     done: Mapping[tuple[Key, RawFile], Checked] | None = None,
     *,
     will_read: bool = False,
+    enough: int = ENOUGH_ALIKE,
 ) -> Findings:
     """Of these files or, by default, of all. Those that are `done` are not opened again.
 
@@ -159,7 +167,7 @@ def check_files(
     timed: set[str] = set()
     unread: dict[str, tuple[str, set[str]]] = {}
     listed = progress(files, "checking files")
-    for key, raw, checked in _each_checked(inventory, listed, done or {}, will_read):
+    for key, raw, checked in _each_checked(inventory, listed, done or {}, will_read, enough):
         if checked.people:
             findings.people.setdefault(key, set()).update(checked.people)
         if checked.problem:

@@ -23,6 +23,13 @@ UNKNOWN_PERSON = "not a known participant"
 _MOST_IDS_IN_A_FILE = 10_000
 
 
+def of_strangers(tally: Tally) -> list[str]:
+    """A warning, if there is cause for one."""
+    if rows := tally.by_reason()[UNKNOWN_PERSON]:
+        return [f"Left out: {rows} rows whose id or device is not in the participant table"]
+    return []
+
+
 class KeptRows:
     """A file's cells and the columns parsed so far, from which rows are dropped together."""
 

@@ -1,7 +1,9 @@
 """One raw file to typed rows, split by participant."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from itertools import starmap
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,7 +27,7 @@ from moodtrace.readers.rows.spilling import WaitingRows
 from moodtrace.readers.rows.tally import INSTANT, Rows, Tally
 from moodtrace.readers.rows.timing import as_instants, parse_time
 from moodtrace.readers.table import ANY_OTHER, IGNORE, Table, plain_value
-from moodtrace.readers.text.blocks import read_blocks
+from moodtrace.readers.text.blocks import blocks_for_each, read_blocks
 from moodtrace.readers.text.cells import FEATURE, Cells, NeedsWholeFile, text_array
 from moodtrace.readers.text.files import read_cells
 from moodtrace.readers.text.numbers import distinct, is_blank, map_distinct, parse_numbers
@@ -198,23 +200,33 @@ def _parse_block(
     return _by_participant(kept)
 
 
-def _parse_blocks(
-    blocks: Iterable[Cells], raw: RawFile, table: Table, roster: Roster, tally: Tally
-) -> WaitingRows:
-    waiting, own_tally, faults = WaitingRows(tally), Tally(), None
-    for cells in blocks:
-        faults = faults or Faults(one_block=cells.is_whole)
-        for rows in _parse_block(cells, raw, table, roster, own_tally, faults):
-            rows.tally = tally
-            waiting.add(rows)
+class _Parsed:
+    """What a file's blocks have given to one table. Nothing counts until `rows` is called."""
+
+    def __init__(self, raw: RawFile, table: Table, roster: Roster, tally: Tally) -> None:
+        self.raw, self.table, self.roster, self.tally = raw, table, roster, tally
+        self._waiting, self._own_tally = WaitingRows(tally), Tally()
+        self._faults: Faults | None = None
+
+    def add(self, cells: Cells) -> None:
+        raw, table = self.raw, self.table
+        self._faults = faults = self._faults or Faults(one_block=cells.is_whole)
+        for rows in _parse_block(cells, raw, table, self.roster, self._own_tally, faults):
+            rows.tally = self.tally
+            self._waiting.add(rows)
             if not table.high_rate:
-                check_rows(raw.path, rows.participant, waiting.count(rows.participant), table)
-    assert faults is not None
-    faults.judge()
-    tally.counts.update(own_tally.counts)
-    tally.unread |= own_tally.unread
-    tally.places += faults.places(Path(raw.path)) + own_tally.places
-    return waiting
+                check_rows(raw.path, rows.participant, self._waiting.count(rows.participant), table)
+
+    def rows(self) -> Iterator[Rows]:
+        assert self._faults is not None
+        self._faults.judge()
+        waiting, tally, own = self._waiting, self.tally, self._own_tally
+        tally.counts.update(own.counts)
+        tally.unread |= own.unread
+        tally.places += self._faults.places(Path(self.raw.path)) + own.places
+        for name in waiting.participants():
+            parts = waiting.pop_parts(name) if self.table.high_rate else [waiting.pop(name)]
+            yield from filter(None, parts)
 
 
 def parse_file(
@@ -230,12 +242,27 @@ def parse_file(
 
     What is dropped goes into the tally. With `cells`, the file is not opened.
     """
-    path = Path(raw.path)
+    path, parsed = Path(raw.path), _Parsed(raw, table, roster, tally)
     try:
-        blocks = read_blocks(path, table, sample=sample) if cells is None else [cells]
-        waiting = _parse_blocks(blocks, raw, table, roster, tally)
+        for block in read_blocks(path, table, sample=sample) if cells is None else [cells]:
+            parsed.add(block)
     except NeedsWholeFile:
-        waiting = _parse_blocks([read_cells(path, table, sample=sample)], raw, table, roster, tally)
-    for participant in waiting.participants():
-        parts = waiting.pop_parts(participant) if table.high_rate else [waiting.pop(participant)]
-        yield from filter(None, parts)
+        parsed = _Parsed(raw, table, roster, tally)
+        parsed.add(read_cells(path, table, sample=sample))
+    yield from parsed.rows()
+
+
+def parse_for_each(
+    raw: RawFile, tables: Sequence[Table], roster: Roster, tallies: Sequence[Tally]
+) -> list[Iterator[Rows]]:
+    """What `parse_file` gives for each table, from one reading of the file where that can be."""
+    each = [(raw, table, roster, tally) for table, tally in zip(tables, tallies, strict=True)]
+    if len(tables) > 1:
+        parsed = list(starmap(_Parsed, each))
+        # Alone, a table may yet read the file whole; or its error is one among the others'.
+        with suppress(NeedsWholeFile, InputError):
+            for blocks in blocks_for_each(Path(raw.path), tables):
+                for own, cells in zip(parsed, blocks, strict=True):
+                    own.add(cells)
+            return [own.rows() for own in parsed]
+    return list(starmap(parse_file, each))

@@ -4,11 +4,13 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import lru_cache, partial
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -20,6 +22,7 @@ from moodtrace.errors import InputError
 from moodtrace.readers.table import Table
 from moodtrace.readers.text.cells import (
     Cells,
+    NeedsWholeFile,
     blank_cells,
     choose_columns,
     match_columns,
@@ -132,12 +135,24 @@ def _filled(text: pa.Array) -> Bools:
     return filled
 
 
-def _parse(path: Path, body: str, header: Header, positions: dict[str, int]) -> Cells:
-    width, titled = _usual_width(body, header), len(header.titles)
-    while titled and not header.titles[titled - 1].strip():
-        titled -= 1
-    wanted = {index for index in positions.values() if index < width}
-    names = [str(index) for index in sorted(wanted | set(range(titled, width)))]
+class _Grid(NamedTuple):
+    columns: dict[int, pa.Array]
+    """By position, of the rows that have the usual width."""
+    regular: int
+    ragged: dict[int, list[str]]
+    """The other rows, by their number."""
+    width: int
+
+
+def _titled(header: Header) -> int:
+    """The columns up to the last that has a title."""
+    return max((at + 1 for at, title in enumerate(header.titles) if title.strip()), default=0)
+
+
+def _grid(header: Header, positions: Iterable[int], body: str) -> _Grid:
+    width = _usual_width(body, header)
+    wanted = {index for index in positions if index < width}
+    names = [str(index) for index in sorted(wanted | set(range(_titled(header), width)))]
     ragged: dict[int, list[str]] = {}
 
     def set_aside(row: arrow_csv.InvalidRow) -> str:
@@ -163,15 +178,20 @@ def _parse(path: Path, body: str, header: Header, positions: dict[str, int]) -> 
             check_utf8=False,
         ),
     )
-    grid = {int(name): regular[name].combine_chunks() for name in names}
-    blank = blank_cells(len(regular))
+    columns = {int(name): regular[name].combine_chunks() for name in names}
+    return _Grid(columns, len(regular), ragged, width)
+
+
+def _cells(path: Path, body: str, header: Header, positions: dict[str, int], found: _Grid) -> Cells:
+    (grid, regular, ragged, width), titled = found, _titled(header)
+    blank = blank_cells(regular)
     columns = {name: grid.get(index, blank) for name, index in positions.items()}
     last_needed = max(positions.values(), default=0)
-    short = np.full(len(regular), width <= last_needed)
-    long = np.zeros(len(regular), dtype=bool)
+    short = np.full(regular, width <= last_needed)
+    long = np.zeros(regular, dtype=bool)
     for index in range(titled, width):
         long |= _filled(pc.utf8_trim_whitespace(grid[index]))
-    numbers = np.arange(1, len(regular) + len(ragged) + 1)
+    numbers = np.arange(1, regular + len(ragged) + 1)
     ends_mid_line = not body.endswith(("\n", "\r"))
     if ragged:
         is_ragged = np.isin(numbers, list(ragged))
@@ -238,6 +258,7 @@ class Splitter:
         self._positions |= packed_column(header.titles, table)
         self._spaced = f'{header.separator} "' in head[: header.end + _SAMPLE_CHARACTERS]
         self._rows_above = header.row
+        self._grid: Callable[[str], _Grid] = partial(_grid, header, self._positions.values())
 
     def split(self, body: str, *, ends_file: bool = True) -> Cells:
         if not self.header.titles:
@@ -250,7 +271,7 @@ class Splitter:
         if quoted and '\\"' in body and _first_bad_quote(body, header.separator):
             body = body.replace('\\"', '""')
         try:
-            cells = _parse(path, body, header, self._positions)
+            cells = _cells(path, body, header, self._positions, self._grid(body))
         except pa.ArrowInvalid:
             cells = None
         if quoted and (cells is None or len(cells) < max(body.count("\n"), body.count("\r"))):
@@ -267,6 +288,19 @@ class Splitter:
         if not (starts_file and ends_file):
             cells = replace(cells, starts_file=starts_file, ends_file=ends_file)
         return unpacked(_data_rows(cells, body, self.table), self.table)
+
+
+def splitters_for_each(path: Path, head: str, tables: Sequence[Table]) -> list[Splitter]:
+    """Given each block in turn, they cut it into cells once."""
+    splitters = [Splitter(path, head, table) for table in tables]
+    if len({(each.header.end, each.header.separator) for each in splitters}) > 1:
+        raise NeedsWholeFile
+    if len(splitters) > 1:
+        positions = {index for each in splitters for index in each._positions.values()}
+        shared = lru_cache(1)(partial(_grid, splitters[0].header, positions))
+        for each in splitters:
+            each._grid = shared
+    return splitters
 
 
 def split_cells(path: Path, text: str, table: Table, *, sample: bool = False) -> Cells:

@@ -1,6 +1,7 @@
 """Files whose columns have types: Parquet, and those of SPSS, Stata and SAS."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -27,6 +28,10 @@ TYPED_FILES = (".parquet", *_READERS)
 # The library finds a block by reading through those before it, so they must be few.
 _PARQUET_BLOCKS_IN_ONE = 8
 _LONG_XPORT_BYTES = 8 << 20
+BYTES_A_TYPED_ROW = 32
+"""About what a row of a sensor takes as text."""
+Choose = Callable[[list[str]], dict[str, str]]
+"""From a header, the title of each column to read."""
 
 
 def _titles(path: Path, header: list[str], table: Table) -> dict[str, str]:
@@ -38,13 +43,13 @@ def _numbers_or_text(column: pa.ChunkedArray) -> pa.Array:
     return values if holds_numbers(values) else as_text(values)
 
 
-def _parquet_blocks(path: Path, table: Table, rows: int | None) -> Iterator[Cells]:
+def _parquet_blocks(path: Path, table: Table, rows: int | None, choose: Choose) -> Iterator[Cells]:
     import pyarrow.parquet as pq
 
     # Reading ahead would keep all of the file in memory.
     file = pq.ParquetFile(path, pre_buffer=False)
     header, total, done = file.schema_arrow.names, file.metadata.num_rows, 0
-    titles = _titles(path, header, table)
+    titles = choose(header)
     wanted = list(set(titles.values()))
     check_cells(path, min(rows or total, total) * max(len(wanted), 1))
     blocks = (
@@ -99,10 +104,10 @@ def _xport_blocks(
         done += len(data)
 
 
-def _labelled_blocks(path: Path, table: Table, rows: int | None) -> Iterator[Cells]:
+def _labelled_blocks(path: Path, table: Table, rows: int | None, choose: Choose) -> Iterator[Cells]:
     about = _read(path, metadataonly=True)[1]
     header = about.column_names
-    titles = _titles(path, header, table)
+    titles = choose(header)
     wanted = list(set(titles.values())) or header[:1]
     labels = {
         name: {plain_value(str(code)): label for code, label in found.items()}
@@ -134,12 +139,29 @@ def _labelled_blocks(path: Path, table: Table, rows: int | None) -> Iterator[Cel
             return
 
 
-def typed_blocks(path: Path, table: Table, rows: int | None = None) -> Iterator[Cells]:
-    """About `rows` rows at a time; by default, all at once."""
+def typed_for_each(path: Path, tables: Sequence[Table], rows: int | None) -> Iterator[list[Cells]]:
+    """About `rows` rows at a time, or all at once, for tables of one kind."""
+    own: list[dict[str, str]] = []
+
+    def choose(header: list[str]) -> dict[str, str]:
+        own.extend(_titles(path, header, table) for table in tables)
+        return {title: title for titles in own for title in titles.values()}
+
     with opening(path):
         check_size(path, path.stat().st_size)
         blocks = _labelled_blocks if path.suffix.lower() in _READERS else _parquet_blocks
-        yield from blocks(path, table, rows)
+        for cells in blocks(path, tables[0], rows, choose):
+            yield [_renamed(cells, titles) for titles in own]
+
+
+def _renamed(by_title: Cells, titles: dict[str, str]) -> Cells:
+    columns = {name: by_title.columns[title] for name, title in titles.items()}
+    labels = {name: by_title.labels[at] for name, at in titles.items() if at in by_title.labels}
+    return replace(by_title, columns=columns, titles=titles, labels=labels)
+
+
+def typed_blocks(path: Path, table: Table, rows: int | None = None) -> Iterator[Cells]:
+    return (cells for (cells,) in typed_for_each(path, [table], rows))
 
 
 def stated_rows(path: Path) -> int:

@@ -1,6 +1,7 @@
 """What the steps that read raw files share."""
 
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from pydantic import BaseModel
@@ -11,11 +12,14 @@ from moodtrace.memory import release_unused
 from moodtrace.progress import progress
 from moodtrace.readers.discovery.buckets import bucket_of, readings
 from moodtrace.readers.discovery.inventory import Inventory, Key, take_inventory
+from moodtrace.readers.file_sets import open_reading
 from moodtrace.readers.formats import FORMATS
 from moodtrace.readers.rows.parsing import RawFile
 from moodtrace.readers.rows.tally import KEPT, SLICE_ROWS, Tally
-from moodtrace.readers.streams import PersonData, Reduce, open_reading, read_people_data
+from moodtrace.readers.streams import PersonData, Reduce, read_people_data
+from moodtrace.steps.features.split import streams_in
 from moodtrace.steps.runtime.step import Job, Step
+from moodtrace.steps.runtime.step import Key as FileKey
 from moodtrace.storage import write_parquet
 from moodtrace.surveys.scales import Scale
 
@@ -53,6 +57,8 @@ class Reading(Step):
     simulated: Simulated | None
     found: dict[str, Any] | None = None
     """The people and files of a real cohort."""
+    split: list[str] = []
+    """The streams whose files of everyone another job has parsed."""
 
     @classmethod
     def by_bucket(
@@ -63,12 +69,13 @@ class Reading(Step):
             buckets: dict[int, Any] = dict.fromkeys(sorted(numbers))
         else:
             assert cohort.inventory
-            buckets = readings(cohort.inventory, key, also, cohort.settings.buckets)
+            buckets = readings(cohort.inventory, key, also, cohort.settings.buckets, cohort.split)
         cohort.buckets[key] = list(buckets)
         for bucket, found in buckets.items():
-            yield cls.of(
-                cohort, kind=key[0], stream=key[1], bucket=bucket, also=also, found=found, **own
-            )
+            read = [found["own"], *found["beside"].values()] if found else []
+            split = [each["tables"][0]["name"] for each in read if each["split"]]
+            about = {"kind": key[0], "stream": key[1], "bucket": bucket, "also": also}
+            yield cls.of(cohort, found=found, split=split, **about, **own)
 
     def descriptions(self) -> dict[Key, dict[str, Any]]:
         """The tables, files and fingerprints of each stream that it reads in a real cohort."""
@@ -80,6 +87,10 @@ class Reading(Step):
     def raw_files(self) -> list[tuple[Key, RawFile]]:
         return [(key, raw) for key, each in self.descriptions().items() for raw in each["files"]]
 
+    def takes(self, name: str, key: FileKey) -> bool:
+        wanted = name != "stored" or bool(streams_in(key) & set(self.split))
+        return wanted and super().takes(name, key)
+
     def uses(self) -> Iterator[str]:
         tables = (table for each in self.descriptions().values() for table in each["tables"])
         yield from (table["loader"] for table in tables if "loader" in table)
@@ -88,7 +99,7 @@ class Reading(Step):
     def reducer(self) -> Reduce | None:
         return None
 
-    def people(self) -> tuple[Iterator[PersonData], int, Tally]:
+    def people(self, stored: list[Path]) -> tuple[Iterator[PersonData], int, Tally]:
         """Each person's data, their number, and the count of the rows as they are read."""
         found, key = self.found, (self.kind, self.stream)
         if simulated := self.simulated:
@@ -97,7 +108,7 @@ class Reading(Step):
             )
         if not found:
             return iter(()), 0, Tally()
-        files, beside = open_reading(found)
+        files, beside = open_reading(found, stored)
         people = read_people_data(files, beside, self.reducer())
         return people, len(files.participants()), files.tally
 
@@ -105,7 +116,7 @@ class Reading(Step):
         self, job: Job, process: Callable[[PersonData], tuple[T, Dropped]]
     ) -> Iterator[tuple[str, T]]:
         """What `process` makes of each person. At the end, the count of their rows is written."""
-        people, count, tally = self.people()
+        people, count, tally = self.people(job.inputs("stored"))
         for data in progress(people, self.stream, count):
             data.frame.attrs[PARTICIPANT] = data.participant
             if sum(map(len, (data.frame, *data.others.values()))) > SLICE_ROWS:

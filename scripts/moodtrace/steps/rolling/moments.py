@@ -82,7 +82,7 @@ class ReadMoments(AnalysisStep):
             return False
         if name == "answers":
             return (key["kind"], key["stream"]) == ("survey", self.survey)
-        return name == "raw" or key["stream"] in self.sensors
+        return name in ("raw", "stored") or key["stream"] in self.sensors
 
     def uses(self) -> list[str]:
         return [code for name in self.sensors for code in sensor_code(name)]
@@ -104,7 +104,8 @@ class ReadMoments(AnalysisStep):
             reading = MeasureSensor.model_validate(read_json(spec)["settings"])
             sensor = load_sensor(reading.stream)
             settings = sensor.settings.model_validate(reading.options)
-            for data in (each for each in reading.people()[0] if each.participant in prompts):
+            people = reading.people(job.inputs("stored"))[0]
+            for data in (each for each in people if each.participant in prompts):
                 who = data.frame.attrs[PARTICIPANT] = data.participant
                 instants = prompts[who]["time"].to_numpy()
                 found[who][sensor.stream] = sensor.before(

@@ -4,12 +4,16 @@ import hashlib
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from moodtrace.errors import InputError
 from moodtrace.readers.discovery.buckets import fingerprint
 from moodtrace.readers.discovery.check import Checked, check_file, own_key
+from moodtrace.readers.discovery.groups import people_in
 from moodtrace.readers.discovery.inventory import Inventory, Key
+from moodtrace.readers.mapping import IDENTITY
 from moodtrace.readers.rows.parsing import RawFile
 from moodtrace.steps.study.cohort import CohortPlan
 from moodtrace.steps.study.plan import Plan
@@ -60,12 +64,26 @@ def _files(inventory: Inventory) -> Iterator[tuple[Key, RawFile]]:
         yield from ((key, raw) for raw in files if own_key(inventory, key, raw) == key)
 
 
+def _ids_in(
+    inventory: Inventory, key: Key, raw: RawFile, listed: dict[str, list[str]]
+) -> list[str]:
+    """Of a large file only the ids are taken, once for all tables that find them alike."""
+    table = inventory.tables[key][raw.table]
+    ids = [table.columns.get(name) for name in IDENTITY]
+    if (how := digest(raw.path, ids, table.loader, table.sheet, table.ignore)) not in listed:
+        listed[how] = []
+        with suppress(InputError):
+            listed[how] = sorted(people_in(raw, table, inventory.roster))
+    return listed[how]
+
+
 def _add_cohort(
     presence: Presence, cohort: CohortPlan, known: dict[str, list[str]]
 ) -> dict[str, list[str]]:
     """Returns who is in each file that holds many people, as `known` has it from the last run."""
     inventory, everyone = cohort.inventory, set()
     owners: dict[str, list[str]] = {}
+    listed: dict[str, list[str]] = {}
     assert inventory
     checked = presence.checked.setdefault(cohort.name, {})
     enrolled = digest([(name, each.excluded) for name, each in inventory.roster.people.items()])
@@ -74,8 +92,15 @@ def _add_cohort(
         if raw.participant is None:
             table = inventory.tables[key][raw.table].model_dump(mode="json")
             version = digest(raw.path, fingerprint(raw.path), table, enrolled)
+            is_split = key[0] == "stream" and key[1] in cohort.split
             if version in known:
                 people = owners[version] = known[version]
+            elif (
+                key[0] == "stream"
+                and key[1] in cohort.split
+                and (ids := _ids_in(inventory, key, raw, listed))
+            ):
+                people = owners[version] = ids
             else:
                 checked[key, raw] = found = check_file(inventory, key, raw)
                 people = sorted({*found.people, *(who for who, _ in found.tally.counts)} - {""})
@@ -83,6 +108,9 @@ def _add_cohort(
                     presence.unsure |= {f"{cohort.name}: {way}", f"{cohort.name}: dates", NAMED}
                 else:
                     owners[version] = people
+            if is_split:
+                # Its job is among the first, and will name its faults.
+                checked.setdefault((key, raw), Checked(set(people)))
         presence.add(cohort.name, way, people)
         everyone.update(people)
     presence.add(cohort.name, "enrolled", inventory.attributes)

@@ -12,7 +12,7 @@ from moodtrace.config.questions import load_answered
 from moodtrace.disk import require_room
 from moodtrace.errors import InputError, explained, raise_all
 from moodtrace.plugins import ACTIVE, use_plugins
-from moodtrace.readers.discovery.check import check_files
+from moodtrace.readers.discovery.check import ENOUGH_BEFORE_A_RUN, check_files
 from moodtrace.resources import WORKFLOW
 from moodtrace.steps.features.reading import Reading
 from moodtrace.steps.runtime.presence import find_presence
@@ -115,7 +115,8 @@ def _check(plan: Plan, specs: set[str]) -> None:
             files = dict.fromkeys(
                 file for each in waiting if each.cohort == name for file in each.raw_files()
             )
-            findings = check_files(cohort.inventory, files, _HELD[plan].presence.checked[name])
+            checked = _HELD[plan].presence.checked[name]
+            findings = check_files(cohort.inventory, files, checked, enough=ENOUGH_BEFORE_A_RUN)
             problems += findings.problems
             for warning in findings.warnings:
                 _warn(f"{warning}.")

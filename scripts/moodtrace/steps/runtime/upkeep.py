@@ -9,6 +9,7 @@ from moodtrace.errors import InputError
 from moodtrace.models import MODELS
 from moodtrace.readers.discovery.check import some_of
 from moodtrace.steps.features.reading import Reading
+from moodtrace.steps.features.split import SplitFiles
 from moodtrace.steps.models.fit import Fit
 from moodtrace.steps.report.paper import OfPaper
 from moodtrace.steps.runtime.jobs import is_done
@@ -50,7 +51,8 @@ class Upkeep:
     def _clear_work(self, shared: Mapping[str, str]) -> None:
         """But for the buckets that are unaffected, so that a large study is not read again."""
         work, jobs = Path(self.plan.work), self.plan.jobs
-        changed, readings = jobs.changed(shared), map(jobs.files, jobs.of(Reading))
+        changed = jobs.changed(shared)
+        readings = map(jobs.files, (*jobs.of(SplitFiles), *jobs.of(Reading)))
         kept = {path for own in readings if own[0] not in changed and is_done(*own) for path in own}
         for pattern in _INTERMEDIATES:
             for path in set(work.glob(pattern)) - kept:

@@ -13,7 +13,7 @@ from moodtrace.features.sensing import HOURS
 from moodtrace.features.sensor import Feature
 from moodtrace.features.variants import SENSING, Declared, with_variants
 from moodtrace.features.wearable.actigraph_wear import ActigraphSettings
-from moodtrace.readers.discovery.buckets import bucket_count
+from moodtrace.readers.discovery.buckets import bucket_count, split_streams
 from moodtrace.readers.discovery.inventory import Inventory, Key, take_inventory
 from moodtrace.readers.formats import load_format
 from moodtrace.readers.mapping import Scales
@@ -47,6 +47,8 @@ class CohortPlan:
         self.people_named: dict[str, str] = {}
         """The participants in the user's side tables, each with the table's setting."""
         self.buckets: dict[Key, list[int]] = {}
+        self.split: dict[str, int] = {}
+        """The streams whose files of everyone have a job of their own, and their buckets."""
         self.inventory: Inventory | None = None
         self.simulated: Simulated | None = None
         if self.synthetic:
@@ -60,6 +62,7 @@ class CohortPlan:
         else:
             self.inventory = take_inventory(self.sources, scales)
             self.keys = sorted(key for key, files in self.inventory.files.items() if files)
+            self.split = split_streams(self.inventory, study.buckets)
         self.sensors = [each for each in SENSORS if ("stream", each) in self.keys]
         for sensor in SENSORS:
             self._configure(sensor, study.features.get(sensor, {}))

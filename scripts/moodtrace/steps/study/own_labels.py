@@ -128,7 +128,7 @@ def _of_people(plan: "Plan", own: OwnLabels, tables: list[pd.DataFrame]) -> Iter
         else:
             yield (
                 f"labels.levels.{column}: this column is analysed as an amount, so it has no "
-                "levels. To make its codes categories, give them `labels` under `participants`."
+                "levels. To make its codes categories, give them `values` under `participants`."
             )
 
 

@@ -16,6 +16,7 @@ from moodtrace.steps.features.daily import JoinDays
 from moodtrace.steps.features.gathered import GatherFeatures
 from moodtrace.steps.features.sensor import MeasureSensor
 from moodtrace.steps.features.simulate import Simulate
+from moodtrace.steps.features.split import SplitFiles
 from moodtrace.steps.features.surveys import GatherSurveys
 from moodtrace.steps.features.table import ReadTable
 from moodtrace.steps.models.claim import JudgeClaim
@@ -49,7 +50,15 @@ from moodtrace.steps.windows.pool import PoolWindows
 from moodtrace.tables import Figure, in_order, result_of
 
 Steps = tuple[type[Step], ...]
-_OF_A_COHORT: Steps = (Simulate, MeasureSensor, ReadTable, Enrol, JoinDays, ChartMovement)
+_OF_A_COHORT: Steps = (
+    Simulate,
+    SplitFiles,
+    MeasureSensor,
+    ReadTable,
+    Enrol,
+    JoinDays,
+    ChartMovement,
+)
 _OF_A_PAPER: Steps = (FillPaperTable, DrawPaperFigure, CompareWithPaper)
 # In the order of their notes. A step may ask for the tables of those before it.
 _OF_AN_ANALYSIS: Steps = (
