@@ -7,9 +7,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO
 
+import pyarrow as pa
+
 from moodtrace.readers.rows.tally import Rows, Tally
 
 _BYTES_OF_A_POSITION = 8
+_CODEC = "lz4"
 
 
 @dataclass
@@ -28,7 +31,8 @@ class RowWriter:
 
     def add(self, stream: str, path: str, rows: Rows) -> None:
         self._streams[stream].positions.setdefault(rows.participant, []).append(self._file.tell())
-        pickle.dump((path, rows.columns, rows.devices), self._file, pickle.HIGHEST_PROTOCOL)
+        whole = pickle.dumps((path, rows.columns, rows.devices), pickle.HIGHEST_PROTOCOL)
+        pickle.dump((pa.compress(whole, _CODEC, asbytes=True), len(whole)), self._file)
 
     def count(self, stream: str, dropped: Tally) -> None:
         self._streams[stream].counts.update(dropped.counts)
@@ -59,5 +63,5 @@ class StoredRows:
         with self._path.open("rb") as file:
             for position in self._streams[stream].positions[participant]:
                 file.seek(position)
-                path, columns, devices = pickle.load(file)
+                path, columns, devices = pickle.loads(pa.decompress(*pickle.load(file), _CODEC))
                 yield path, Rows(participant, columns, tally, devices)
