@@ -29,6 +29,12 @@ def run_starts(*keys: Array) -> Bools:
     return starts
 
 
+def sorted_union(*parts: Ints) -> Ints:
+    """Where the parts are sorted, this is many times faster than numpy's, which hashes."""
+    merged = np.sort(np.concatenate(parts), kind="stable")
+    return merged[run_starts(merged)]
+
+
 def ranges(first: Ints, end: Ints) -> tuple[Ints, Ints]:
     """For every number from each `first` up to its `end`: which range it is in, and the number."""
     which = np.arange(len(first)).repeat(end - first)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from moodtrace.arrays import Bools, Ints, run_starts
+from moodtrace.arrays import Bools, Ints, run_starts, sorted_union
 from moodtrace.localtime import DAY, MINUTE, QUARTER, Calendar, Periods
 
 INSIDE = slice(0, None, 2)
@@ -33,7 +33,7 @@ def day_part(
 ) -> Periods:
     """`length` minutes of the clock from each day's minute `start`, and only `within` spans."""
     cuts = [calendar.quarters + minute * MINUTE % QUARTER for minute in (start, start + length)]
-    edges = np.unique(np.concatenate([calendar.changes, *cuts, *(within or ())]))
+    edges = sorted_union(calendar.changes, *cuts, *(within or ()))
     edges = edges[(edges >= calendar.changes[0]) & (edges <= calendar.changes[-1])]
     since = calendar.wall_time(edges) - start * MINUTE
     inside = since % DAY < length * MINUTE

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from moodtrace.arrays import Array, Bools, Ints, ranges, run_starts
+from moodtrace.arrays import Array, Bools, Ints, ranges, run_starts, sorted_union
 from moodtrace.config.observed import Observed
 from moodtrace.features.feature import (
     ACTIVITY,
@@ -172,7 +172,7 @@ class Sensor:
         day, newest = calendar.day(time), np.full(len(calendar), -1)
         np.maximum.at(newest, day, usable["device"].to_numpy())
         trace = self.trace(events)
-        seen = np.union1d(trace.seen, marks(np.sort(self.running(usable))))
+        seen = sorted_union(trace.seen, marks(np.sort(self.running(usable))))
         return Measured(
             self.stream,
             clock,

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from moodtrace.arrays import Bools, Ints, ranges, run_starts
+from moodtrace.arrays import Bools, Ints, ranges, run_starts, sorted_union
 from moodtrace.features.observed.earlier import REFERENCE_DAYS
 from moodtrace.features.observed.silences import (
     Gaps,
@@ -47,7 +47,7 @@ class Phone:
     ) -> None:
         self._traces, self._calendar, self._views, self._peek = traces, calendar, views, peek
         own = [each for name, each in traces.items() if STREAMS[name].from_phone]
-        self.log = Log(np.unique(np.concatenate([each.seen for each in own])), calendar)
+        self.log = Log(sorted_union(*(each.seen for each in own)), calendar)
         self._shutdowns = np.sort(np.concatenate([each.shutdowns for each in own]))
         self._logs: dict[str, Log] = {}
 
