@@ -20,7 +20,7 @@ from moodtrace.undated import with_date_labels
 # Spreadsheets run a cell that starts with one of these.
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _GUARDED = f"^'([{re.escape(''.join(_FORMULA_STARTS))}])"
-_DIGITS, _CELLS_AT_ONCE = 12, 1 << 19
+_DIGITS, _CELLS_AT_ONCE, _COLUMNS_AT_ONCE = 12, 1 << 19, 16
 _TEXT = dict.fromkeys(
     ("participant", "cohort", "feature_set", "outcome_name", "level", "left_out"), "str"
 )
@@ -70,9 +70,15 @@ def read_pickles(path: Path) -> Iterator[Any]:
 
 def read_parquet(path: Path) -> pd.DataFrame:
     # pandas' own reader would load Arrow's dataset layer, a fifth of a short job.
-    table: pd.DataFrame = ParquetFile(path).read(use_threads=False).to_pandas()
+    file = ParquetFile(path, pre_buffer=False)
+    names, parts = file.schema_arrow.names, []
+    # Columns take three times their size while they are read, so only a few are at a time.
+    for start in range(0, max(len(names), 1), _COLUMNS_AT_ONCE):
+        columns = file.read(names[start : start + _COLUMNS_AT_ONCE], use_threads=False)
+        parts.append(columns.to_pandas(use_threads=False))
+    del columns
     pa.default_memory_pool().release_unused()
-    return table
+    return pd.concat(parts, axis=1)
 
 
 def write_parquet(table: pd.DataFrame, path: Path) -> None:

@@ -50,7 +50,9 @@ def fit_models(
     choices = sum(
         len(load_learner(model).candidates(task, grids.get(model, {}))) for model in models
     )
-    folds = list(design.prepared_folds(inner=choices > 1 or calibrated))
+    prepared = design.prepared_folds(inner=choices > 1 or calibrated)
+    # Together they are many times the size of the sample.
+    folds = list(prepared) if len(models) > 1 else prepared
     searches = (
         Search(model, task, metric, grids.get(model, {}), design.procedure.seed) for model in models
     )

@@ -120,7 +120,7 @@ def pool_windows(
     outcomes = outcomes.sort_values(["participant", "date"], ignore_index=True)
     start, end = window_bounds(daily, outcomes, window)
     owner, row = ranges(start, end)
-    values = pd.DataFrame(daily[features].to_numpy(float)[row], columns=features)
+    values = daily[features].take(row).astype(float).reset_index(drop=True)
     squared = [name for name in features if pooling[name] == "pooled_sd"]
     counts = values.groupby(owner).count().reindex(outcomes.index, fill_value=0)
     dates = daily["date"].to_numpy()[row]

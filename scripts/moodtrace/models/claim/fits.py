@@ -19,6 +19,7 @@ BOTH, CONTEXT, BEHAVIOUR = "context and behaviour", "context", "behaviour"
 _CONTEXT_PASSES = 3
 # Most of context's columns matter in no study, and in a small one their noise drowns behaviour.
 _DOUBT_OF_CONTEXT = 20
+_CELLS_AT_ONCE = 2_000_000
 Predictions = Iterator[dict[str, Floats]]
 """For each fold, by what they know, those of its test rows less the training mean."""
 
@@ -37,8 +38,11 @@ def centred(outcomes: Floats, weights: Floats) -> Floats:
 def from_context(
     context: Ranks, weights: Floats, outcomes: Floats, seed: int, doubt: float = _DOUBT_OF_CONTEXT
 ) -> Floats:
-    model, left = KernelRidge.of(context, weights, seed), centred(outcomes, weights)
-    fitted = np.zeros_like(outcomes)
+    return _in_passes(KernelRidge.of(context, weights, seed), centred(outcomes, weights), doubt)
+
+
+def _in_passes(model: KernelRidge, left: Floats, doubt: float) -> Floats:
+    fitted = np.zeros_like(left)
     for _ in range(_CONTEXT_PASSES):
         fitted += model.fitted(left - fitted, doubt)
     return fitted
@@ -61,12 +65,18 @@ class KernelFits:
         behaviour, context = (Ranks(each.to_numpy()) for each in predictors)
         for seed, (train, test) in enumerate(self.folds, start=self.seed * len(self.folds)):
             weights = person_weights(self.person, train)
-            known, left = from_context(context, weights, outcomes, seed), centred(outcomes, weights)
-            model = KernelRidge.of(behaviour, weights, seed)
-            found = {CONTEXT: known, BOTH: known + model.fitted(left - known)}
-            if alone:
-                found[BEHAVIOUR] = model.fitted(left)
-            yield {name: each[test] for name, each in found.items()}
+            of_context, model = (
+                KernelRidge.of(each, weights, seed) for each in (context, behaviour)
+            )
+            parts = []
+            for some in np.array_split(outcomes, 1 + outcomes.size // _CELLS_AT_ONCE, axis=1):
+                known = _in_passes(of_context, left := centred(some, weights), _DOUBT_OF_CONTEXT)
+                found = {
+                    CONTEXT: known[test],
+                    BOTH: known[test] + model.fitted(left - known, rows=test),
+                }
+                parts.append(found | ({BEHAVIOUR: model.fitted(left, rows=test)} if alone else {}))
+            yield {name: np.hstack([each[name] for each in parts]) for name in parts[0]}
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ _SINGLE_SIGNALS = np.array([0.05, 0.3])
 # With more rows or columns than this a kernel is approximated, so the cost stays linear.
 _LINEAR_LANDMARKS, _RADIAL_LANDMARKS = 120, 60
 _TINY = 1e-9
+_ALL = slice(None)
 
 
 class Ranks:
@@ -112,15 +113,15 @@ class KernelRidge:
         kernels.append(_radial(scores, known, landmarks[:_RADIAL_LANDMARKS], random))
         return cls(weights, scores, [_Kernel.of(each, weights) for each in kernels])
 
-    def fitted(self, outcomes: Floats, doubt: float = 1) -> Floats:
-        """For every row and each column of `outcomes`, which have a training mean of 0.
+    def fitted(self, outcomes: Floats, doubt: float = 1, rows: Ints | slice = _ALL) -> Floats:
+        """For these rows and each column of `outcomes`, which have a training mean of 0.
 
         `doubt` is the prior odds of no link against each other kind of candidate.
         """
         if not self.kernels:
-            return np.zeros_like(outcomes)
+            return np.zeros_like(outcomes[rows])
         weighted, people = outcomes * self.weights[:, None], self.weights.sum()
-        total = np.maximum((weighted * outcomes).sum(axis=0), _TINY)
+        total = np.maximum(np.einsum("ij,ij->j", weighted, outcomes), _TINY)
 
         def evidence(explained: Floats, complexity: Floats, candidates: int) -> Floats:
             """The log of a candidate's marginal likelihood against no link, and of its prior."""
@@ -142,9 +143,9 @@ class KernelRidge:
         shares = softmax(np.vstack([*logs, np.full_like(total, np.log(doubt))]), axis=0)
         shares = np.split(shares, np.cumsum([len(each) for each in logs]))
         of_singles = sum(each[:, None] * share for each, share in zip(shrunk, shares, strict=False))
-        fitted: Floats = self.singles @ (alone * of_singles)
+        fitted: Floats = self.singles[rows] @ (alone * of_singles)
         for kernel, (products, shrinking), share in zip(
             self.kernels, fits, shares[len(shrunk) :], strict=False
         ):
-            fitted += kernel.columns @ (products * (shrinking.T @ share))
+            fitted += kernel.columns[rows] @ (products * (shrinking.T @ share))
         return fitted

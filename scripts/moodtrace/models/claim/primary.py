@@ -40,7 +40,7 @@ from moodtrace.windows.sample import Sample
 # The folds of a small study are drawn more often, as there they matter more and cost less.
 _PEOPLE_OVER_REPEATS, _LEAST_REPEATS = 800, 2
 _LEAST_PEOPLE = 5
-_MOST_CELLS = 3_000_000
+_MOST_CELLS = 20_000_000
 
 
 class Claim:
@@ -69,7 +69,7 @@ class Claim:
             sample, features, as_context, vouched_for, forecast=self.forecast
         )
         self.disguised = list(self.roles["predictor"][self.roles["role"] == DISGUISED])
-        self.outcomes = sample.values(["label" if sample.has_classes else "outcome"])
+        self.outcomes = sample.values([sample.target])
         if sample.classes:
             self.outcomes = 1.0 * (sample.values(["class"]) == np.arange(len(sample.classes)))
         wanted = 0 if models else min(_PEOPLE_OVER_REPEATS // (self.person.max() + 1), most_repeats)
@@ -97,8 +97,8 @@ class Claim:
         weights = self.weights[test]
         if self.metric == "auc":
             return pairs_in_order(outcomes[test], predicted, weights, each_row=each_row)
-        departures = centred(outcomes, person_weights(self.person, train))[test]
-        return error_saved(departures, predicted, weights)
+        trained = person_weights(self.person, train)
+        return error_saved(outcomes[test] - trained @ outcomes / trained.sum(), predicted, weights)
 
     @cached_property
     def _by_fold(self) -> dict[str, list[Floats]]:

@@ -65,7 +65,7 @@ def donors_alike(sample: Sample, expected: Floats, seed: int) -> Iterator[Ints]:
     """
     person, place, first, size = _positions(sample)
     level, random = np.bincount(person, expected) / size, np.random.default_rng(seed)
-    outcomes = sample.values(["label" if sample.has_classes else "outcome"])[:, 0]
+    outcomes = sample.values([sample.target])[:, 0]
     # Whose expectations differ by much less than people's outcomes do, those are alike.
     slack = _ALIKE * (np.bincount(person, outcomes) / size).std()
     while True:

@@ -91,7 +91,7 @@ class Design:
         self._matrices: dict[str, tuple[Floats, list[str]]] = {}
         self.sample, self.feature_sets, self.procedure = sample, feature_sets, procedure
         self.notes: list[str] = []
-        self.y = sample.values(["label" if sample.has_classes else "outcome"])[:, 0]
+        self.y = sample.values([sample.target])[:, 0]
         self._day = as_days(sample.rows["date"].to_numpy())
         # The models of each of many classes must share their folds.
         strata = sample.values(["class"])[:, 0] if sample.classes else self.y
