@@ -12,6 +12,8 @@ from moodtrace.models.learner import Learner, Split, load_learner
 from moodtrace.models.scoring.metrics import TUNING
 from moodtrace.models.validation.racing import race
 
+FEWER = [(1, 10), (1, 40), (2, 10), (2, 40)]
+
 
 def run(errors, people, **options):
     """A candidate's error on each split is given, and so is known. Also counts the fits."""
@@ -24,7 +26,7 @@ def run(errors, people, **options):
 
     zeros = np.zeros(people)
     inner = [
-        Split(None, None, None, zeros, None, np.arange(people) + number * people, [])
+        Split(None, zeros, None, zeros, None, np.arange(people) + number * people, [])
         for number in range(len(errors))
     ]
     candidates = [{"at": at} for at in range(len(errors[0]))]
@@ -69,15 +71,16 @@ def test_trees_cut_back_are_the_shallow_trees(task):
     forest = load_learner("random_forest")
     candidates = forest.candidates(task, {"n_estimators": [2, 5], "max_depth": [1, 4, None]})[:-1]
     np.testing.assert_allclose(
-        forest.shared_in_race(forest, task, split, candidates, 3),
+        forest.shared_when_large(forest, task, split, candidates, 3),
         replace(forest, shared=None).sweep(task, split, candidates, 3),
     )
 
 
 @pytest.mark.parametrize(
-    ("people", "grown", "best"), [(100, [(1, 10), (1, 40), (2, 10), (2, 40)], 2), (10, None, 1)]
+    ("people", "rows", "grown", "best"),
+    [(100, 9, FEWER, 2), (10, 500, FEWER, 2), (10, 499, None, 1)],
 )
-def test_in_a_large_study_a_small_forest_speaks_for_the_largest(people, grown, best):
+def test_in_a_large_study_a_small_forest_speaks_for_the_largest(people, rows, grown, best):
     """Here trees beyond the first 40 change nothing, and shallow ones are better."""
     tried = []
 
@@ -86,8 +89,10 @@ def test_in_a_large_study_a_small_forest_speaks_for_the_largest(people, grown, b
         return np.array([[depth + 1 / min(trees, 40)] * people for depth, trees in tried[-1]])
 
     grid = {"max_depth": [1, 2], "n_estimators": [10, 50, 500]}
-    forest = replace(load_learner("random_forest"), shared=sweep, inner_trees=40)
-    inner = [Split(None, None, None, np.zeros(people), None, np.arange(people), [])] * 2
+    forest = replace(
+        load_learner("random_forest"), shared=sweep, shared_when_large=None, inner_trees=40
+    )
+    inner = [Split(None, np.zeros(rows), None, np.zeros(people), None, np.arange(people), [])] * 2
     candidates = forest.candidates("regression", grid)
     assert race(forest, "regression", inner, candidates, TUNING["mae"], 1)[0] == best
     assert tried == [grown or list(product(*grid.values()))] * 2

@@ -119,7 +119,7 @@ def test_cross_validation_scores_rows_that_the_forest_did_not_see():
     x, noise = random.normal(size=(300, 20)), random.normal(size=300)
     rules = [Rule(1, "variance"), Rule(20, "variance")]
     few, every = cross_validated_errors(
-        x, 5 * np.sign(x[:, 0]) + noise, np.ones(300), rules, 3, 100, random
+        x, 5 * np.sign(x[:, 0]) + noise, rules, 3, 100, random
     ).mean(axis=1)
     # Nothing can predict the noise, and one feature in twenty seldom finds the step.
     assert noise.var() < every < 2 < few

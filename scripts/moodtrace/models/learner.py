@@ -45,7 +45,7 @@ class Learner:
     """As a classifier it gives distances from a boundary, which are then made probabilities."""
     takes_people: bool = False
     """Its `fit` and its predictions take each row's person as `groups`."""
-    shared_in_race: Sweep | None = None
+    shared_when_large: Sweep | None = None
     """A quicker `shared`, whose predictions are those of fits that are about as good."""
     inner_trees: int | None = None
     """For a forest, the most trees that it grows in the inner folds of a large study."""

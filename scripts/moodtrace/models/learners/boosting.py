@@ -12,7 +12,7 @@ from moodtrace.models.learner import Learner, Parameters, Split, sharing_all_but
 
 # The usual 256 bins take twice the time, and a study has too few rows to fill them.
 _BINS = 64
-_BINS_IN_RACE = 32
+_BINS_WHEN_LARGE = 32
 
 
 def _xgboost(task: Task, seed: int) -> Any:
@@ -46,5 +46,5 @@ XGBOOST = Learner(
     _xgboost,
     {"learning_rate": [0.01, 0.1, 1], "n_estimators": [10, 100, 200], "max_depth": [3, 5, 7]},
     partial(_shared_rounds, _BINS),
-    shared_in_race=partial(_shared_rounds, _BINS_IN_RACE),
+    shared_when_large=partial(_shared_rounds, _BINS_WHEN_LARGE),
 )

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import xgboost
 
-from moodtrace.arrays import Array, Floats, Ints
+from moodtrace.arrays import Floats, Ints
 from moodtrace.models.rolling.forests import (
     Rule,
     candidate_rules,
@@ -77,27 +77,24 @@ def _personal(series: Series, own: Ints, row: int, random: np.random.Generator) 
 def _step_forecasts(
     series: Series, x: Floats, known: Ints, rows: Ints, seed: int, tuned: bool, folds: int | None
 ) -> Iterable[dict[str, object]]:
-    """`x` has the known rows, then the others. Without `folds`, these people share candidates."""
+    """`x` has the known rows, then the others. These people share the candidates' forests."""
     settings, y, step = series.settings, series.y[known], int(series.step[rows[0]])
     rules = candidate_rules(x.shape[1]) if tuned else [Rule(max(x.shape[1] // 3, 1), "extratrees")]
     latest = np.arange(len(known))[-settings.most_others :]
     errors = np.zeros((len(rules), len(known)))
-    if len(rules) > 1 and not folds:
-        errors[:, latest] = out_of_bag_errors(
-            x[latest], y[latest], rules, np.random.default_rng([seed, step])
+    if len(rules) > 1:
+        tried, random = (x[latest], y[latest], rules), np.random.default_rng([seed, step])
+        errors[:, latest] = (
+            cross_validated_errors(*tried, folds, settings.trees, random)
+            if folds
+            else out_of_bag_errors(*tried, random)
         )
     for place, row in enumerate(rows, start=len(known)):
         random = np.random.default_rng([seed, step, series.person[row]])
         is_own = series.person[known] == series.person[row]
         weights = np.where(is_own, 1, settings.others_weight)
         used = np.union1d(np.flatnonzero(is_own), np.flatnonzero(~is_own)[-settings.most_others :])
-        loss: Array = errors @ weights
-        if folds:
-            own = x[used], y[used], weights[used]
-            loss = (
-                cross_validated_errors(*own, rules, folds, settings.trees, random) @ weights[used]
-            )
-        rule = rules[int(loss.argmin())]
+        rule = rules[int((errors @ weights).argmin())]
         yield {
             "row": row,
             "weighted_forest": _forest(

@@ -9,7 +9,7 @@ from moodtrace.models.learners.trees import TreeGrower
 
 _TUNING_TREES = 12
 # In cross-validation a candidate has this many times fewer trees than the final forest.
-_FEWER_TREES = 8
+_FEWER_TREES = 2
 _SPLIT_RULES = ("variance", "extratrees")
 
 
@@ -58,18 +58,12 @@ def out_of_bag_errors(
 
 
 def cross_validated_errors(
-    x: Floats,
-    y: Floats,
-    weights: Floats,
-    rules: list[Rule],
-    folds: int,
-    trees: int,
-    random: np.random.Generator,
+    x: Floats, y: Floats, rules: list[Rule], folds: int, trees: int, random: np.random.Generator
 ) -> Floats:
-    """Rules x rows: the squared error of a small weighted forest grown on the other folds."""
+    """Rules x rows: the squared error of a smaller forest grown on the other folds."""
     fold, errors = random.permutation(len(y)) % folds, np.empty((len(rules), len(y)))
     for held_out in (fold == each for each in np.unique(fold)):
-        bags = draw_bags(weights[~held_out], max(trees // _FEWER_TREES, 2), random)
+        bags = draw_bags(np.ones((~held_out).sum()), max(trees // _FEWER_TREES, 2), random)
         seed = int(random.integers(2**31))
         for number, rule in enumerate(rules):
             predicted = grow(x[~held_out], y[~held_out], x[held_out], rule, bags, seed)

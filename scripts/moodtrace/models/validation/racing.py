@@ -12,18 +12,24 @@ from moodtrace.models.learner import Learner, Parameters, Split
 LEAST_PEOPLE = 100
 """Candidates are scored on this many held-out people before each cut."""
 LEAST_CANDIDATES = 10
+LEAST_ROWS = 500
+"""With this many training rows, or with enough people for a race, candidates are fitted quicker."""
 _FINALISTS = 3
 _KEEP_ONE_IN = 3
 _CLOSE = 0.04
 """A candidate within this share of the best score stays, whatever its rank."""
 
 
-def _is_large(inner: Sequence[Split]) -> bool:
+def _has_many_people(inner: Sequence[Split]) -> bool:
     return len(set().union(*(split.test_person.tolist() for split in inner[:-1]))) >= LEAST_PEOPLE
 
 
+def _is_large(inner: Sequence[Split]) -> bool:
+    return _has_many_people(inner) or any(len(split.train_y) >= LEAST_ROWS for split in inner)
+
+
 def is_raced(inner: Sequence[Split], candidates: list[Parameters]) -> bool:
-    return len(candidates) >= LEAST_CANDIDATES and _is_large(inner)
+    return len(candidates) >= LEAST_CANDIDATES and _has_many_people(inner)
 
 
 def inner_trees(learner: Learner, inner: Sequence[Split]) -> int | None:
@@ -56,16 +62,16 @@ def race(
 ) -> tuple[int, float, list[Floats]]:
     """The best candidate's index, its mean inner score and its predictions on each split.
 
-    A higher `score` is better, and of equals the first wins. With few people or few candidates,
+    A higher `score` is better, and of equals the first wins. In a small study,
     every candidate is tried on every split, as in scikit-learn's GridSearchCV.
     """
     racing = not exhaustive and is_raced(inner, candidates)
-    if racing:
-        learner = replace(learner, shared=learner.shared_in_race or learner.shared)
     tried = dict(enumerate(candidates))
-    if not exhaustive and (most := inner_trees(learner, inner)):
+    if not exhaustive and _is_large(inner):
+        learner = replace(learner, shared=learner.shared_when_large or learner.shared)
         # More trees are never worse on average, so a small forest can speak for a large one.
-        tried = _with_fewer_trees(learner, task, candidates, most)
+        if most := learner.inner_trees:
+            tried = _with_fewer_trees(learner, task, candidates, most)
     running = np.array(list(tried))
     scores = np.full((len(inner), len(candidates)), np.nan)
     predictions: list[dict[int, Floats]] = []
