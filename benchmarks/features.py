@@ -4,28 +4,16 @@ python benchmarks/features.py --people 100 --days 60 --peer-python VENV_WITH_NII
 """
 
 import argparse
-import resource
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
 import pandas as pd
 
 from moodtrace.config.simulation import Simulation
-from moodtrace.resources import WORKFLOW
 from moodtrace.simulate.study import write_study
+from timing import snakemake, timed
 
 ZONE = "Europe/Helsinki"
-
-
-def cpu_seconds(command: list[str], folder: Path) -> float:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
-    if done.returncode:
-        sys.exit(done.stderr)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
 def main() -> None:
@@ -54,21 +42,13 @@ def main() -> None:
         rows = sum(path.read_bytes().count(b"\n") - 1 for path in folder.glob("data/*/*.csv"))
         (folder / "study.yaml").write_text("name: bench\ndata: {format: aware, path: data}\n")
         target = "results/bench/features/daily.csv"
-        snakemake = [
-            sys.executable,
-            "-m",
-            "snakemake",
-            target,
-            "--snakefile",
-            str(WORKFLOW / "Snakefile"),
-        ]
-        ours = cpu_seconds([*snakemake, "--configfile", "study.yaml", "--cores", "2"], folder)
+        ours = snakemake(folder, target, "--configfile", "study.yaml").cpu
         features = pd.read_csv(folder / target).shape[1] - 2
         print(f"{options.people} people x {options.days} days, {rows:,} rows")
         print(f"moodtrace: {ours:.1f} CPU s for {features} features")
         if options.peer_python:
             script = str(Path(__file__).with_name("niimpy_features.py").resolve())
-            peer = cpu_seconds([options.peer_python, script, "data", ZONE], folder)
+            peer = timed([options.peer_python, script, "data", ZONE], folder).cpu
             print(f"niimpy: {peer:.1f} CPU s; ratio {peer / ours:.1f}x")
 
 

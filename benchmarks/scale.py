@@ -1,16 +1,14 @@
 """How time and memory grow with a study, through the whole Snakemake command.
 
 python benchmarks/scale.py run --people 100 1000    # raw files to report, by rule
-python benchmarks/scale.py plan --people 10000      # planning, a no-op, and one more person
+python benchmarks/scale.py features --people 1000 --one-file
+python benchmarks/scale.py plan --people 10000      # planning, the check, a no-op, one more person
 """
 
 import argparse
 import json
 import re
-import resource
 import shutil
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
@@ -18,9 +16,9 @@ import pandas as pd
 import yaml
 
 from moodtrace.config.simulation import Simulation
-from moodtrace.resources import WORKFLOW
 from moodtrace.simulate.study import write_study
 from moodtrace.storage import write_text
+from timing import Cost, moodtrace, snakemake
 
 STREAMS = ["screen", "calls", "apps", "location"]
 FEATURES = "results/scale/features/daily.csv"
@@ -28,21 +26,18 @@ _JOB = re.compile(r"^(?:local)?rule (\w+):\n(?:    .*\n)*?    log: (.+)$", re.MU
 _COST = re.compile(r"([\d.]+) CPU s and at most (\d+) MB")
 
 
-def snakemake(folder: Path, *arguments: str) -> tuple[float, str]:
-    """The CPU seconds of the command and all its jobs, and what it printed."""
-    command = [sys.executable, "-m", "snakemake", *arguments, "--snakefile", WORKFLOW / "Snakefile"]
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    done = subprocess.run(
-        [*command, "--configfile", "study.yaml", "--cores", "2"],
-        cwd=folder,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-    )
-    if done.returncode:
-        sys.exit(done.stdout)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, done.stdout
+def run(folder: Path, *arguments: str) -> Cost:
+    return snakemake(folder, *arguments, "--configfile", "study.yaml")
+
+
+def in_one_file_each(data: Path) -> None:
+    """As a database's dump has them: a file a table, with everyone's rows."""
+    for own in sorted(data.glob("*/*.csv")):
+        header, *rows = own.read_text().splitlines(keepends=True)
+        with (data / own.name).open("a") as file:
+            file.write("" if file.tell() else f"participant,{header}")
+            file.writelines(f"{own.parent.name},{row}" for row in rows)
+        own.unlink()
 
 
 def prepare(folder: Path, simulation: Simulation, analyses: dict[str, object]) -> None:
@@ -68,18 +63,19 @@ def cost_by_rule(folder: Path, output: str) -> pd.DataFrame:
     )
 
 
-def whole_run(folder: Path, people: int, days: int, claim: int) -> tuple[float, pd.DataFrame]:
-    analysis = {"outcome": {"survey": "phq9", "cutoff": 10}, "permutation_test": {"claim": claim}}
-    simulation = Simulation(people=people, days=days, streams=STREAMS, dropout=0)
-    prepare(folder, simulation, {"main": analysis})
-    size = sum(path.stat().st_size for path in folder.glob("data/*/*"))
-    features, first = snakemake(folder, FEATURES)
-    rest, second = snakemake(folder)
-    print(
-        f"{people} people x {days} days, {size / 1e6:,.0f} MB: {features:.1f} CPU s to the "
-        f"features, and {rest:.1f} more to the report"
-    )
-    return features, cost_by_rule(folder, first + second)
+def whole_run(folder: Path, people: int, options: argparse.Namespace) -> tuple[float, pd.DataFrame]:
+    simulation = Simulation(people=people, days=options.days, streams=STREAMS, dropout=0)
+    prepare(folder, simulation, {"main": {"outcome": {"survey": "phq9", "cutoff": 10}}})
+    if options.one_file:
+        in_one_file_each(folder / "data")
+    size = sum(path.stat().st_size for path in folder.glob("data/**/*.csv"))
+    print(f"{people} people x {options.days} days, {size / 1e6:,.0f} MB")
+    costs = [run(folder, FEATURES)]
+    print(f"to the features: {costs[0]}", flush=True)
+    if options.what == "run":
+        costs.append(run(folder))
+        print(f"then to the report: {costs[1]}", flush=True)
+    return costs[0].cpu, cost_by_rule(folder, "".join(each.output for each in costs))
 
 
 def files_read(folder: Path, output: str) -> set[str]:
@@ -114,44 +110,43 @@ def planning(folder: Path, people: int) -> None:
                 rows.write(f"P{number},{attributes}\n")
 
     enrol(range(1, people))
-    seconds, output = snakemake(folder, "--dry-run")
+    seconds, *_, output = run(folder, "--dry-run")
     everything = files_read(folder, output)
     print(f"{people} people, {len(everything):,} files, {len(_JOB.findall(output))} jobs")
     print(f"planning: {seconds:.1f} CPU s")
+    print(f"the first check: {moodtrace(folder, 'check', 'study.yaml', '--quick')}")
     for outputs in re.findall("^    output: (.+)$", output, re.MULTILINE):
         for path in outputs.split(", "):
             write_text("", folder / path)
-    snakemake(folder, "--touch", "--forceall", "--no-hooks")
-    seconds, output = snakemake(folder)
+    run(folder, "--touch", "--forceall", "--no-hooks")
+    seconds, *_, output = run(folder)
     assert "Nothing to be done" in output
     print(f"nothing to do: {seconds:.1f} CPU s")
     enrol(range(people, people + 1))
-    seconds, output = snakemake(folder, "--dry-run")
+    seconds, *_, output = run(folder, "--dry-run")
     share = len(files_read(folder, output)) / len(everything)
     print(f"one more person: planned in {seconds:.1f} CPU s; {share:.1%} of files are read again")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("what", choices=["run", "plan"])
+    parser.add_argument("what", choices=["run", "features", "plan"])
     parser.add_argument("--people", type=int, nargs="+", required=True)
     parser.add_argument("--days", type=int, default=60)
-    parser.add_argument("--claim", type=int, default=0, help="permutations of the primary claim")
+    parser.add_argument("--one-file", action="store_true", help="a file a stream, not a person")
     parser.add_argument("--keep", type=Path, help="a folder in which to keep the studies")
     options = parser.parse_args()
+    kind = "plan" if options.what == "plan" else "dump" if options.one_file else "run"
     with tempfile.TemporaryDirectory() as scratch:
         folders = {
-            people: Path(options.keep or scratch, f"{options.what}_{people}_{options.days}")
+            people: Path(options.keep or scratch, f"{kind}_{people}_{options.days}")
             for people in options.people
         }
         if options.what == "plan":
             for people, folder in folders.items():
                 planning(folder, people)
             return
-        runs = {
-            people: whole_run(folder, people, options.days, options.claim)
-            for people, folder in folders.items()
-        }
+        runs = {people: whole_run(folder, people, options) for people, folder in folders.items()}
     print(pd.concat({people: rules for people, (_, rules) in runs.items()}, axis=1).to_string())
     fewest, most = min(runs), max(runs)
     print(f"features: {runs[most][0] / runs[fewest][0]:.1f}x for {most / fewest:g}x the people")

@@ -1,6 +1,6 @@
 """Each phone sensor's job at its real rate and two sizes: CPU seconds and peak memory.
 
-python benchmarks/sensors.py [accelerometer ...] [--days 7] [--shuffled] [--dump 4]
+python benchmarks/sensors.py [accelerometer ...] [--days 7]
 
 The job is the workflow's own command. The smaller size is a quarter of the larger, and a run on
 a few rows gives the start-up time, which is taken off before dividing by the rows.
@@ -20,6 +20,7 @@ from pyarrow import csv
 from scipy.io import wavfile
 
 from moodtrace.resources import WORKFLOW
+from timing import timed
 
 START = 1_709_510_400_000
 DAY = 86_400_000
@@ -126,34 +127,15 @@ def write_rows(path: Path, time: np.ndarray, columns: dict[str, Draw], device: s
             )
 
 
-def measured(command: list[str], folder: Path) -> tuple[float, float]:
-    """CPU seconds and peak MB. A process inherits its parent's peak, so a small one starts it."""
-    starter = (
-        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True); "
-        "used = resource.getrusage(resource.RUSAGE_CHILDREN); "
-        "print(used.ru_utime + used.ru_stime, used.ru_maxrss)"
-    )
-    done = subprocess.run(
-        [sys.executable, "-c", starter, *command], cwd=folder, capture_output=True, text=True
-    )
-    if done.returncode:
-        sys.exit(done.stderr)
-    seconds, peak = map(float, done.stdout.split()[-2:])
-    return seconds, peak * (1 if sys.platform == "darwin" else 1024) / 1e6
-
-
-def run(sensor: str, rows: int, options: argparse.Namespace) -> tuple[int, float, float]:
+def run(sensor: str, rows: int) -> tuple[int, float, float]:
     """All people's rows, and the job's CPU seconds and MB, for this many rows a person."""
     rate, people, columns = SENSORS[sensor]
-    people = options.dump or people
     name = "screen" if sensor == "phone_sleep" else sensor
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         for person in range(people):
             time, device = START + np.arange(rows) * (DAY // rate), f"{person:036}"
-            if options.shuffled:
-                RANDOM.shuffle(time)
-            own = folder / "data" / ("" if options.dump else device)
+            own = folder / "data" / device
             if sensor == "voice":
                 write_recordings(own / "voice", time)
             else:
@@ -162,8 +144,8 @@ def run(sensor: str, rows: int, options: argparse.Namespace) -> tuple[int, float
             "name: bench\nbuckets: 1\n"
             "data: {format: aware, path: data, timezone: Europe/Helsinki, participants: none}\n"
         )
-        command = job_command(sensor, folder)
-        return people * rows, *measured(command, folder)
+        cost = timed(job_command(sensor, folder), folder)
+        return people * rows, cost.cpu, cost.megabytes
 
 
 def job_command(sensor: str, folder: Path) -> list[str]:
@@ -183,16 +165,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sensors", nargs="*", default=list(SENSORS))
     parser.add_argument("--days", type=int, help="default: 7, 28 or 360, by the sensor's rate")
-    parser.add_argument("--shuffled", action="store_true", help="rows in no order")
-    parser.add_argument("--dump", type=int, help="this many people, all in one file")
     options = parser.parse_args()
     print("| Sensor | Rows a day | Rows | CPU s | MB | Rows | CPU s | MB | µs a row |")
     print("| --- " * 9 + "|")
     for sensor in options.sensors:
         rate = SENSORS[sensor][0]
         days = options.days or (7 if rate >= 86_400 else 28 if rate >= 1440 or rate == 1 else 360)
-        start_up = run(sensor, 1, options)[1]
-        sizes = [run(sensor, rate * days // part, options) for part in (4, 1)]
+        start_up = run(sensor, 1)[1]
+        sizes = [run(sensor, rate * days // part) for part in (4, 1)]
         cells = " | ".join(f"{rows:,} | {seconds:.1f} | {mb:.0f}" for rows, seconds, mb in sizes)
         each = ", ".join(f"{1e6 * (seconds - start_up) / rows:.1f}" for rows, seconds, _ in sizes)
         print(f"| `{sensor}` | {rate:,} | {cells} | {each} |", flush=True)

@@ -40,6 +40,6 @@ def test_every_benchmark_has_a_tiny_run():
     listed = {
         line.split()[0] for line in (WORKFLOW / "benchmarks/tiny.txt").read_text().splitlines()
     }
-    # One only defines studies, and the other runs in its peer's environment.
-    others = {"claim_studies.py", "niimpy_features.py"}
+    # Two only serve the others, and one runs in its peer's environment.
+    others = {"claim_studies.py", "timing.py", "niimpy_features.py"}
     assert listed | others == {path.name for path in WORKFLOW.glob("benchmarks/*.py")}
