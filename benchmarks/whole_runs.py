@@ -46,10 +46,8 @@ def grid(folder: Path, people: int) -> Costs:
 
 
 def example(folder: Path, name: str, *options: str) -> Costs:
-    yield (
-        name,
-        snakemake(folder, *options, "--configfile", WORKFLOW / f"config/examples/{name}.yaml"),
-    )
+    config = WORKFLOW / f"config/examples/{name}.yaml"
+    yield name, snakemake(folder, *options, "--configfile", config)
 
 
 def main() -> None:

@@ -81,6 +81,13 @@ def read_parquet(path: Path) -> pd.DataFrame:
     return pd.concat(parts, axis=1)
 
 
+def read_parts(paths: Iterable[Path]) -> pd.DataFrame:
+    """A table from its buckets. The empty ones lack most columns, and would change their types."""
+    parts = list(map(read_parquet, paths))
+    filled = [part for part in parts if len(part)] or parts[:1]
+    return pd.concat(filled, ignore_index=True) if filled else pd.DataFrame()
+
+
 def write_parquet(table: pd.DataFrame, path: Path) -> None:
     with replacing(path) as scratch:
         table.to_parquet(scratch, index=False)

@@ -10,13 +10,11 @@ import pandas as pd
 
 from moodtrace.arrays import Floats
 from moodtrace.errors import InputError
-from moodtrace.features.holding import read_until
+from moodtrace.features.holding import POLLED, read_until
 from moodtrace.features.reducing import ReducingSensor
 from moodtrace.features.sensor import OBSERVED, Feature, Sensor, Values
-from moodtrace.localtime import DAY, HOUR, MINUTE, Calendar
+from moodtrace.localtime import DAY, HOUR, Calendar
 from moodtrace.plugins import failure
-
-_HOLDS = 30 * MINUTE, 3 * HOUR
 
 
 class AddedFeature(NamedTuple):
@@ -66,6 +64,6 @@ def plain_sensor(*, readings: bool) -> Sensor:
 
     def compute(rows: pd.DataFrame, calendar: Calendar, settings: Any) -> Values:
         time = rows["time"].to_numpy()
-        return {OBSERVED: calendar.minutes(time, read_until(time, *_HOLDS))} if readings else {}
+        return {OBSERVED: calendar.minutes(time, read_until(time, *POLLED))} if readings else {}
 
-    return Sensor((), compute, lookback=lambda settings: _HOLDS[1])
+    return Sensor((), compute, lookback=lambda settings: POLLED[1])

@@ -4,11 +4,13 @@ import numpy as np
 import pandas as pd
 
 from moodtrace.arrays import Floats, Ints, run_starts
-from moodtrace.localtime import MINUTE, Calendar, covered
+from moodtrace.localtime import HOUR, MINUTE, Calendar, covered
 
 # One missed reading is bridged, with room for jitter.
 _BRIDGED_GAPS = 2.2
 _RECENT_GAPS = 12
+POLLED = 30 * MINUTE, 3 * HOUR
+"""The least and the most that a reading holds, of a sensor that is asked now and then."""
 
 
 def usual_gap(time: Ints, step: int, longest: float) -> Floats:

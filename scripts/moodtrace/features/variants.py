@@ -25,7 +25,7 @@ class Declared(NamedTuple):
     stream: str
     feature: Feature
     base: str = ""
-    """The feature that it is derived from, by"""
+    """The feature that it is derived from, by a segment or a scaling."""
     segment: str = ""
     scaling: str = ""
     circular: bool = False

@@ -63,7 +63,7 @@ def effect_plot(
     )
     for panel, protocol in zip(axes[0], protocols, strict=True):
         own = table[table["protocol"] == protocol]
-        own = own.assign(filled=own[adjusted_p] < 0.05, series=own[series] if series else "")
+        own = own.assign(filled=own[adjusted_p] <= 0.05, series=own[series] if series else "")
         own = own.assign(alone=own["series"].nunique() == 1)
         handles = intervals(
             panel,
@@ -88,7 +88,7 @@ def effect_plot(
         else ""
     )
     caption = (
-        f"{what}. Lines are 95% intervals. A filled marker has a p-value under 0.05 after "
+        f"{what}. Lines are 95% intervals. A filled marker has a p-value of 0.05 or less after "
         f"{_CORRECTIONS[adjusted_p]} correction; the intervals are not corrected.{cut}{chosen}"
     )
     return Drawing(figure, table, caption + caution(table))

@@ -149,11 +149,11 @@ def odds_ratios(table: pd.DataFrame, context: Context) -> Drawing | None:
         return None
     features, chosen = _strongest(table, _MOST_FEATURES)
     table = table[table["feature"].isin(features)]
-    table = table.assign(row=table["feature"], filled=table["p_holm"] < 0.05)
+    table = table.assign(row=table["feature"], filled=table["p_holm"] <= 0.05)
     rows = list(table.drop_duplicates("feature").sort_values("odds_ratio", ascending=False)["row"])
     caption = (
         f"Markers are odds ratios of {target_of(table, context.labels)} for one SD more of each "
-        "feature, and lines are 95% intervals. A filled marker has p under 0.05 after Holm's "
+        "feature, and lines are 95% intervals. A filled marker has p of 0.05 or less after Holm's "
         f"correction; the intervals are not corrected.{chosen}"
     )
     return _ratios(
@@ -171,7 +171,7 @@ def quartiles(table: pd.DataFrame, context: Context) -> Drawing | None:
         return None
     features, chosen = _strongest(table, _MOST_BY_QUARTILE)
     trend = table.groupby(["protocol", "weighting", "feature"])["p_holm"].transform("last")
-    table = table.assign(row=table["feature"] + "\t" + table["term"], filled=trend < 0.05)
+    table = table.assign(row=table["feature"] + "\t" + table["term"], filled=trend <= 0.05)
     table = table[table["feature"].isin(features) & (table["term"] != "trend")]
     rows = []
     for feature in features:
@@ -180,7 +180,7 @@ def quartiles(table: pd.DataFrame, context: Context) -> Drawing | None:
     caption = (
         f"Markers are odds ratios of {target_of(table, context.labels)} for each quartile of a "
         "feature against its lowest, and lines are 95% intervals. Markers are filled where the "
-        "feature's trend has p under 0.05 after Holm's correction; the intervals are not "
+        "feature's trend has p of 0.05 or less after Holm's correction; the intervals are not "
         f"corrected.{chosen}"
     )
 

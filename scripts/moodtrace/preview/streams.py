@@ -16,7 +16,7 @@ from moodtrace.readers.discovery.people import Roster
 from moodtrace.readers.rows.tally import KEPT
 from moodtrace.report.words import counted
 from moodtrace.steps.study.cohort import CohortPlan
-from moodtrace.storage import read_parquet
+from moodtrace.storage import read_parquet, read_parts
 from moodtrace.undated import is_invented
 
 _DAYS_OF_GRACE = 2
@@ -26,11 +26,6 @@ _LEAST_SHARE_OF_DAYS = 0.2
 # People do cut a long record down to a study's dates, but hardly to less than this.
 _LEAST_SHARE_IN_DATES = 0.1
 _LEAST_SHARE_SHOWN = 0.01
-
-
-def read_parts(cohort: CohortPlan, key: Key, suffix: str = "") -> pd.DataFrame:
-    parts = list(map(read_parquet, cohort.parts(key, suffix)))
-    return pd.concat([part for part in parts if len(part)] or parts[:1], ignore_index=True)
 
 
 @dataclass(frozen=True)
@@ -45,10 +40,10 @@ class StreamSummary:
 
     @classmethod
     def read(cls, cohort: CohortPlan, key: Key, coverage: pd.DataFrame | None) -> "StreamSummary":
-        rows = read_parts(cohort, key, ".rows").groupby("reason")["rows"].sum()
+        rows = read_parts(cohort.parts(key, ".rows")).groupby("reason")["rows"].sum()
         days = None
         if key[0] == "survey":
-            days = read_parts(cohort, key)[["participant", "date"]].assign(has_features=True)
+            days = read_parts(cohort.parts(key))[["participant", "date"]].assign(has_features=True)
         elif coverage is not None:
             own = coverage[coverage["stream"] == key[1]]
             has_rows = own["hours"].fillna(own["reason"].ne(NO_ROWS).astype(float)) > 0

@@ -8,9 +8,9 @@ import pandas as pd
 
 from moodtrace.config.rows import Window
 from moodtrace.features.sensing import KEYS
-from moodtrace.preview.streams import coverage_path, read_parts
+from moodtrace.preview.streams import coverage_path
 from moodtrace.steps.study.cohort import CohortPlan
-from moodtrace.storage import read_parquet
+from moodtrace.storage import read_parquet, read_parts
 from moodtrace.windows.flow import Flow
 from moodtrace.windows.pooling import pool_windows
 
@@ -32,7 +32,9 @@ def fitting_window(cohort: CohortPlan, survey: str | None, length: int = 14) -> 
     """
     days = _usable_days(cohort)
     answers = (
-        read_parts(cohort, ("survey", survey))[KEYS] if survey else days.groupby(KEYS[0]).tail(1)
+        read_parts(cohort.parts(("survey", survey)))[KEYS]
+        if survey
+        else days.groupby(KEYS[0]).tail(1)
     )
     answers = answers[answers["participant"].isin(days["participant"])]
     if not len(answers):

@@ -1,6 +1,6 @@
 """Columns of the participant table, made ready for analysis."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -31,18 +31,18 @@ def as_text_where_mixed(frame: pd.DataFrame) -> pd.DataFrame:
     return frame.astype(dict.fromkeys(frame.select_dtypes("object", exclude="str").columns, "str"))
 
 
-def _key(name: str, people: pd.DataFrame) -> str:
+def attribute_key(name: str, people: Container[str]) -> str:
     key = snake_case(name)
     return "sex" if key == "gender" and key not in people and "sex" in people else key
 
 
 def has_attribute(name: str, people: pd.DataFrame) -> bool:
-    return _key(name, people) in people
+    return attribute_key(name, people) in people
 
 
 def attribute_name(name: str, people: pd.DataFrame, setting: str) -> str:
     """The column that a setting names, if it is there and fit to be used."""
-    if (key := _key(name, people)) not in people:
+    if (key := attribute_key(name, people)) not in people:
         hint = suggestion(key, [each for each in people.columns if not each.startswith(DOUBT)])
         raise InputError(f"{setting}: the participant table has no column '{name}'.{hint}")
     if DOUBT + key in people and len(doubts := people[DOUBT + key].dropna()):
@@ -113,7 +113,7 @@ def chosen_attributes(
     """
     columns = {}
     for name in names:
-        key = _key(name, people)
+        key = attribute_key(name, people)
         if required or (key in people and people[key].notna().any()):
             values = people[attribute_name(name, people, setting)]
             is_words = not pd.api.types.is_numeric_dtype(values)

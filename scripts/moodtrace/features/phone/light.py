@@ -9,7 +9,7 @@ import pandas as pd
 from pydantic import Field, model_validator
 
 from moodtrace.arrays import Bools, Ints
-from moodtrace.features.holding import read_until
+from moodtrace.features.holding import POLLED, read_until
 from moodtrace.features.measures import per_day
 from moodtrace.features.phone.readings import (
     SURVEY,
@@ -20,10 +20,9 @@ from moodtrace.features.phone.readings import (
     spread_features,
 )
 from moodtrace.features.sensor import OBSERVED, ByHour, Sensor, Values
-from moodtrace.localtime import HOUR, MINUTE, Calendar
+from moodtrace.localtime import HOUR, Calendar
 from moodtrace.options import Options
 
-_HOLDS = 30 * MINUTE, 3 * HOUR
 _SAME_NIGHT = 12 * HOUR
 DARK_LUX = 10
 _BANDS = {
@@ -95,7 +94,7 @@ def unusable(events: pd.DataFrame, settings: Options) -> Iterator[tuple[str, Boo
 
 def holds_until(time: Ints) -> Ints:
     """When each reading stops holding."""
-    return read_until(time, *_HOLDS)
+    return read_until(time, *POLLED)
 
 
 def compute(events: pd.DataFrame, calendar: Calendar, settings: Settings) -> Values:
@@ -118,4 +117,4 @@ def compute(events: pd.DataFrame, calendar: Calendar, settings: Settings) -> Val
     }
 
 
-SENSOR = Sensor(FEATURES, compute, Settings, unusable, lookback=lambda settings: _HOLDS[1])
+SENSOR = Sensor(FEATURES, compute, Settings, unusable, lookback=lambda settings: POLLED[1])

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from moodtrace.arrays import run_starts
-from moodtrace.features.holding import read_until
+from moodtrace.features.holding import POLLED, read_until
 from moodtrace.features.phone.readings import distinct, hourly_mean, in_family
 from moodtrace.features.sensor import OBSERVED, ByHour, Sensor, Values
 from moodtrace.localtime import HOUR, MINUTE, Calendar
@@ -67,7 +67,7 @@ def compute(events: pd.DataFrame, calendar: Calendar, settings: Options) -> Valu
         "processes_change_interval_minutes": ByHour(
             calendar.count(later, since[follows]) / MINUTE, changes
         ),
-        OBSERVED: calendar.minutes(time[polls], read_until(time[polls], 30 * MINUTE, 3 * HOUR)),
+        OBSERVED: calendar.minutes(time[polls], read_until(time[polls], *POLLED)),
     }
 
 

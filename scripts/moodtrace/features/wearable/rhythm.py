@@ -6,13 +6,13 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from moodtrace.arrays import Array, Bools, Floats, ratio
+from moodtrace.circle import MINUTES_A_DAY
 from moodtrace.features.measures import trailing_sum
 from moodtrace.features.sensor import Columns, Feature
 from moodtrace.features.wearable.minutes import Minutes
 from moodtrace.localtime import Calendar
 from moodtrace.options import Options
 
-MINUTES_A_DAY = 24 * 60
 _BIN_MINUTES = 10
 _BINS = MINUTES_A_DAY // _BIN_MINUTES
 _LEAST_MINUTES_AN_HOUR = 30

@@ -30,7 +30,7 @@ class Predictors(NamedTuple):
 
 def _earlier_outcomes(sample: Sample) -> dict[str, pd.Series]:
     """A forecast is made on the day, when the answers of all earlier days are known."""
-    keys, target = ["participant", "date"], "label" if sample.has_classes else "outcome"
+    keys, target = ["participant", "date"], sample.target
     by_day = sample.rows.groupby(keys)[list(dict.fromkeys([target, "outcome"]))].mean()
     last = by_day.groupby("participant").shift()
     mean = last.groupby("participant").expanding().mean().droplevel(0)

@@ -27,7 +27,7 @@ def _agreement(values: Floats, target: Floats, classes: bool) -> float:
 def disguised_outcomes(sample: Sample, predictors: pd.DataFrame) -> pd.DataFrame:
     """Predictors that nearly give the outcome, by value or by being missing, or are self-report."""
     found, limit, person = [], _DISGUISED["auc" if sample.has_classes else "pearson"], sample.person
-    target, score = sample.values(["label" if sample.has_classes else "outcome", "outcome"]).T
+    target, score = sample.values([sample.target, "outcome"]).T
     for name, column in predictors.items():
         values = column.to_numpy(float)
         known = np.isfinite(values)

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from moodtrace.localtime import HOUR
 from moodtrace.models.rolling.agreement import (
     beyond_last_answer,
     mean_correlation,
@@ -58,7 +59,7 @@ def compliance(sample: Sample) -> pd.DataFrame:
     }
     if "time" in rows:
         quantities["hours between answers (median)"] = rows.groupby("participant")["time"].agg(
-            lambda time: time.sort_values().diff().median() / 3.6e6
+            lambda time: time.sort_values().diff().median() / HOUR
         )
     table = pd.DataFrame(quantities).agg(["count", "mean", "std", "min", "max"]).T
     table = (

@@ -17,13 +17,13 @@ def _donors(sample: Sample, by_person: bool, random: np.random.Generator) -> Int
     """For each row, the row whose outcome it takes."""
     if not by_person:
         return random.permutation(len(sample.rows))
-    person, place, first, size = _positions(sample)
+    positions = _positions(sample)
+    size = positions[-1]
     # A whole series moves, so it goes to someone with about as many rows.
     band = _bands(size)
     partner = np.empty(len(size), dtype=int)
     partner[np.argsort(band, kind="stable")] = np.lexsort((random.random(len(size)), band))
-    donors: Ints = first[partner][person] + place % size[partner][person]
-    return donors
+    return _rows_of(partner, *positions)
 
 
 def _bands(size: Ints) -> Ints:
@@ -51,11 +51,17 @@ def _positions(sample: Sample) -> tuple[Ints, Ints, Ints, Ints]:
     return person, np.arange(len(person)) - first[person], first, size
 
 
+def _rows_of(partner: Ints, person: Ints, place: Ints, first: Ints, size: Ints) -> Ints:
+    """For each row, one of its person's partner's, whose series is cut or repeated to fit."""
+    rows: Ints = first[partner][person] + place % size[partner][person]
+    return rows
+
+
 def swapped(sample: Sample, seed: int, number: int) -> Sample:
     """Each person gets another's series of outcomes, cut or repeated to fit."""
-    person, place, first, size = _positions(sample)
-    partner = np.random.default_rng([seed, number]).permutation(len(size))[person]
-    return _with_outcomes_of(sample, first[partner] + place % size[partner])
+    positions = _positions(sample)
+    partner = np.random.default_rng([seed, number]).permutation(len(positions[-1]))
+    return _with_outcomes_of(sample, _rows_of(partner, *positions))
 
 
 def donors_alike(sample: Sample, expected: Floats, seed: int) -> Iterator[Ints]:
@@ -73,7 +79,7 @@ def donors_alike(sample: Sample, expected: Floats, seed: int) -> Iterator[Ints]:
         band = (np.arange(len(order)) + random.integers(_AMONG_ALIKE)) // _AMONG_ALIKE
         partner = np.empty_like(order)
         partner[order] = order[np.lexsort((random.random(len(order)), band))]
-        yield first[partner][person] + place % size[partner][person]
+        yield _rows_of(partner, person, place, first, size)
 
 
 def turned_in_time(sample: Sample, seed: int, number: int) -> Ints:

@@ -10,10 +10,9 @@ from moodtrace.localtime import DAY
 from moodtrace.readers.table import Table
 from moodtrace.readers.text.cells import Cells
 from moodtrace.readers.text.numbers import parse_numbers
-from moodtrace.readers.text.times import is_possible
+from moodtrace.readers.text.times import SPREADSHEET_DAYS_TO_1970, is_possible
 
 STAGE_WORDS = {"wake": "awake"}
-_SPREADSHEET_DAYS_TO_1970 = 25_569
 
 
 def with_column(cells: Cells, name: str, values: pa.Array) -> Cells:
@@ -48,7 +47,7 @@ def with_quick_times(cells: Cells, table: Table, layout: str) -> Cells:
     wall = moments.cast(pa.int64()).to_numpy(zero_copy_only=False)
     if not is_possible(wall).all():
         return cells
-    return with_column(cells, "time", pa.array(wall / DAY + _SPREADSHEET_DAYS_TO_1970))
+    return with_column(cells, "time", pa.array(wall / DAY + SPREADSHEET_DAYS_TO_1970))
 
 
 def nightly(cells: Cells, table: Table) -> Cells:

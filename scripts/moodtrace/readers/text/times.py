@@ -19,7 +19,7 @@ from moodtrace.readers.text.numbers import distinct, is_blank, parse_numbers
 # 2001-09-09 to 2100-01-01. Clocks that have been reset read 1970, 1980 or 2000.
 EARLIEST, LATEST = 10**12, 4_102_444_800_000
 _EPOCH = datetime(1970, 1, 1)
-_EXCEL_DAYS_TO_1970 = 25_569
+SPREADSHEET_DAYS_TO_1970 = 25_569
 _MONTH_NAMES = (
     "january february march april may june july august september october november december"
 )
@@ -77,7 +77,9 @@ def _from_numbers(numbers: Floats) -> tuple[Floats, Bools]:
     # One small number among Unix times is a cut or reset one.
     if not (numbers > 1e8).any():
         serial = (numbers > 36_526) & (numbers < 73_051)
-        wall[serial] = np.round((numbers[serial] - _EXCEL_DAYS_TO_1970) * (DAY / SECOND)) * SECOND
+        wall[serial] = (
+            np.round((numbers[serial] - SPREADSHEET_DAYS_TO_1970) * (DAY / SECOND)) * SECOND
+        )
         packed = (numbers > 20_000_000) & (numbers < 21_000_000)
         wall[packed] = [_from_text(f"{number:.0f}", None)[0] for number in numbers[packed]]
         is_unix = ~serial & ~packed

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 from moodtrace.config.evaluation import Rolling
 from moodtrace.labels.text import capitalised
+from moodtrace.labels.vocabulary import UNDER
+from moodtrace.models import DEMOGRAPHICS
 from moodtrace.report.description import features_words, fitted_models, models_words
 from moodtrace.report.methods.tuning import tuning_sentences
 from moodtrace.report.run import AnalysisRun
@@ -40,11 +42,6 @@ _PUBLISHED = {
     "dates": "each date was scored after training on the earlier ones",
     "row_by_row": "each observation was scored after training on all others that were not later",
     "weeks": "each week was scored after training on the others",
-}
-_UNDER = {
-    "participant": "for new participants",
-    "forecast": "for later answers",
-    "published": "under the published procedure",
 }
 
 
@@ -213,7 +210,7 @@ def _scoring(run: AnalysisRun) -> Iterator[str]:
         f"{was(len(set(names)))} {listed((quoted(run.labels.model(name)) for name in names), 40)}."
     )
     if "baseline_demographics" in names:
-        columns = run.rows("feature_sets", feature_set="demographics only")["feature"]
+        columns = run.rows("feature_sets", feature_set=DEMOGRAPHICS)["feature"]
         words = features_words(run, (name.partition(": ")[0] for name in columns), 40)
         model = model_words(run, str(run.settings.demographics_model))
         yield f"The baseline of demographics used {words} in {model}."
@@ -226,7 +223,7 @@ def _scoring(run: AnalysisRun) -> Iterator[str]:
     ):
         own = [name for name in protocols if (name in run.settings.pooled_protocols) == pooled]
         if own:
-            where = f"{listed(_UNDER[name] for name in own)}, " * (own != protocols)
+            where = f"{listed(UNDER[name] for name in own)}, " * (own != protocols)
             yield (
                 f"{capitalised(where + ranks)} {how}, and 95% CIs came from a jackknife "
                 f"over {over}{crossed * (not run.settings.rolling)}."

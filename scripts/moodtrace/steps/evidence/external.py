@@ -67,7 +67,7 @@ class ValidateExternally(Assembling, Judging):
         labelled = making.has_outcomes
         other = making.of_days(self.window, labelled=labelled).with_times_on_a_line(like=home)
         yield "external_flow", making.flow.table()
-        target = other.rows["label" if home.has_classes else "outcome"] if labelled else pd.Series()
+        target = other.rows[home.target] if labelled else pd.Series()
         scorable = target.nunique() > 1 and other.rows["participant"].nunique() > 1
         rows = other.rows.reindex(columns=["participant", *used])
         try:

@@ -1,7 +1,9 @@
 """A cohort's streams joined into one table of days, by when each device was watching."""
 
 import heapq
+import resource
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
@@ -19,7 +21,7 @@ from moodtrace.features.sensing import KEYS, JoinedStreams
 from moodtrace.features.variants import Declared, with_variants
 from moodtrace.localtime import as_days
 from moodtrace.steps.runtime.step import Job, Key, Step
-from moodtrace.storage import read_parquet, read_pickles, write_parquet
+from moodtrace.storage import read_parts, read_pickles, write_parquet
 from moodtrace.undated import NO_DAY
 
 if TYPE_CHECKING:
@@ -30,6 +32,10 @@ _DESCRIBED_BY = ["unit", "description", "source", "pooling", "family", "days_a_w
 
 def _by_person(paths: list[Path]) -> Iterator[tuple[str, list[Measured]]]:
     """Each file has its people in order, so only one person is in memory at a time."""
+    # A large study has more files than macOS lets a process open unasked.
+    usual, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with suppress(ValueError):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (usual + len(paths), most))
     merged = heapq.merge(*map(read_pickles, paths), key=itemgetter(0))
     for who, streams in groupby(merged, itemgetter(0)):
         yield who, [measured for _, measured in streams]
@@ -78,9 +84,9 @@ class JoinDays(Step):
 
     def run(self, job: Job) -> None:
         ready_made = [
-            (stream, pd.concat(parts))
+            (stream, table)
             for stream, paths in job.grouped("ready_made", "stream").items()
-            if (parts := [part for part in map(read_parquet, paths) if len(part)])
+            if len(table := read_parts(paths))
         ]
         measured = _by_person(job.inputs("measured"))
         people = join_people(measured, self.observed, with_weeks=self.with_weeks)

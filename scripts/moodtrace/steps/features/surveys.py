@@ -6,7 +6,7 @@ import pandas as pd
 
 from moodtrace.steps.features.gathered import OverCohorts
 from moodtrace.steps.runtime.step import Job, Key
-from moodtrace.storage import read_parquet
+from moodtrace.storage import read_parts
 
 _KEYS = ["participant", "date", "survey", "scale"]
 
@@ -43,8 +43,7 @@ class GatherSurveys(OverCohorts):
         pieces = []
         for cohort in job.grouped("answers", "cohort"):
             for survey, paths in job.grouped("answers", "stream", cohort=cohort).items():
-                if parts := [part for part in map(read_parquet, paths) if len(part)]:
-                    answers = pd.concat(parts, ignore_index=True)
+                if len(answers := read_parts(paths)):
                     pieces += [
                         (name, self.marked(make(answers, survey), cohort))
                         for name, make in (("scores", _scores), ("identical_items", _copies))

@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Self
 
-import numpy as np
-import pandas as pd
-
 from moodtrace.arrays import Array
+from moodtrace.features.gathering import Table
+from moodtrace.localtime import as_days
 from moodtrace.readers.streams import PersonData
 from moodtrace.steps.features.reading import PART, Dropped, Reading
 from moodtrace.steps.runtime.step import Job
@@ -14,22 +13,6 @@ from moodtrace.storage import write_parquet
 
 if TYPE_CHECKING:
     from moodtrace.steps.study.cohort import CohortPlan
-
-
-def _joined(people: dict[str, dict[str, Array]]) -> pd.DataFrame:
-    sizes = [len(columns["date"]) for columns in people.values()]
-    table = {
-        "participant": pd.array(np.repeat(np.array(list(people), object), sizes), "str"),
-        "date": np.array([], "datetime64[s]"),
-    }
-    for name in dict.fromkeys(name for columns in people.values() for name in columns):
-        table[name] = np.concatenate(
-            [
-                columns.get(name, np.full(size, np.nan))
-                for columns, size in zip(people.values(), sizes, strict=True)
-            ]
-        )
-    return pd.DataFrame(table)
 
 
 class ReadTable(Reading):
@@ -46,4 +29,7 @@ class ReadTable(Reading):
             columns = {} if self.kind == "stream" else data.frame
             return {str(name): values.to_numpy() for name, values in columns.items()}, {}
 
-        write_parquet(_joined(dict(self.processed(job, process))), job.output("table"))
+        table = Table()
+        for who, columns in self.processed(job, process):
+            table.add(who, as_days(columns.pop("date")), columns)
+        write_parquet(table.frame(), job.output("table"))

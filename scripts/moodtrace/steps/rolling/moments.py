@@ -16,7 +16,7 @@ from moodtrace.features.variants import Declared
 from moodtrace.localtime import HOUR, as_dates, as_days
 from moodtrace.steps.features.sensor import MeasureSensor
 from moodtrace.steps.runtime.step import AnalysisStep, Job, Key
-from moodtrace.storage import read_json, read_parquet, write_pickles
+from moodtrace.storage import read_json, read_parts, write_pickles
 from moodtrace.windows.selection import named_or_all
 
 if TYPE_CHECKING:
@@ -88,15 +88,14 @@ class ReadMoments(AnalysisStep):
         return [code for name in self.sensors for code in sensor_code(name)]
 
     def run(self, job: Job) -> None:
-        parts = [part for part in map(read_parquet, job.inputs("answers")) if len(part)]
-        if not parts or "time" not in parts[0]:
+        if "time" not in (answers := read_parts(job.inputs("answers"))):
             raise InputError(
                 f"Hourly forecasts need answers to {self.survey} with their times. Give the file a "
                 f"timestamp column, and set surveys.{self.survey}.momentary: true."
             )
         prompts = {
             str(who): _prompts(own.sort_values("time"), self.unanswered)
-            for who, own in pd.concat(parts).groupby("participant")
+            for who, own in answers.groupby("participant")
         }
         found, traces = (defaultdict[str, dict[str, Any]](dict) for _ in range(2))
         clocks, declared = {}, {each.feature.name: each.feature for each in self.declared}

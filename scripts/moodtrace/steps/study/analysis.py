@@ -46,7 +46,7 @@ class AnalysisPlan:
         self.tables: list[str] = []
         """Those of the steps that have been planned so far."""
         self.has_windows = all(cohort.feature_keys for cohort in self.cohorts)
-        self.by_moment = settings.rolling is not None and settings.rolling.step == "hour"
+        self.by_moment = settings.by_moment
         self.stacks = "published" in settings.protocols and settings.published.stack_imputations
         self.max_feature_missing = settings.cleaning.max_feature_missing
         self.outcome, self.baseline_surveys = resolved_outcome(self), resolved_baselines(self)

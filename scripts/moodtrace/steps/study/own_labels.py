@@ -14,7 +14,7 @@ from moodtrace.labels.vocabulary import BASELINES, METRICS, OTHER_MODELS, PROTOC
 from moodtrace.models import MODELS
 from moodtrace.readers.discovery.attributes import as_code, as_word
 from moodtrace.readers.text.cells import DOUBT, snake_case
-from moodtrace.windows.attributes import GENDERS, chosen_attributes, people_frame
+from moodtrace.windows.attributes import GENDERS, attribute_key, chosen_attributes, people_frame
 from moodtrace.windows.outcomes import class_names
 from moodtrace.windows.pooling import pooled_names
 
@@ -102,8 +102,7 @@ def _as_in_results(plan: "Plan", tables: list[pd.DataFrame] | None) -> OwnLabels
     own, present = plan.study.labels, {name for each in tables or [] for name in each}
 
     def column(name: str) -> str:
-        key = snake_case(name)
-        return "sex" if key == "gender" and key not in present and "sex" in present else key
+        return attribute_key(name, present)
 
     def level(of: str, value: str) -> str:
         word = value if of == "cohort" else as_word(value)

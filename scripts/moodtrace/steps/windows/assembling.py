@@ -6,7 +6,7 @@ import pandas as pd
 
 from moodtrace.config.rows import Cleaning, Outcome, Window
 from moodtrace.steps.runtime.step import AnalysisStep, Job, Key
-from moodtrace.storage import read_json, read_parquet
+from moodtrace.storage import read_json, read_parquet, read_parts
 from moodtrace.windows.assemble import Assembly
 from moodtrace.windows.attributes import people_frame
 from moodtrace.windows.cohort import CohortData, baseline_columns, pooled
@@ -14,8 +14,7 @@ from moodtrace.windows.cohort import CohortData, baseline_columns, pooled
 
 def _answers(paths: list[Path], score: str, scoring: list[Path]) -> pd.DataFrame:
     """With the scores of any factors as further outcomes."""
-    parts = list(map(read_parquet, paths))
-    read = pd.concat([part for part in parts if len(part)] or parts, ignore_index=True)
+    read = read_parts(paths)
     columns = [
         "participant",
         "date",

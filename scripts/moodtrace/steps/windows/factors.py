@@ -3,12 +3,10 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Self
 
-import pandas as pd
-
 from moodtrace.config.methods import Factors
 from moodtrace.errors import NotPossible
 from moodtrace.steps.runtime.step import AnalysisStep, Job, Key
-from moodtrace.storage import read_parquet, write_json
+from moodtrace.storage import read_parts, write_json
 
 if TYPE_CHECKING:
     from moodtrace.steps.study.analysis import AnalysisPlan
@@ -33,7 +31,7 @@ class FindFactors(AnalysisStep):
         from moodtrace.surveys.factors.cohorts import copied_in_one, first_answers
 
         by_cohort = {
-            cohort: pd.concat(map(read_parquet, job.inputs("answers", cohort=cohort)))
+            cohort: read_parts(job.inputs("answers", cohort=cohort))
             for cohort in self.factor_surveys
         }
         complete, notes = first_answers(by_cohort, self.factor_surveys)
