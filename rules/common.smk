@@ -39,7 +39,18 @@ if IS_BRIEF:
     console.take_over()
 
 
+def drop_usual_rate_limit():
+    """It starts a timer for each finished job, and each looks at all waiting jobs every second.
+
+    In a long run that would take a whole core, and the limit of 100 jobs a second never binds.
+    """
+    limiter = getattr(workflow.scheduler, "job_rate_limiter", None)
+    if limiter and limiter.max_jobs >= 100 * limiter.timespan:
+        workflow.scheduler.job_rate_limiter = None
+
+
 onstart:
+    drop_usual_rate_limit()
     if not (workflow.non_local_exec or IN_CONDA):
         warm_up()
     start_run(plan, workflow.dag.needrun_jobs(), on_cluster=workflow.non_local_exec)

@@ -83,3 +83,23 @@ def test_a_fault_of_one_stream_is_named_as_in_a_small_file(tmp_path, as_large, m
     monkeypatch.setattr("support.raise_all", lambda problems: None)
     with pytest.raises(InputError, match=r"all\.csv, row 2, column 'pulse': not a number"):
         read(tmp_path, everyone().assign(pulse="quick"))
+
+
+@pytest.mark.parametrize("in_one_file", [False, True])
+def test_a_job_is_told_only_of_its_own_peoples_places(tmp_path, as_large, in_one_file):
+    """Everyone sits at their own place for three hours; only P0's is a gym."""
+    hours = at("09:00") + 60_000 * np.arange(181)
+    fixes = {
+        name: pd.DataFrame({"timestamp": hours, "latitude": 50.5 + number, "longitude": 25})
+        for number, name in enumerate(PEOPLE)
+    }
+    files = {f"{name}/locations.csv": own for name, own in fixes.items()}
+    if in_one_file:
+        files = {"locations.csv": pd.concat(fixes, names=["participant"]).reset_index(level=0)}
+    kinds = ["gym"] + ["shop"] * 6
+    places = {"participant": PEOPLE, "kind": kinds, "lat": 50.5 + np.arange(7), "lon": 25}
+    config = {"buckets": 3, "features": {"location": {"min_hours": 0}}}
+    study = AsLogged(tmp_path, files | {"places.csv": pd.DataFrame(places)}, config)
+    assert list(study.daily["location_at_gym_minutes"]) == pytest.approx([180] + [0] * 6, abs=2)
+    specs = [path.read_text() for path in tmp_path.glob("**/measure_sensor/**/location/*.json")]
+    assert [spec.count("50.5") for spec in specs].count(0) == len(specs) - 1 > 0

@@ -18,7 +18,7 @@ from moodtrace.resources import PACKAGE, WORKFLOW
 from moodtrace.steps.features.sensor import MeasureSensor
 from moodtrace.steps.runtime.start import ENVIRONMENT, plan_workflow, start_run, write_specs
 from moodtrace.steps.runtime.wiring import Wiring, needs
-from support import write
+from support import snakemake, write
 
 STUDY = {
     "study.yaml": "name: study\ndata: {format: aware, path: data, timezone: UTC}\n",
@@ -158,3 +158,15 @@ def test_under_conda_jobs_use_its_python_and_depend_on_its_pins(plan, tmp_path):
     assert not any(b"pandas==" in text for text in specs(tmp_path).values())
     assert Wiring(plan(in_conda=True).jobs, True).command(MeasureSensor).startswith("python -s")
     assert all(b"pandas==" in text for text in specs(tmp_path).values())
+
+
+@pytest.mark.parametrize(
+    ("options", "most"), [((), None), (("--max-jobs-per-timespan", "7/1s"), 7)]
+)
+def test_jobs_are_rationed_only_if_the_user_asks(tmp_path, options, most):
+    """Snakemake's usual limit costs a core in a long run."""
+    data = {"format": "synthetic", "simulate": {"people": 1, "days": 1, "streams": ["screen"]}}
+    config = {"name": "s", "data": data}
+    output = snakemake(tmp_path, "screen", "--verbose", *options, config=config)
+    allowed = re.findall(r"after job selection.*'_job_count': (\d+)", output)
+    assert int(allowed[0]) + 1 >= sys.maxsize if most is None else int(allowed[0]) <= most

@@ -1,6 +1,6 @@
 """What the steps that read raw files share."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
@@ -90,6 +90,14 @@ class Reading(Step):
     def takes(self, name: str, key: FileKey) -> bool:
         wanted = name != "stored" or bool(streams_in(key) & set(self.split))
         return wanted and super().takes(name, key)
+
+    def among(self, people: Iterable[str]) -> list[str]:
+        """Those of them whose rows it may read."""
+        own = self.found["own"]["files"] if self.found else None
+        if own is not None and None not in (owners := {raw[2] for raw in own}):
+            return [name for name in people if name in owners]
+        bucket, buckets = (self.found or {}).get("share", (0, 1))
+        return [name for name in people if bucket_of(name, buckets) == bucket]
 
     def uses(self) -> Iterator[str]:
         tables = (table for each in self.descriptions().values() for table in each["tables"])

@@ -47,15 +47,19 @@ class MeasureSensor(Reading):
             }
             others = list(filter(None, (each.condition_stream for each in segments.values())))
             hourly = [each.feature for each in own if time.hourly and not each.base]
-            yield from cls.by_bucket(
+            steps = cls.by_bucket(
                 cohort,
                 ("stream", stream),
                 list(dict.fromkeys([*cohort.read_beside(stream), *others])),
-                options=cohort.options[stream],
+                options={},
                 segments=segments,
-                conditions={name: cohort.options[name] for name in others},
+                conditions={},
                 hourly=[each.name for each in hourly if not each.whole_days],
             )
+            for step in steps:
+                options = {name: cohort.options_for(name, step.among) for name in (stream, *others)}
+                conditions = {name: options[name] for name in others}
+                yield step.model_copy(update={"options": options[stream], "conditions": conditions})
 
     def uses(self) -> Iterator[str]:
         yield from (*super().uses(), *sensor_code(self.stream))

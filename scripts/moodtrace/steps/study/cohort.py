@@ -1,6 +1,7 @@
 """A cohort's files and features."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -43,6 +44,8 @@ class CohortPlan:
         """By sensor. Those of a synthetic cohort may name a file that is yet to come."""
         self.features: dict[str, tuple[Feature, ...]] = {}
         """By sensor, all that it declares under those options."""
+        self._personal: dict[str, tuple[list[str], dict[str, list[tuple[Any, ...]]]]] = {}
+        """By sensor whose side table names people: its kinds, and its rows by their owner."""
         self.side_files: dict[str, Path] = {}
         self.people_named: dict[str, str] = {}
         """The participants in the user's side tables, each with the table's setting."""
@@ -90,7 +93,24 @@ class CohortPlan:
             rows = list(
                 self._of_participants(getattr(settings, table.setting), name, table.setting)
             )
-            self.options[name] |= {table.setting: rows} | unwritten
+            self.options[name] |= {table.setting: list(map(tuple, rows))} | unwritten
+            if any(getattr(row, "participant", "") for row in rows):
+                by_owner: dict[str, list[tuple[Any, ...]]] = defaultdict(list)
+                self._personal[name] = table.kinds(settings), by_owner
+                for row in rows:
+                    by_owner[row.participant].append(tuple(row))
+
+    def options_for(
+        self, sensor: str, among: Callable[[Iterable[str]], list[str]]
+    ) -> dict[str, Any]:
+        """Of a side table, only everyone's rows and those of the people that `among` picks."""
+        if not (sensor in self._personal and (table := load_sensor(sensor).side_table)):
+            return self.options[sensor]
+        kinds, by_owner = self._personal[sensor]
+        rows = [
+            row for name in ("", *among(filter(None, by_owner))) for row in by_owner.get(name, [])
+        ]
+        return self.options[sensor] | {table.setting: sorted(rows, key=str), "kinds": kinds}
 
     def _share_actigraph(self, name: str) -> None:
         """A sensor whose rows the actigraph wrote takes its account of worn time."""
@@ -133,7 +153,7 @@ class CohortPlan:
                 or inventory.roster.anyone
                 or person in inventory.attributes
             ):
-                yield tuple(row)
+                yield row
 
     @property
     def simulated_ids(self) -> list[str]:
