@@ -2,7 +2,7 @@
 
 Both start a new process, so Python's times include its imports.
 
-python benchmarks/interfaces.py --people 20 300
+python benchmarks/interfaces.py --people 40 200
 """
 
 import argparse
@@ -62,7 +62,7 @@ def _delete(path: Path) -> None:
 
 
 def seconds(folder: Path, people: int, days: int, tasks: list[str]) -> pd.DataFrame:
-    simulation = Simulation(people=people, days=days, streams=STREAMS, prevalence=0.4, dropout=0)
+    simulation = Simulation(people=people, days=days, streams=STREAMS, prevalence=0.5, dropout=0)
     write_study(simulation, [3], folder / "data")
     who = min(path.name for path in (folder / "data").iterdir() if path.is_dir())
     data = {"format": "aware", "path": "data"}
@@ -86,7 +86,7 @@ def seconds(folder: Path, people: int, days: int, tasks: list[str]) -> pd.DataFr
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--people", type=int, nargs="+", default=[20, 300])
+    parser.add_argument("--people", type=int, nargs="+", default=[40, 200])
     parser.add_argument("--days", type=int, default=60)
     parser.add_argument("--only", nargs="+", choices=TASKS, default=list(TASKS))
     options, tables = parser.parse_args(), {}
