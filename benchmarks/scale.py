@@ -80,7 +80,7 @@ def whole_run(folder: Path, people: int, options: argparse.Namespace) -> tuple[f
 
 def files_read(folder: Path, output: str) -> set[str]:
     """The raw files that the specs of these jobs name."""
-    specs = set(re.findall(r"work/scale/specs/(?:measure_sensor|read_table)/\S+\.json", output))
+    specs = re.findall(r"input: (work/scale/specs/(?:measure_sensor|read_table)/\S+\.json)", output)
     readings = [json.loads((folder / spec).read_text())["settings"]["found"] for spec in specs]
     return {
         path
@@ -149,7 +149,8 @@ def main() -> None:
         runs = {people: whole_run(folder, people, options) for people, folder in folders.items()}
     print(pd.concat({people: rules for people, (_, rules) in runs.items()}, axis=1).to_string())
     fewest, most = min(runs), max(runs)
-    print(f"features: {runs[most][0] / runs[fewest][0]:.1f}x for {most / fewest:g}x the people")
+    if most > fewest:
+        print(f"features: {runs[most][0] / runs[fewest][0]:.1f}x for {most / fewest:g}x the people")
 
 
 if __name__ == "__main__":

@@ -154,7 +154,7 @@ def test_a_run_keeps_its_specs_from_planning_on(plan, tmp_path):
 
 
 def test_under_conda_jobs_use_its_python_and_depend_on_its_pins(plan, tmp_path):
-    assert Wiring(plan().jobs, False).command(MeasureSensor).startswith(sys.executable)
+    assert Wiring(plan().jobs, False).command(MeasureSensor).startswith(sys.prefix)
     assert not any(b"pandas==" in text for text in specs(tmp_path).values())
     assert Wiring(plan(in_conda=True).jobs, True).command(MeasureSensor).startswith("python -s")
     assert all(b"pandas==" in text for text in specs(tmp_path).values())
@@ -170,3 +170,13 @@ def test_jobs_are_rationed_only_if_the_user_asks(tmp_path, options, most):
     output = snakemake(tmp_path, "screen", "--verbose", *options, config=config)
     allowed = re.findall(r"after job selection.*'_job_count': (\d+)", output)
     assert int(allowed[0]) + 1 >= sys.maxsize if most is None else int(allowed[0]) <= most
+
+
+def test_pythons_other_names_give_the_same_command(plan, tmp_path, monkeypatch):
+    """A notebook and a terminal may start one environment's Python by different names."""
+    jobs, commands = plan().jobs, set()
+    for name in ("python3", "python", "python3.11"):
+        (tmp_path / name).symlink_to(os.path.realpath(sys.executable))
+        monkeypatch.setattr(sys, "executable", str(tmp_path / name))
+        commands.add(Wiring(jobs, False).command(MeasureSensor).split()[0])
+    assert commands == {str(tmp_path / "python3")}

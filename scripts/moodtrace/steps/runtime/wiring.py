@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from moodtrace.resources import PACKAGE
@@ -51,11 +52,17 @@ class Wiring:
 
     def command(self, kind: type[Step]) -> str:
         # Snakemake activates the environment; -s keeps the user's own packages out of it.
-        python = ["python", "-s"] if self.in_conda else [sys.executable]
+        python = ["python", "-s"] if self.in_conda else [_interpreter()]
         launch = shlex.join([*python, "-P", str(PACKAGE / "launch.py")])
         launch = launch.replace("{", "{{").replace("}", "}}")
         step = f"{kind.__module__}:{kind.__name__}"
         return f"{launch} moodtrace.steps {step} {{input.spec:q}} {{log:q}}"
+
+
+def _interpreter() -> str:
+    """Under one of its names, since Snakemake reruns every job whose command has changed."""
+    usual = Path(sys.executable).with_name("python3")
+    return str(usual) if usual.exists() and usual.samefile(sys.executable) else sys.executable
 
 
 def needs(*, minutes: int, memory: int = 1) -> dict[str, Callable[..., int]]:
