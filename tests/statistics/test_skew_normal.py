@@ -143,6 +143,19 @@ def test_other_missing_rows_need_no_new_compilation(study):
         assert fit_skew_normal(outcome, sparse, covariates, person, **ONE_CHAIN).people <= 30
 
 
+def test_a_sparse_feature_is_fitted_at_a_smaller_size_with_all_its_rows():
+    outcome, feature, covariates, person = simulate(200, 1200, seed=4)
+    feature[person % 5 > 0] = np.nan
+    seen = ~np.isnan(feature)
+    design = standardised_design(outcome, feature, covariates, person)
+    alone = standardised_design(outcome[seen], feature[seen], covariates[seen], person[seen])
+    # Five steps of 3/4, rounded up: 1200, 900, 675, 507, 381, 286, and 200, 150, 113, 85, 64, 48.
+    assert (len(design.outcome), design.padded_people) == (286, 48)
+    np.testing.assert_array_equal(design.predictors[design.used], alone.predictors)
+    np.testing.assert_array_equal(design.person[design.used], alone.person)
+    assert not design.predictors[~design.used].any()
+
+
 def test_a_feature_fixed_for_each_person_has_only_a_between_slope(study):
     outcome, _, covariates, person = study
     summary = summarise(fit_skew_normal(outcome, 0.1 * person, covariates, person, **SETTINGS))

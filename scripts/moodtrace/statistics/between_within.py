@@ -10,20 +10,24 @@ FEWEST_PEOPLE = 3
 ROUNDING_NOISE = 1e-11
 COLLINEARITY_TOLERANCE = 1e-7
 INTERCEPT, BETWEEN, WITHIN, FIRST_COVARIATE = range(4)
+SIZE_STEP = 0.75
+# With fewer rows, compiling for another size takes longer than it saves.
+FEWEST_PADDED_ROWS = 280
 
 
 @dataclass(frozen=True)
 class Design:
-    """Every row keeps its place, so that all features of a study give the same shapes.
+    """The complete rows, padded to one of a few sizes so that a study's features share shapes.
 
-    A row that is left out holds zeros, and so does a column that cannot be estimated. The columns
-    of `predictors` are the intercept, the between part, the within part and the covariates.
+    Padding holds zeros, and so does a column that cannot be estimated. The columns of `predictors`
+    are the intercept, the between part, the within part and the covariates.
     """
 
     outcome: Floats
     predictors: Floats
     person: Ints
     used: Bools
+    padded_people: int
 
     @property
     def estimable(self) -> Bools:
@@ -41,17 +45,28 @@ def standardised_design(
     table = np.column_stack([outcome, feature, covariates]).astype(float)
     # A fixed order of rows makes sums, and so the draws, independent of the order given.
     order = np.lexsort((*table.T, person_codes))
-    table, person = table[order], np.unique(person_codes, return_inverse=True)[1][order]
-    used = np.asarray(np.isfinite(table).all(axis=1))
-    standardised = np.zeros((len(table), 1 + FIRST_COVARIATE + covariates.shape[1]))
-    if len(np.unique(person[used])) >= FEWEST_PEOPLE:
-        standardised[used] = _standardise_complete(table[used], person[used])
-    return Design(standardised[:, 0], standardised[:, 1:], person, used)
+    order = order[np.isfinite(table[order]).all(axis=1)]
+    people, codes = np.unique(person_codes[order], return_inverse=True)
+    whole = np.array([len(table), len(np.unique(person_codes))])
+    rows, padded_people = _padded_size(np.array([len(order), len(people)]), whole)
+    used, person = np.arange(rows) < len(order), np.pad(codes, (0, rows - len(order)))
+    standardised = np.zeros((rows, 1 + FIRST_COVARIATE + covariates.shape[1]))
+    if len(people) >= FEWEST_PEOPLE:
+        standardised[used] = _standardise_complete(table[order], codes)
+    return Design(standardised[:, 0], standardised[:, 1:], person, used, padded_people)
 
 
-def _standardise_complete(table: Floats, person_codes: Ints) -> Floats:
+def _padded_size(needed: Ints, size: Ints) -> list[int]:
+    """Rows and people: the study's `size`, shrunk in steps for as long as the `needed` fit."""
+    while True:
+        smaller = np.ceil(size * SIZE_STEP).astype(int)
+        if smaller[0] < FEWEST_PADDED_ROWS or (smaller < needed).any():
+            return [int(count) for count in size]
+        size = smaller
+
+
+def _standardise_complete(table: Floats, person: Ints) -> Floats:
     outcome, feature, *covariates = table.T
-    person = np.unique(person_codes, return_inverse=True)[1]
     means = ratio(np.bincount(person, feature), np.bincount(person))
     between = _z_scores(means, feature)[person]
     within = _z_scores(feature - means[person], feature)

@@ -1,7 +1,7 @@
 """Skew-normal regression, outcome ~ between + within + covariates + (1 + within | person), by NUTS.
 
 A slope is in SDs of the outcome for one SD of that part of the feature. The sampler is compiled
-once for each number of rows, people, covariates and iterations, whichever rows are missing.
+once for each size of design and number of iterations.
 """
 
 import os
@@ -39,6 +39,7 @@ MIN_ESS = 400
 TARGET_ACCEPTANCE = 0.8
 MAX_TREE_DEPTH = 9
 FIRST_STEP_SIZE = 0.1
+WIDEST_VECTORS: dict[str, str | bool | int] = {"xla_cpu_prefer_vector_width": 512}
 
 
 @dataclass(frozen=True)
@@ -96,7 +97,7 @@ def fit_skew_normal(
     seeds = np.random.SeedSequence(seed).generate_state(chains)
     # XLA's compiler takes every core, whatever PJRT_NPROC says.
     with on_one_core():
-        run_chain = _run_chain.lower(seeds[0], data, warmup, draws).compile()
+        run_chain = _run_chain.lower(seeds[0], data, warmup, draws).compile(WIDEST_VECTORS)
     runs = [run_chain(chain_seed, data) for chain_seed in seeds]
     population, diverged = jax.tree.map(lambda *by_chain: np.stack(by_chain), *runs)
     return SkewNormalPosterior(_name_draws(population, design.estimable), diverged, rows, people)

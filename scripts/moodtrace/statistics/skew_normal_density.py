@@ -6,6 +6,7 @@ variables, with its Jacobian, and leaves them nearly independent of the populati
 whether a person has one row or fifty. The centred and non-centred forms each suit one extreme.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 import jax
@@ -44,8 +45,9 @@ class Population(NamedTuple):
 
 def prepare(design: Design) -> Data:
     columns = np.vstack([design.predictors.T, design.outcome])
+    by_person = partial(np.bincount, design.person, minlength=design.padded_people)
     totals, within_totals = (
-        jnp.asarray(np.array([np.bincount(design.person, column * weight) for column in columns]))
+        jnp.asarray(np.array([by_person(column * weight) for column in columns]))
         for weight in (columns[INTERCEPT], columns[WITHIN])
     )
     return Data(jnp.asarray(columns), jnp.asarray(design.person), totals, within_totals)
