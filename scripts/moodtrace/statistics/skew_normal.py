@@ -39,7 +39,7 @@ MIN_ESS = 400
 TARGET_ACCEPTANCE = 0.8
 MAX_TREE_DEPTH = 9
 FIRST_STEP_SIZE = 0.1
-WIDEST_VECTORS: dict[str, str | bool | int] = {"xla_cpu_prefer_vector_width": 512}
+WIDEST_VECTORS: dict[str, str | bool] = {"xla_cpu_prefer_vector_width": "512"}
 
 
 @dataclass(frozen=True)
