@@ -8,7 +8,7 @@ import pyreadstat
 import pytest
 import yaml
 
-from device_files import actiware, agd, awd
+from device_files import actiware, agd, awd, cwa
 from moodtrace.errors import InputError
 from moodtrace.localtime import HOUR
 from moodtrace.readers.notebook import read
@@ -196,6 +196,70 @@ def test_a_stuck_axis_and_a_file_in_another_unit_are_dropped_and_counted(tmp_pat
     study = Read(tmp_path, {"P/wrist.parquet": rows.to_parquet()})
     assert study.daily["wrist_mean_enmo"].dropna().tolist() == pytest.approx([ENMO] * 2, abs=1)
     assert sorted(study.rows["P", "wrist"]) == [25 * 3600, 47 * 3600]
+
+
+@pytest.mark.parametrize("value", [0, 0.5])
+def test_an_axis_that_dies_for_some_hours_is_not_less_movement(value):
+    rows = arm()
+    rows.loc[34 * 3600 : 37 * 3600 - 1, "x"] = value
+    day = daily(rows).iloc[1]
+    assert day["mean_enmo"] == pytest.approx(ENMO, abs=1)
+    assert day["worn_minutes"] == pytest.approx(21 * 60, abs=5)
+
+
+def test_an_axis_that_stays_dead_gives_no_value_even_without_calibration():
+    rows = arm(gain=1, offset=0)
+    rows.loc[26 * 3600 :, "x"] = 0
+    days = daily(rows, calibrate=False)
+    assert days["mean_enmo"].dropna().tolist() == pytest.approx([ENMO], abs=1)
+
+
+def _two_counters(second):
+    """From 07:00 to 23:00 the wrist moves in 9 minutes of 10, and `second` gives the other's."""
+    random = np.random.default_rng(0)
+    awake = np.tile(np.arange(1440) // 60 % 23 >= 7, 2)
+    wrist = awake * (random.random(2880) < 0.9) * random.integers(1, 3000, 2880)
+    files = {"P/wrist.agd": agd("2024-03-04", wrist), "P/hip.agd": second(wrist, random)}
+    return wrist, files
+
+
+def test_counts_from_the_hip_and_the_wrist_are_not_mixed(tmp_path):
+    wrist, files = _two_counters(
+        lambda wrist, random: agd("2024-03-04", wrist // 4 * (random.random(2880) < 0.4))
+    )
+    with pytest.raises(
+        InputError, match=r"hip.agd and .*wrist.agd are different recordings of 'P'"
+    ):
+        Read(tmp_path, files, format="actigraph")
+    tables = [{"stream": "actigraphy", "files": "{participant}/*wrist*"}]
+    study = Read(tmp_path, files, format="actigraph", tables=tables)
+    assert study.daily["actigraphy_counts"].sum() == pytest.approx(wrist.sum(), rel=1e-3)
+
+
+@pytest.mark.parametrize(
+    "second",
+    [
+        lambda wrist, random: agd("2024-03-04", (wrist[:, None] + [0, 1]).ravel() // 2, seconds=30),
+        lambda wrist, random: agd("2024-03-04", np.minimum(wrist, random.random(2880) < 0.03)),
+    ],
+    ids=["another export", "a spare that is bumped"],
+)
+def test_an_overlap_that_is_no_second_place_on_the_body_is_read(tmp_path, second):
+    wrist, files = _two_counters(second)
+    study = Read(tmp_path, files, format="actigraph")
+    assert study.daily["actigraphy_counts"].sum() == pytest.approx(wrist.sum(), rel=1e-3)
+
+
+def test_raw_samples_of_two_devices_are_refused_only_if_both_were_worn(tmp_path):
+    def files(g, serial):
+        return {f"P/{serial}.cwa": cwa("2024-03-04 07:00", g, serial=serial, hertz=12.5)}
+
+    worn = arm(0.5, 12.5)[["x", "y", "z"]].to_numpy()[7 * 45_000 :]
+    with pytest.raises(InputError, match="different recordings of 'P' over the same hours"):
+        Read(tmp_path / "both", files(worn, 1) | files(worn[::-1], 2), format="axivity")
+    on_a_shelf = np.tile([0, 0, 1.0], (3 * 45_000, 1))
+    swapped = files(on_a_shelf, 1) | files(worn, 2)
+    assert len(Read(tmp_path / "swap", swapped, format="axivity").daily) == 1
 
 
 def restful():

@@ -12,6 +12,7 @@ from moodtrace.arrays import Ints
 from moodtrace.errors import InputError
 from moodtrace.localtime import Clock
 from moodtrace.readers.devices.recording import DeviceFile
+from moodtrace.readers.devices.together import refuse_worn_together
 from moodtrace.readers.discovery.buckets import bucket_of
 from moodtrace.readers.discovery.people import Roster
 from moodtrace.readers.rows.hourly_files import Batch, in_batches
@@ -102,6 +103,7 @@ class FileSet:
         count, devices = self.open(participant), self._devices.pop(participant, [])
         for device in devices:
             device.set_clock(clock)
+        refuse_worn_together(participant, devices)
         edges: Ints = np.zeros(0, np.int64)
         if count and (whole or self.tables[0].undated):
             check_rows(self._last_path[participant], participant, count, self.tables[0])

@@ -7,16 +7,19 @@ from pkgutil import resolve_name
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
-from moodtrace.arrays import Array, Bools, Floats, Ints
+from moodtrace.arrays import Array, Bools, Floats, Ints, run_starts
 from moodtrace.errors import InputError
-from moodtrace.localtime import DAY, Clock
+from moodtrace.localtime import DAY, MINUTE, Clock
 from moodtrace.readers.rows.tally import INSTANT, Rows, Tally
 from moodtrace.readers.table import Table
 from moodtrace.readers.text.times import is_possible
 
 CUT_SHORT, DAMAGED = "the file is cut short", "damaged in the device's file"
 _LONGEST_WAIT = 90 * DAY
+STILL_MG = 13
+"""A device at rest shakes less than this (van Hees et al. 2013)."""
 
 
 class Loss(NamedTuple):
@@ -91,7 +94,7 @@ class DeviceFile:
                 f"{path}: whose file is this? Put {{participant}} in `files` under `tables`, or "
                 "add `participant: ID` to the source."
             )
-        self._path, self._participant, self._table, self._tally = path, participant, table, tally
+        self.path, self._participant, self._table, self._tally = path, participant, table, tally
         self._recording: Recording = resolve_name(str(table.loader))(Path(path), table)
         start, rows = self._recording.start, self._recording.rows
         possible = is_possible(start)
@@ -111,7 +114,7 @@ class DeviceFile:
         while self._recording.losses:
             reason, place, rows = self._recording.losses.pop(0)
             self._tally.add(self._participant, reason, rows)
-            where = ", ".join(filter(None, [self._path, place]))
+            where = ", ".join(filter(None, [self.path, place]))
             self._tally.places.append(f"{where}: {reason}" + (f" ({rows} in all)" if rows else ""))
 
     def set_clock(self, clock: Clock) -> None:
@@ -121,6 +124,27 @@ class DeviceFile:
     def pages(self) -> tuple[Ints, Ints]:
         """The instant at which each unread page starts, and its rows."""
         return self._start.astype(np.int64) - self._ahead, self._recording.rows[self._waiting]
+
+    @property
+    def serial(self) -> str:
+        return self._recording.device
+
+    def movement(self, first: int, end: int, block: int) -> "pd.Series[float]":
+        """By block: the total count or, of raw samples, the minutes whose first page shook."""
+        start = self.pages()[0]
+        which = np.flatnonzero((start >= first) & (start < end))
+        if self._table.high_rate:
+            which = which[run_starts(start[which] // MINUTE)]
+        if not len(which):
+            return pd.Series(dtype=float)
+        rows = pd.DataFrame(self._recording.read(self._waiting[which]))
+        # They are counted when the rows are read for good.
+        self._recording.losses.clear()
+        time = rows["time"] - self._ahead
+        if not self._table.high_rate:
+            return rows[self._table.schema_columns[0].name].groupby(time // block).sum()
+        shakes = rows[["x", "y", "z"]].groupby(time // MINUTE).std().max(axis=1) > STILL_MG / 1000
+        return shakes.astype(float).groupby(shakes.index * MINUTE // block).sum()
 
     def next_rows(self, before: int) -> Rows | None:
         """The rows of the unread pages that start before an instant."""
@@ -133,7 +157,7 @@ class DeviceFile:
         columns["time"] -= self._ahead
         columns["form"] = np.full(len(columns["time"]), INSTANT, np.int8)
         columns["device"] = np.zeros(len(columns["time"]), np.int32)
-        return Rows(self._participant, columns, self._tally, [self._recording.device]) or None
+        return Rows(self._participant, columns, self._tally, [self.serial]) or None
 
     def first_rows(self) -> list[Rows]:
         """Enough to show that the file has some."""

@@ -16,13 +16,13 @@ from moodtrace.features.reducing import DayOf, runs, stacked, without_reading
 from moodtrace.features.wearable.wrist.calibration import Calibration, Correction, postures_in
 from moodtrace.localtime import SECOND
 from moodtrace.options import Options
+from moodtrace.readers.devices.recording import STILL_MG
 
 EPOCH = 5 * SECOND
 MG = 1000
-STILL_MG = 13
-"""A device at rest shakes less than this (van Hees et al. 2013)."""
 _FALLING_G, _LEAST_G, _MOST_G = 0.25, 0.6, 2.5
-IMPOSSIBLE = "no arm keeps up that acceleration: a stuck sensor, or another unit"
+_FLAT_MG, _EPOCHS_TO_DIE = 0.1, 12
+IMPOSSIBLE = "no arm moves like that: a stuck sensor, or another unit"
 
 
 class RawSettings(Options):
@@ -72,13 +72,25 @@ def _parts(pieces: Iterable[pd.DataFrame], day_of: DayOf, unit: str) -> Iterator
             yield _Part(int(day[first]), int(device[first]), stamps, begins, rows[own], samples)
 
 
-def _movement(means: Floats, squares: Floats) -> Floats:
-    """The greatest SD of an axis within the epoch, or half its change since the one before.
+def _movement(means: Floats, squares: Floats) -> dict[str, Array]:
+    """`movement` is an axis's greatest SD in the epoch, or half its change since the one before.
 
     That counts over a gap too, since a device that sleeps or pauses misses the turn itself.
     """
-    change = np.abs(np.diff(means, axis=0, prepend=means[:1])) / 2
-    return np.asarray(np.maximum(np.sqrt(np.maximum(squares - means**2, 0)), change).max(axis=1))
+    change = MG * np.abs(np.diff(means, axis=0, prepend=means[:1]))
+    by_axis = np.maximum(MG * np.sqrt(np.maximum(squares - means**2, 0)), change / 2)
+    moves = by_axis >= STILL_MG
+    return {
+        "movement": by_axis.max(axis=1),
+        "has_flat_axis": (~moves & (change < _FLAT_MG)).any(axis=1),
+        "two_axes_move": moves.sum(axis=1) == 2,
+    }
+
+
+def _with_dead_axis(has_flat_axis: Bools, two_axes_move: Bools) -> Bools:
+    """From when an axis has kept its value through much movement, until it changes again."""
+    so_far = np.cumsum(two_axes_move)
+    return np.asarray(so_far - np.maximum.accumulate(so_far * ~has_flat_axis) >= _EPOCHS_TO_DIE)
 
 
 def _day(parts: Iterable[_Part], calibration: Calibration, calibrate: bool) -> dict[str, Array]:
@@ -97,7 +109,8 @@ def _day(parts: Iterable[_Part], calibration: Calibration, calibrate: bool) -> d
         else:
             waiting.append(part)
     time, device, rows, means, squares = map(np.concatenate, zip(*found, strict=True))
-    movement, size = MG * _movement(means, squares), np.sqrt(squares.sum(axis=1))
+    moving, size = _movement(means, squares), np.sqrt(squares.sum(axis=1))
+    movement = moving.pop("movement")
     postures = postures_in(means[(movement < STILL_MG) & (size > _LEAST_G) & (size < _MOST_G)])
     calibration.learn(postures)
     used = used or calibration.correction or Correction()
@@ -116,6 +129,7 @@ def _day(parts: Iterable[_Part], calibration: Calibration, calibrate: bool) -> d
         "device": device,
         "rows": rows,
         **{name: values.astype(np.float32) for name, values in small.items()},
+        **moving,
         "by_own_day": np.full(len(time), is_from_own_day),
     }
 
@@ -140,7 +154,10 @@ def reduce(pieces: Iterable[pd.DataFrame], day_of: DayOf, settings: RawSettings)
     epochs = stacked(days)
     size, steady_size = epochs.pop("size"), epochs.pop("steady_size")
     _refuse_other_unit(size.median(), settings.unit)
-    return epochs.assign(possible=(steady_size < _MOST_G) & (size > _FALLING_G))
+    dead = _with_dead_axis(
+        epochs.pop("has_flat_axis").to_numpy(), epochs.pop("two_axes_move").to_numpy()
+    )
+    return epochs.assign(possible=(steady_size < _MOST_G) & (size > _FALLING_G) & ~dead)
 
 
 def unusable(events: pd.DataFrame, settings: RawSettings) -> Iterator[tuple[str, Bools]]:

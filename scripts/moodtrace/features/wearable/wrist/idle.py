@@ -3,8 +3,9 @@
 import numpy as np
 
 from moodtrace.arrays import Array, ranges
-from moodtrace.features.wearable.wrist.epochs import EPOCH, STILL_MG
+from moodtrace.features.wearable.wrist.epochs import EPOCH
 from moodtrace.localtime import HOUR, Calendar
+from moodtrace.readers.devices.recording import STILL_MG
 
 # ActiGraph's idle sleep begins after 10 seconds within this much.
 _IDLE_MG = 40

@@ -37,13 +37,13 @@ from moodtrace.features.wearable.wrist.calibration import MOST_ERROR_G
 from moodtrace.features.wearable.wrist.epochs import (
     EPOCH,
     MG,
-    STILL_MG,
     RawSettings,
     reduce,
     unusable,
 )
 from moodtrace.features.wearable.wrist.idle import with_idle_epochs
 from moodtrace.localtime import MINUTE, NEVER, Calendar
+from moodtrace.readers.devices.recording import STILL_MG
 
 NOT_CALIBRATED = "the sensor could not be calibrated to gravity"
 FEATURES = (
