@@ -90,14 +90,18 @@ def _split(line: str, separator: str) -> list[str]:
 
 def find_header(text: str, table: Table) -> Header:
     """The line and separator that give the most of the table's columns."""
-    best = Header([])
+    best, tried = Header([]), set()
     lines = _LINE.finditer(text, 0, MOST_LINE_CHARACTERS)
     for row, line in enumerate(islice(lines, _LINES_ABOVE_HEADER), start=1):
         if not line[0].strip():
             continue
-        # Once there is a header, a line that starts with a digit is data.
-        if best.matches > 1 and line[0].lstrip('"')[:1].isdigit():
-            break
+        if line[0].lstrip('"')[:1].isdigit():
+            # Once there is a header, this is data. So it is if a line above differs only in digits.
+            if best.matches > 1:
+                break
+            if (without_digits := re.sub(r"\d", "", line[0])) in tried:
+                continue
+            tried.add(without_digits)
         for separator in [mark for mark in ",;\t|" if mark in line[0]] or [","]:
             titles = _split(line[0], separator)
             matches = len(match_columns(titles, table))
