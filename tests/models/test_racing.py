@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from moodtrace.models.learner import Learner, Split, load_learner
 from moodtrace.models.scoring.metrics import TUNING
 from moodtrace.models.validation.racing import race
+from moodtrace.models.validation.shortcuts import stand_ins
 
 FEWER = [(1, 10), (1, 40), (2, 10), (2, 40)]
 
@@ -71,7 +72,7 @@ def test_trees_cut_back_are_the_shallow_trees(task):
     forest = load_learner("random_forest")
     candidates = forest.candidates(task, {"n_estimators": [2, 5], "max_depth": [1, 4, None]})[:-1]
     np.testing.assert_allclose(
-        forest.shared_when_large(forest, task, split, candidates, 3),
+        forest.when_large[0](forest, task, split, candidates, 3),
         replace(forest, shared=None).sweep(task, split, candidates, 3),
     )
 
@@ -89,10 +90,25 @@ def test_in_a_large_study_a_small_forest_speaks_for_the_largest(people, rows, gr
         return np.array([[depth + 1 / min(trees, 40)] * people for depth, trees in tried[-1]])
 
     grid = {"max_depth": [1, 2], "n_estimators": [10, 50, 500]}
-    forest = replace(
-        load_learner("random_forest"), shared=sweep, shared_when_large=None, inner_trees=40
-    )
+    forest = replace(load_learner("random_forest"), shared=sweep, when_large=None, inner_trees=40)
     inner = [Split(None, np.zeros(rows), None, np.zeros(people), None, np.arange(people), [])] * 2
     candidates = forest.candidates("regression", grid)
     assert race(forest, "regression", inner, candidates, TUNING["mae"], 1)[0] == best
     assert tried == [grown or list(product(*grid.values()))] * 2
+
+
+@pytest.mark.parametrize(
+    ("model", "grid", "rows", "words"),
+    [
+        ("random_forest", {}, 500, ["100 trees", "shallower trees"]),
+        ("random_forest", {"n_estimators": [10, 100]}, 500, ["shallower trees"]),
+        ("random_forest", {"min_samples_leaf": [5]}, 500, ["100 trees"]),
+        ("random_forest", {}, 499, []),
+        ("xgboost", {}, 500, ["32 cut"]),
+    ],
+)
+def test_the_shortcuts_that_are_named_are_those_taken(model, grid, rows, words):
+    learner = load_learner(model)
+    inner = [Split(None, np.zeros(rows), None, np.zeros(9), None, np.arange(9), [])] * 2
+    found = stand_ins(learner, "regression", inner, learner.candidates("regression", grid))
+    assert [" ".join(each.split()[:2]) for each in found.shortcuts] == words

@@ -41,4 +41,5 @@ def test_a_file_that_was_saved_otherwise_is_still_named(tmp_path, monkeypatch, l
 def test_files_that_are_not_parsed_still_count(tmp_path, monkeypatch):
     found, parsed = findings(tmp_path, SOUND, monkeypatch)
     assert (parsed, len(found.people["stream", "screen"])) == (3, 10)
+    assert found.passed_over == 7
     assert "no time zone for 'P0', 'P1', 'P2' and 7 more" in found.problems[0]

@@ -7,6 +7,8 @@ import pytest
 from moodtrace.errors import InputError
 from moodtrace.readers.discovery import buckets
 from moodtrace.readers.discovery.check import Findings
+from moodtrace.readers.rows.stored import StoredRows
+from moodtrace.readers.rows.tally import Tally
 from moodtrace.readers.text import blocks, delimited
 from readers.samples import at
 from support import AsLogged
@@ -40,8 +42,9 @@ def as_large(monkeypatch):
     monkeypatch.setattr(blocks, "BLOCK_BYTES", 2000)
 
 
-def read(folder, rows, kind="csv"):
-    people = pd.DataFrame({"participant": PEOPLE, "exclude": [0] * 6 + [1]})
+def read(folder, rows, kind="csv", people=None):
+    if people is None:
+        people = pd.DataFrame({"participant": PEOPLE, "exclude": [0] * 6 + [1]})
     content = rows.to_parquet() if kind == "parquet" else rows
     files = {f"all.{kind}": content, "participants.csv": people}
     source = {"format": "table", "participants": "participants.csv", "tables": TABLES}
@@ -103,3 +106,35 @@ def test_a_job_is_told_only_of_its_own_peoples_places(tmp_path, as_large, in_one
     assert list(study.daily["location_at_gym_minutes"]) == pytest.approx([180] + [0] * 6, abs=2)
     specs = [path.read_text() for path in tmp_path.glob("**/measure_sensor/**/location/*.json")]
     assert [spec.count("50.5") for spec in specs].count(0) == len(specs) - 1 > 0
+
+
+def test_rows_long_after_a_persons_end_are_counted_and_not_stored(tmp_path, request):
+    rows = everyone()
+    rows = pd.concat([rows, rows.assign(timestamp=rows["timestamp"] + 3 * 86_400_000)])
+    people = pd.DataFrame({"participant": PEOPLE, "end": "2024-03-04"})
+    whole = read(tmp_path / "whole", rows, people=people)
+    request.getfixturevalue("as_large")
+    split = read(tmp_path / "split", rows, people=people)
+    assert split.rows["P0", "steps", "after the end date"] == MINUTES
+    pd.testing.assert_series_equal(split.rows, whole.rows)
+    stored = StoredRows(split.folder / "split/heart_rate+steps/0.pickle")
+    assert sum(len(part) for _, part in stored.rows("steps", "P0", Tally())) == MINUTES
+
+
+def test_two_listed_people_with_alike_ids_may_be_in_different_buckets(tmp_path, as_large):
+    names = ["7", "07", "007", "0007"]
+    assert len({buckets.bucket_of(name, 3) for name in names}) > 1
+    rows = everyone().replace({"who": dict(zip(PEOPLE, names, strict=False))})
+    zones = pd.DataFrame(
+        {"participant": names, "timestamp": at("00:00"), "zone": "Europe/Helsinki"}
+    )
+    people = pd.DataFrame({"participant": names})
+    files = {"all.csv": rows, "zones.csv": zones, "participants.csv": people}
+    tables = [*TABLES, {"stream": "timezone", "files": "zones.csv"}]
+    config = {"buckets": 3, "features": {"steps": {"min_hours": 1}}}
+    study = AsLogged(
+        tmp_path, files, config, format="table", participants="participants.csv", tables=tables
+    )
+    assert study.daily["steps_count"].droplevel("date")[names].tolist() == [
+        MINUTES * number for number in range(1, 5)
+    ]

@@ -12,7 +12,7 @@ from moodtrace.features import SENSORS, load_sensor
 from moodtrace.labels import Labels
 from moodtrace.models.claim import kernel_ridge
 from moodtrace.models.learners import svm
-from moodtrace.models.validation import racing
+from moodtrace.models.validation import shortcuts
 from moodtrace.report.methods import claim, tuning
 from moodtrace.report.methods.definitions import described
 from moodtrace.report.methods.references import WORKS, bibtex, cited, reference
@@ -51,14 +51,14 @@ def test_the_methods_say_what_ran_and_cite_just_that(reported):
 
 @pytest.mark.parametrize(("raced", "rows"), [(False, 5001), (True, 5000)])
 def test_a_shortcut_is_named_only_if_a_fold_took_it(reported, raced, rows):
-    assert tuning.RACING_PEOPLE == racing.LEAST_PEOPLE
+    assert tuning.RACING_PEOPLE == shortcuts.LEAST_PEOPLE
     assert tuning.EXACT_SVM_ROWS == svm.MOST_ROWS_EXACT
     assert claim.EXACT_KERNEL_ROWS == kernel_ridge._RADIAL_LANDMARKS
     folds = {"model": ["selected", "svm"] * 2, "raced": raced, "training_rows": rows}
-    folds["inner_trees"] = 25 if raced else None
+    folds["shortcuts"] = "25 trees" if raced else None
     text = methods(reported(folds=folds | {"grid": json.dumps({"max_depth": [3, None]})}))
     assert "For the support vector machine, the maximum depth was 3 or unlimited." in text
-    assert ("far behind" in text) == ("grew at most 25 trees" in text) == raced
+    assert ("far behind" in text) == ("inner folds used 25 trees." in text) == raced
     assert ("machine's kernel was approximated" in text) == (rows > 5000)
 
 

@@ -213,3 +213,20 @@ def test_a_fault_that_many_files_share_is_said_once():
         f"{zoneless[0]} The same goes for {places}; and 2 more.",
         *others,
     ]
+
+
+@pytest.mark.parametrize("is_damaged", [True, False])
+def test_damaged_rows_in_a_large_file_are_no_withdrawal(tmp_path, monkeypatch, is_damaged):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("moodtrace.readers.discovery.buckets.LARGE_BYTES", 100)
+    stays, goes = (
+        "".join(f"{who},{at('09:00') + minute * 60_000},3\n" for minute in range(20))
+        for who in ("P01", GONE)
+    )
+    header = "participant,timestamp,screen_status\n"
+    write(".", STUDY | {"d/screen.csv": header + stays + goes})
+    begin(list(OURS))
+    write(".", OURS | {"d/screen.csv": header + stays + goes.replace(",", ";") * is_damaged})
+    begin(to_run=False)
+    begin()
+    assert left(OURS) == (set(OURS) if is_damaged else set())

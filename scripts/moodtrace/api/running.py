@@ -9,9 +9,9 @@ from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 
+from moodtrace.counting import counted
 from moodtrace.errors import InputError
 from moodtrace.progress import progress
-from moodtrace.report.words import counted
 
 OURS = "moodtrace: "
 _MESSAGE = re.compile(rf"{OURS}(.*(?:\n- .*)*)")

@@ -60,8 +60,8 @@ class Published(Options):
         None,
         ge=2,
         le=100,
-        description="With `rolling`, tune each weighted forest by cross-validation in this many "
-        "folds of its training rows; default: by out-of-bag error, which is quicker.",
+        description="With `rolling`, tune the weighted forests by cross-validation in this many "
+        "folds, with candidates that everyone shares; default: by each one's out-of-bag error.",
     )
     regularity: Literal["days_before", "week"] = Field(
         "days_before",

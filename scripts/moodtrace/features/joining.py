@@ -7,7 +7,7 @@ import numpy as np
 
 from moodtrace.arrays import Array, Bools
 from moodtrace.config.observed import Observed
-from moodtrace.features.gathering import Table
+from moodtrace.features.dated_table import DatedTable
 from moodtrace.features.in_week import in_week
 from moodtrace.features.measured import Measured
 from moodtrace.features.observed.judged import Judged
@@ -32,7 +32,12 @@ class Joined:
 
     def __init__(self, settings: Observed, *, with_weeks: bool = False) -> None:
         self._settings, self._with_weeks = settings, with_weeks
-        self.days, self.hours, self.coverage, self.in_week = Table(), Table(), Table(), Table()
+        self.days, self.hours, self.coverage, self.in_week = (
+            DatedTable(),
+            DatedTable(),
+            DatedTable(),
+            DatedTable(),
+        )
 
     def add(self, who: str, streams: Sequence[Measured]) -> None:
         person = Person({each.stream: each for each in streams}, self._settings)

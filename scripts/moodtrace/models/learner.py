@@ -45,8 +45,8 @@ class Learner:
     """As a classifier it gives distances from a boundary, which are then made probabilities."""
     takes_people: bool = False
     """Its `fit` and its predictions take each row's person as `groups`."""
-    shared_when_large: Sweep | None = None
-    """A quicker `shared`, whose predictions are those of fits that are about as good."""
+    when_large: tuple[Sweep, str] | None = None
+    """A quicker `shared`, whose fits are about as good, and what it uses, in words."""
     inner_trees: int | None = None
     """For a forest, the most trees that it grows in the inner folds of a large study."""
 
@@ -78,9 +78,12 @@ class Learner:
             predicted = estimator.predict_proba(x, **people)[:, 1]
         return predicted.astype(float)
 
+    def shares(self, candidate: Parameters) -> bool:
+        return set(candidate) == set(self.grid)
+
     def sweep(self, task: Task, split: Split, candidates: list[Parameters], seed: int) -> Floats:
         """Candidates x test rows."""
-        if self.shared and set(candidates[0]) == set(self.grid):
+        if self.shared and self.shares(candidates[0]):
             return self.shared(self, task, split, candidates, seed)
         fits = (self.fit(task, split, parameters, seed) for parameters in candidates)
         return np.array([self.predict(task, fit, split.test_x, split.test_person) for fit in fits])

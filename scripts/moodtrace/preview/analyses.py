@@ -8,11 +8,11 @@ import pandas as pd
 import yaml
 
 from moodtrace.config.rows import Outcome
+from moodtrace.counting import counted
 from moodtrace.models.validation.splits import LEAST_FOR_SCORES, LEAST_IN_CLASS
 from moodtrace.preview.mending import for_windows
 from moodtrace.preview.streams import sensing_summaries
 from moodtrace.preview.timing import fitting_window
-from moodtrace.report.words import counted
 from moodtrace.steps.study.analysis import AnalysisPlan
 from moodtrace.storage import read_result
 from moodtrace.windows.outcomes import class_names

@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from moodtrace.config.questions import load_answered
+from moodtrace.counting import counted
 from moodtrace.errors import InputError, raise_all
 from moodtrace.preview.analyses import SampleSummary, off_the_scale
 from moodtrace.preview.jobs import make_days, make_windows
@@ -17,7 +18,6 @@ from moodtrace.readers.discovery.check import MOST_LISTED, Findings, check_files
 from moodtrace.readers.discovery.inventory import Inventory
 from moodtrace.readers.discovery.people import Attributes
 from moodtrace.readers.text.cells import snake_case
-from moodtrace.report.words import counted
 from moodtrace.steps.study.analysis import AnalysisPlan
 from moodtrace.steps.study.cohort import CohortPlan
 from moodtrace.steps.study.plan import Plan
@@ -138,3 +138,8 @@ def check_study(configfiles: Sequence[Path], *, quick: bool = False, cores: int 
             print(line, flush=True)
     raise_all(preview.problems)
     print("No problems found in the files." if quick else "No problems found.")
+    if quick and (files := sum(each.passed_over for each in preview.findings.values())):
+        print(
+            f"Of {counted(files, 'file')}, only the first lines were compared with those of sound "
+            "files. Without --quick, all are read."
+        )

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from moodtrace.counting import counted
 from moodtrace.features.observed.judged import NO_ROWS
 from moodtrace.localtime import as_days
 from moodtrace.preview.mending import for_days, for_rows, is_by_date, is_meant, is_unused_measure
@@ -14,7 +15,6 @@ from moodtrace.readers.discovery.check import MOST_LISTED, some_of
 from moodtrace.readers.discovery.inventory import Key
 from moodtrace.readers.discovery.people import Roster
 from moodtrace.readers.rows.tally import KEPT
-from moodtrace.report.words import counted
 from moodtrace.steps.study.cohort import CohortPlan
 from moodtrace.storage import read_parquet, read_parts
 from moodtrace.undated import is_invented

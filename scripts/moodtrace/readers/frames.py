@@ -1,6 +1,6 @@
 """A person's parsed rows to a table: on their clock, within their dates, sorted, once."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -84,11 +84,17 @@ def _place_in_time(rows: Rows, clock: Clock, tables: list[Table]) -> None:
     rows.columns["day"] = days
 
 
-def _keep_own_dates(rows: Rows, person: Person) -> None:
+def _keep_own_dates(rows: Rows, person: Person, day: Callable[[], Ints], margin: int = 0) -> None:
     if person.start is not None:
-        rows.drop("before the start date", rows["day"] < person.start)
+        rows.drop("before the start date", day() < person.start - margin)
     if person.end is not None:
-        rows.drop("after the end date", rows["day"] > person.end)
+        rows.drop("after the end date", day() > person.end + margin)
+
+
+def keep_near_own_dates(rows: Rows, table: Table, person: Person) -> None:
+    """Before the person's clock is known. An actigraph's clock depends on all its rows."""
+    if not (table.undated or table.of_actigraph or table.name == "timezone"):
+        _keep_own_dates(rows, person, lambda: rows["time"] // DAY, margin=1)
 
 
 def _number_devices(rows: Rows, dtype: type = np.int64, known: Sequence[str] = ()) -> list[str]:
@@ -205,7 +211,7 @@ def to_frame(
         _place_in_time(rows, clock, files.tables)
         # A zone that was set before the start still holds after it.
         if table.name != "timezone":
-            _keep_own_dates(rows, person)
+            _keep_own_dates(rows, person, lambda: rows["day"])
     if earlier.first_day is not None and not person.has_own_start:
         person = replace(person, start=earlier.first_day, has_own_start=True)
     elif rows:

@@ -6,6 +6,7 @@ from math import isclose
 
 import pandas as pd
 
+from moodtrace.counting import counted
 from moodtrace.report.claim import ALPHA, is_claimed, primary_row, withheld_by
 from moodtrace.report.description import (
     baseline_words,
@@ -18,15 +19,7 @@ from moodtrace.report.description import (
 )
 from moodtrace.report.limits import limits
 from moodtrace.report.run import AnalysisRun
-from moodtrace.report.words import (
-    LEAST_P,
-    counted,
-    estimate,
-    number,
-    p_value,
-    paragraph,
-    participants,
-)
+from moodtrace.report.words import LEAST_P, estimate, number, p_value, paragraph, participants
 from moodtrace.statistics.coverage import coverage_warning
 
 _OF_COMPARISON = [

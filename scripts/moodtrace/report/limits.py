@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from moodtrace.counting import counted
 from moodtrace.report.claim import withheld_by
 from moodtrace.report.description import features_words, note_words, selected_words
 from moodtrace.report.run import AnalysisRun
-from moodtrace.report.words import counted, estimate, participants, quoted
+from moodtrace.report.words import estimate, participants, quoted
 from moodtrace.windows.flow import empty_days, many_empty_days, many_people_lost
 from moodtrace.windows.stages import stages
 

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
+from moodtrace.counting import counted
+
 LEAST_P = 0.001
 
 
@@ -42,11 +44,6 @@ def listed(items: Iterable[object], most: int = 12, joint: str = "and") -> str:
     mark = ";" if any(", " in name for name in names) else ","
     last = f"{mark * (mark == ';')} {joint} "
     return last.join(filter(None, [f"{mark} ".join(names[:-1]), *names[-1:]]))
-
-
-def counted(count: float, thing: str) -> str:
-    many = "people" if thing == "person" else f"{thing}s"
-    return f"{count:,.0f} {thing if count == 1 else many}"
 
 
 def participants(count: float) -> str:

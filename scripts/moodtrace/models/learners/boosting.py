@@ -46,5 +46,8 @@ XGBOOST = Learner(
     _xgboost,
     {"learning_rate": [0.01, 0.1, 1], "n_estimators": [10, 100, 200], "max_depth": [3, 5, 7]},
     partial(_shared_rounds, _BINS),
-    shared_when_large=partial(_shared_rounds, _BINS_WHEN_LARGE),
+    when_large=(
+        partial(_shared_rounds, _BINS_WHEN_LARGE),
+        f"{_BINS_WHEN_LARGE} cut points per feature in place of {_BINS}",
+    ),
 )

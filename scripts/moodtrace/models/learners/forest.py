@@ -82,7 +82,7 @@ FOREST = Learner(
     _forest,
     {"n_estimators": [10, 100, 200], "max_depth": [3, 7, 15, None]},
     partial(_shared_trees, _regrown),
-    shared_when_large=partial(_shared_trees, _cut_back),
+    when_large=(partial(_shared_trees, _cut_back), "shallower trees cut from the deepest"),
     inner_trees=100,
 )
 TREE = Learner(_tree, {"max_depth": [3, 7, 15, None]})

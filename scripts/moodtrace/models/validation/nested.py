@@ -15,7 +15,8 @@ from moodtrace.models import Task
 from moodtrace.models.learner import Split, load_learner
 from moodtrace.models.scoring.metrics import OF_OWN_CALLS
 from moodtrace.models.validation.folds import OuterFold, tune
-from moodtrace.models.validation.racing import inner_trees, is_raced
+from moodtrace.models.validation.racing import is_raced
+from moodtrace.models.validation.shortcuts import stand_ins
 from moodtrace.models.validation.thresholds import with_threshold
 
 
@@ -65,6 +66,7 @@ def run_model(search: Search, folds: Iterable[OuterFold], name: str) -> dict[str
                 own_cut = fold.published or search.metric in OF_OWN_CALLS
                 values = with_threshold(output, choice.calibration, own_cut=own_cut)
             predictions.append({"row": fold.rows, **values})
+            shortcuts = stand_ins(learner, search.task, fold.inner, candidates).shortcuts
             tuning.append(
                 keys
                 | {
@@ -74,7 +76,7 @@ def run_model(search: Search, folds: Iterable[OuterFold], name: str) -> dict[str
                     "training_rows": len(fold.split.train_y),
                     "grid": json.dumps({**learner.grid, **search.grid}),
                     "raced": is_raced(fold.inner, candidates),
-                    "inner_trees": inner_trees(learner, fold.inner) or np.nan,
+                    "shortcuts": ", and ".join(shortcuts),
                 }
             )
     chosen, sizes = pd.DataFrame(tuning), [len(each["row"]) for each in predictions]

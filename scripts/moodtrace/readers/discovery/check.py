@@ -34,6 +34,8 @@ class Findings:
     people: dict[Key, set[str]] = field(default_factory=dict)
     unread: dict[str, set[str]] = field(default_factory=dict)
     """By table, the titles of the columns that nothing reads."""
+    passed_over: int = 0
+    """The files that start as many sound ones do, and were not parsed."""
 
 
 @dataclass
@@ -45,6 +47,7 @@ class Checked:
     """Those whose rows have times, and who therefore need a zone."""
     tally: Tally = field(default_factory=Tally)
     problem: str = ""
+    passed_over: bool = False
 
     def add(self, parts: Iterable[Rows]) -> None:
         for rows in parts:
@@ -124,7 +127,7 @@ def _each_checked(
     def check(key: Key, raw: RawFile) -> Checked:
         look, owner = look_of(raw, inventory.tables[key][raw.table]), {str(raw.participant)}
         if len(alike := sound[key, raw.table, look]) == enough:
-            return Checked(owner, owner if alike[-1].timed else set(), alike[-1].tally)
+            return Checked(owner, owner if alike[-1].timed else set(), alike[-1].tally, "", True)
         found = check_file(inventory, key, raw, will_read=will_read)
         if look and found.people and not found.problem:
             alike.append(replace(found, tally=Tally(unread=found.tally.unread)))
@@ -177,6 +180,7 @@ def check_files(
         name, earlier = unread.get(raw.path, (key[1], titles))
         unread[raw.path] = name, earlier & titles
         timed |= checked.timed
+        findings.passed_over += checked.passed_over
         findings.tally.counts.update(checked.tally.counts)
         findings.tally.places += checked.tally.places
     for name, titles in (each for each in unread.values() if each[1]):

@@ -76,6 +76,10 @@ class Roster:
 
     def description(self, names: Collection[str | None] | None, *, shared: bool) -> dict[str, Any]:
         """What a job needs to read these people, or everyone, from files that may be `shared`."""
+        if names is not None and shared:
+            # Otherwise the job would take another's 007 for a misspelling of its own 7.
+            loose = {loose_id(name) for name in names if name}
+            names = {*names, *(name for name, each in self._twins.items() if each in loose)}
         own = {
             name: vars(person)
             for name, person in self.people.items()
@@ -113,6 +117,12 @@ class Roster:
     @cached_property
     def _uses_of_loose_id(self) -> Counter[str]:
         return Counter(map(loose_id, self.people))
+
+    @cached_property
+    def _twins(self) -> dict[str, str]:
+        """The loose ids of those who share theirs."""
+        loose = {name: loose_id(name) for name in self.people}
+        return {name: each for name, each in loose.items() if self._uses_of_loose_id[each] > 1}
 
     def person(self, name: str) -> Person:
         if name not in self.people and self.withdrawn and _digest(name) in self.withdrawn:

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from moodtrace.arrays import Array, Bools, Ints
+from moodtrace.counting import counted
 from moodtrace.errors import InputError
 from moodtrace.readers.discovery.people import Roster, loose_id
 from moodtrace.readers.discovery.withdrawals import refuse_withdrawn_answers
@@ -26,7 +27,9 @@ _MOST_IDS_IN_A_FILE = 10_000
 def of_strangers(tally: Tally) -> list[str]:
     """A warning, if there is cause for one."""
     if rows := tally.by_reason()[UNKNOWN_PERSON]:
-        return [f"Left out: {rows} rows whose id or device is not in the participant table"]
+        return [
+            f"Left out: {counted(rows, 'row')} whose id or device is not in the participant table"
+        ]
     return []
 
 

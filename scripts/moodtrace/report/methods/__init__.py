@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from moodtrace.counting import counted
 from moodtrace.features.variants import SENSING
 from moodtrace.labels.text import capitalised
 from moodtrace.report.formatted import Formatted
@@ -18,7 +19,7 @@ from moodtrace.report.methods.sensing import sensing_paragraphs
 from moodtrace.report.methods.software import software_paragraph
 from moodtrace.report.methods.statistics import statistics_paragraphs
 from moodtrace.report.run import AnalysisRun, Run
-from moodtrace.report.words import counted, listed, paragraph, participants, quoted, was
+from moodtrace.report.words import listed, paragraph, participants, quoted, was
 
 
 @dataclass(frozen=True)

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from moodtrace.counting import counted
 from moodtrace.models import KERNEL_RIDGE
 from moodtrace.report.claim import primary_row
 from moodtrace.report.description import context_words, features_words, models_words
 from moodtrace.report.run import AnalysisRun
-from moodtrace.report.words import counted, paragraph, quoted, times
+from moodtrace.report.words import paragraph, quoted, times
 
 # Repeated from models/, whose import would cost this step a second; a test keeps them equal.
 EXACT_KERNEL_ROWS = 60

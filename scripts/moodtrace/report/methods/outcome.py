@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from moodtrace.counting import counted
 from moodtrace.report.description import (
     class_words,
     classes_of,
@@ -11,7 +12,7 @@ from moodtrace.report.description import (
 )
 from moodtrace.report.limits import empty_days_sentence
 from moodtrace.report.run import AnalysisRun
-from moodtrace.report.words import counted, listed, paragraph, quoted, was
+from moodtrace.report.words import listed, paragraph, quoted, was
 from moodtrace.statistics.coverage import PERMUTATIONS
 
 _PRESETS = {

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 
 from moodtrace.config.evaluation import Rolling
+from moodtrace.counting import counted
 from moodtrace.labels.text import capitalised
 from moodtrace.labels.vocabulary import UNDER
 from moodtrace.models import DEMOGRAPHICS
 from moodtrace.report.description import features_words, fitted_models, models_words
 from moodtrace.report.methods.tuning import tuning_sentences
 from moodtrace.report.run import AnalysisRun
-from moodtrace.report.words import counted, listed, paragraph, quoted, times, was
+from moodtrace.report.words import listed, paragraph, quoted, times, was
 
 _MODELS = {
     "logistic": "logistic regression with an L2 penalty",
@@ -198,8 +199,9 @@ def _rolling(run: AnalysisRun, settings: Rolling) -> Iterator[str]:
         )
         if folds := run.settings.published.tuning_folds:
             yield (
-                f"It tuned the weighted forest by {folds}-fold cross-validation of its training "
-                "data, in place of out-of-bag error."
+                f"It tuned the weighted forest by {folds}-fold cross-validation in place of "
+                "out-of-bag error: candidates with half the trees were fitted without weights, "
+                "once for all participants, and their errors were weighted for each."
             )
 
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
+from moodtrace.counting import counted
 from moodtrace.report.description import features_words, score_words
 from moodtrace.report.methods.estimates import estimate_paragraphs
 from moodtrace.report.run import AnalysisRun
-from moodtrace.report.words import counted, listed, paragraph, quoted, times
+from moodtrace.report.words import listed, paragraph, quoted, times
 from moodtrace.statistics.association import rounds_for
 from moodtrace.tables import STATISTICS
 

@@ -32,7 +32,7 @@ def _grid(grid: dict[str, list[Any]]) -> str:
 
 def _tuned(run: AnalysisRun) -> pd.DataFrame:
     folds = run.table("folds").reindex(
-        columns=["model", "grid", "raced", "inner_trees", "training_rows"]
+        columns=["model", "grid", "raced", "shortcuts", "training_rows"]
     )
     return folds[folds["model"] != "selected"].dropna(subset="grid")
 
@@ -56,11 +56,9 @@ def tuning_sentences(run: AnalysisRun) -> Iterator[str]:
             f"For {models_words(run, raced)}, candidates that were far behind were dropped once "
             f"the inner folds had scored them on {RACING_PEOPLE} participants."
         )
-    for trees, own in folds.groupby("inner_trees"):
-        yield (
-            f"For {models_words(run, own['model'])}, the inner folds grew at most {trees:.0f} "
-            "trees, whose score stood for that of the largest forest."
-        )
+    for shortcuts, own in folds.groupby("shortcuts"):
+        if shortcuts:
+            yield f"For {models_words(run, own['model'])}, the inner folds used {shortcuts}."
     most_rows = folds.groupby("model")["training_rows"].max()
     if most_rows.get("svm", 0) > EXACT_SVM_ROWS:
         yield (

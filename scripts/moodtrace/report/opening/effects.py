@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from moodtrace.counting import counted
 from moodtrace.labels.vocabulary import TERMS
 from moodtrace.report.claim import ALPHA
 from moodtrace.report.description import class_words, features_words, score_words
@@ -13,7 +14,7 @@ from moodtrace.report.layouts import ratio_cells
 from moodtrace.report.opening.section import Numbering, Section, main_table
 from moodtrace.report.opening.within import slopes_within, within_sentence
 from moodtrace.report.run import AnalysisRun
-from moodtrace.report.words import counted, number, p_cell, paragraph, was
+from moodtrace.report.words import number, p_cell, paragraph, was
 
 _MOST_ROWS = 8
 _KEYS = ["protocol", "outcome_name", "method", "weighting", "per"]

@@ -4,21 +4,14 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from moodtrace.counting import counted
 from moodtrace.labels.text import capitalised
 from moodtrace.report.contents import Figure
 from moodtrace.report.description import class_words, classes_of, score_words
 from moodtrace.report.formatted import Formatted
 from moodtrace.report.opening.section import Numbering, Section, main_table
 from moodtrace.report.run import AnalysisRun
-from moodtrace.report.words import (
-    counted,
-    decimals,
-    listed,
-    number,
-    paragraph,
-    participants,
-    was,
-)
+from moodtrace.report.words import decimals, listed, number, paragraph, participants, was
 from moodtrace.statistics.characteristics import EVERYONE
 from moodtrace.windows.stages import stages
 

@@ -2,9 +2,10 @@
 
 import pandas as pd
 
+from moodtrace.counting import counted
 from moodtrace.report.description import features_words, score_words
 from moodtrace.report.run import AnalysisRun
-from moodtrace.report.words import counted, was
+from moodtrace.report.words import was
 
 FALSE_DISCOVERIES = 0.05
 

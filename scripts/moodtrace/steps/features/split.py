@@ -9,6 +9,7 @@ from moodtrace.errors import InputError, raise_all
 from moodtrace.progress import progress
 from moodtrace.readers.discovery.buckets import bucket_count, bucket_of, bulk, description
 from moodtrace.readers.discovery.people import Roster
+from moodtrace.readers.frames import keep_near_own_dates
 from moodtrace.readers.rows.dropping import of_strangers
 from moodtrace.readers.rows.parsing import RawFile, parse_for_each
 from moodtrace.readers.rows.stored import RowWriter
@@ -91,7 +92,9 @@ class SplitFiles(Step):
                 for table, tally, parts in zip(tables, tallies, parsed, strict=True):
                     try:
                         for rows in parts:
-                            writer.add(table.name, path, rows)
+                            keep_near_own_dates(rows, table, roster.person(rows.participant))
+                            if rows:
+                                writer.add(table.name, path, rows)
                     except InputError as error:
                         problems.append(str(error))
                     writer.count(table.name, tally)

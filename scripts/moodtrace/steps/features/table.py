@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Self
 
 from moodtrace.arrays import Array
-from moodtrace.features.gathering import Table
+from moodtrace.features.dated_table import DatedTable
 from moodtrace.localtime import as_days
 from moodtrace.readers.streams import PersonData
 from moodtrace.steps.features.reading import PART, Dropped, Reading
@@ -29,7 +29,7 @@ class ReadTable(Reading):
             columns = {} if self.kind == "stream" else data.frame
             return {str(name): values.to_numpy() for name, values in columns.items()}, {}
 
-        table = Table()
+        table = DatedTable()
         for who, columns in self.processed(job, process):
             table.add(who, as_days(columns.pop("date")), columns)
         write_parquet(table.frame(), job.output("table"))

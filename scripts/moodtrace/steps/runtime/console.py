@@ -11,7 +11,7 @@ from typing import Any
 
 from tqdm import tqdm
 
-from moodtrace.report.words import counted
+from moodtrace.counting import counted
 
 _SETTING_UP = ("Building DAG", "Using shell", "Conda environments", "host:", "Assuming unrestr")
 _LISTINGS = {"run_info", "resources_info", "workflow_started"}

@@ -78,7 +78,7 @@ def _ids_in(
 
 
 def _add_cohort(
-    presence: Presence, cohort: CohortPlan, known: dict[str, list[str]]
+    presence: Presence, cohort: CohortPlan, known: dict[str, list[str]], thorough: bool
 ) -> dict[str, list[str]]:
     """Returns who is in each file that holds many people, as `known` has it from the last run."""
     inventory, everyone = cohort.inventory, set()
@@ -93,13 +93,9 @@ def _add_cohort(
             table = inventory.tables[key][raw.table].model_dump(mode="json")
             version = digest(raw.path, fingerprint(raw.path), table, enrolled)
             is_split = key[0] == "stream" and key[1] in cohort.split
-            if version in known:
+            if version in known and not (is_split and thorough):
                 people = owners[version] = known[version]
-            elif (
-                key[0] == "stream"
-                and key[1] in cohort.split
-                and (ids := _ids_in(inventory, key, raw, listed))
-            ):
+            elif is_split and not thorough and (ids := _ids_in(inventory, key, raw, listed)):
                 people = owners[version] = ids
             else:
                 checked[key, raw] = found = check_file(inventory, key, raw)
@@ -120,13 +116,14 @@ def _add_cohort(
     return owners
 
 
-def find_presence(plan: Plan) -> Presence:
+def find_presence(plan: Plan, *, thorough: bool = False) -> Presence:
+    """Unless `thorough`, someone whose rows in a large file are damaged may seem to be gone."""
     presence, cache = Presence(), Path(plan.work, "owners.json")
     known = read_json(cache) if cache.is_file() else {}
     owners: dict[str, list[str]] = {}
     for cohort in plan.cohorts.values():
         if cohort.inventory:
-            owners |= _add_cohort(presence, cohort, known)
+            owners |= _add_cohort(presence, cohort, known, thorough)
         else:
             presence.add(cohort.name, "simulated", cohort.simulated_ids)
     if owners != known:

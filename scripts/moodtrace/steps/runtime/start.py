@@ -83,6 +83,8 @@ def write_specs(plan: Plan, *, in_conda: bool, to_run: bool) -> None:
         return
     upkeep = Upkeep(plan, find_presence(plan))
     if to_run:
+        if any(cohort.split for cohort in plan.cohorts.values()) and upkeep.misses_anyone():
+            upkeep.presence = find_presence(plan, thorough=True)
         for message in upkeep.forget_the_withdrawn(shared):
             _warn(message)
         _HELD[plan] = upkeep

@@ -76,6 +76,10 @@ class Upkeep:
                     "run that study's config too."
                 )
 
+    def misses_anyone(self) -> bool:
+        ledgers = (self.results, self.retired, self.work)
+        return any(self.presence.gone_from(each.marks) for each in ledgers if each)
+
     def forget_the_withdrawn(self, shared: Mapping[str, str]) -> list[str]:
         """Returns what to tell the user."""
         removed, gone = 0, set()

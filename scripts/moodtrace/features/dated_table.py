@@ -12,7 +12,7 @@ _PEOPLE_A_PACK = 256
 _ALL = slice(None)
 
 
-class Table:
+class DatedTable:
     """Gathers people's columns, of which each person may have only some."""
 
     def __init__(self) -> None:
