@@ -121,7 +121,8 @@ def test_rows_long_after_a_persons_end_are_counted_and_not_stored(tmp_path, requ
     assert sum(len(part) for _, part in stored.rows("steps", "P0", Tally())) == MINUTES
 
 
-def test_two_listed_people_with_alike_ids_may_be_in_different_buckets(tmp_path, as_large):
+def test_two_listed_people_with_alike_ids_may_be_in_different_buckets(tmp_path, monkeypatch):
+    monkeypatch.setattr(buckets, "LARGE_BYTES", 1000)
     names = ["7", "07", "007", "0007"]
     assert len({buckets.bucket_of(name, 3) for name in names}) > 1
     rows = everyone().replace({"who": dict(zip(PEOPLE, names, strict=False))})
