@@ -26,7 +26,7 @@ class InputError(Exception):
         self.problems = list(problems)
 
     def __str__(self) -> str:
-        return listed(self.problems)
+        return in_one_message(self.problems)
 
 
 class NotPossible(Exception):
@@ -70,7 +70,7 @@ def folded(problems: Iterable[str]) -> list[str]:
     return lines
 
 
-def listed(problems: Sequence[str]) -> str:
+def in_one_message(problems: Sequence[str]) -> str:
     count, distinct = len(set(problems)), folded(problems)
     if len(distinct) <= 1:
         return "".join(distinct)

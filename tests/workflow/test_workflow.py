@@ -173,7 +173,7 @@ def test_a_change_reruns_what_depends_on_it_and_no_more(finished, tmp_path_facto
     planned = jobs(finished, changed(models=["logistic", "knn"]))
     assert {"fit_knn", "score_models"} <= set(planned)
     assert not {
-        "fit_logistic",
+        "ridge_logistic",
         "prepare_folds",
         "pool_windows",
         "compute_statistic",

@@ -12,8 +12,8 @@ from moodtrace.arrays import Array, Bools, Ints, run_starts
 from moodtrace.features.sensor import Sensor
 from moodtrace.localtime import HOUR, Calendar, Clock
 from moodtrace.options import Options
+from moodtrace.readers.rows.tally import SLICE_ROWS
 
-SLICE_ROWS = 1 << 19
 DayOf = Callable[[Ints], Ints]
 Reduce = Callable[[Iterable[pd.DataFrame], DayOf, Any], pd.DataFrame]
 """From pieces of whole hours in order of time, and the settings, a row for each epoch. It has the

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from moodtrace.errors import listed
+from moodtrace.errors import in_one_message
 from moodtrace.preview.analyses import SampleSummary, off_the_scale
 from moodtrace.preview.streams import StreamSummary, summaries
 from moodtrace.steps.study.plan import Plan
@@ -46,7 +46,7 @@ def end_run(plan: Plan, jobs: Iterable[Any]) -> None:
         print("moodtrace: what was found.", *findings, sep="", file=sys.stderr)
     if problems:
         print(
-            f"moodtrace: the run finished, but there is a problem. {listed(problems)}",
+            f"moodtrace: the run finished, but there is a problem. {in_one_message(problems)}",
             file=sys.stderr,
         )
     if report in current:

@@ -28,7 +28,7 @@ from moodtrace.features.measures import (
     totals_by_kind,
     trailing_sum,
 )
-from moodtrace.features.phone.readings import mean
+from moodtrace.features.readings import mean
 from moodtrace.features.sensor import PARTICIPANT, Columns, OverDays, Values
 from moodtrace.features.spans import Spans
 from moodtrace.localtime import HOUR, MINUTE, SECOND, Calendar

@@ -11,7 +11,7 @@ from pydantic import Field
 from moodtrace.arrays import Array, Floats, Ints, ranges, ratio
 from moodtrace.features.measures import extreme, per_day, summary
 from moodtrace.features.phone.epochs import GRAVITY, LEVELS, summarise
-from moodtrace.features.phone.readings import SURVEY, in_family, median, spread_features
+from moodtrace.features.readings import SURVEY, in_family, median, spread_features
 from moodtrace.features.reducing import (
     DayOf,
     ReducingSensor,

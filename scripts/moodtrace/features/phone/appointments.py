@@ -7,7 +7,7 @@ import pandas as pd
 
 from moodtrace.arrays import Bools
 from moodtrace.features.measures import per_day
-from moodtrace.features.phone.readings import in_family, tally
+from moodtrace.features.readings import in_family, tally
 from moodtrace.features.sensor import Columns, Sensor
 from moodtrace.localtime import HOUR, MINUTE, Calendar
 from moodtrace.options import Options

@@ -6,7 +6,7 @@ import pandas as pd
 from moodtrace.arrays import Bools, Floats, Ints
 from moodtrace.features.holding import minutes_held
 from moodtrace.features.measures import ASARE_2021, extreme, per_day
-from moodtrace.features.phone.readings import in_family
+from moodtrace.features.readings import in_family
 from moodtrace.features.sensor import OBSERVED, ByHour, Feature, Sensor, Values
 from moodtrace.localtime import HOUR, MINUTE, NEVER, Calendar
 from moodtrace.options import Options

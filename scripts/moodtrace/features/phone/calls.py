@@ -5,7 +5,7 @@ import pandas as pd
 
 from moodtrace.features.measures import per_day
 from moodtrace.features.phone.communication import shared_columns, shared_features
-from moodtrace.features.phone.readings import spread, spread_features
+from moodtrace.features.readings import spread, spread_features
 from moodtrace.features.sensor import Columns, Feature, Sensor, levels
 from moodtrace.localtime import Calendar
 from moodtrace.options import Options

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from moodtrace.features.measures import per_day
-from moodtrace.features.phone.readings import in_family
+from moodtrace.features.readings import in_family
 from moodtrace.features.sensor import Emptied, Sensor, Values
 from moodtrace.localtime import DAY, HOUR, Calendar
 from moodtrace.options import Options

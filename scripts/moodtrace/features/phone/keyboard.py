@@ -5,7 +5,7 @@ import pandas as pd
 
 from moodtrace.arrays import run_starts
 from moodtrace.features.measures import per_day
-from moodtrace.features.phone.readings import in_family, mean, median, tally
+from moodtrace.features.readings import in_family, mean, median, tally
 from moodtrace.features.sensor import Columns, Sensor
 from moodtrace.localtime import SECOND, Calendar
 from moodtrace.options import Options

@@ -11,7 +11,7 @@ from pydantic import Field, model_validator
 from moodtrace.arrays import Bools, Ints
 from moodtrace.features.holding import POLLED, read_until
 from moodtrace.features.measures import per_day
-from moodtrace.features.phone.readings import (
+from moodtrace.features.readings import (
     SURVEY,
     hourly_mean,
     in_family,

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from moodtrace.arrays import Array, Bools, Ints
 from moodtrace.features.holding import read_until
-from moodtrace.features.phone.readings import held_until, in_family, spell_starts
+from moodtrace.features.readings import held_until, in_family, spell_starts
 from moodtrace.features.sensor import OBSERVED, ByHour, Sensor, Values, levels
 from moodtrace.localtime import DAY, HOUR, MINUTE, Calendar
 from moodtrace.options import Options

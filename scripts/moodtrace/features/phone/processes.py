@@ -5,7 +5,7 @@ import pandas as pd
 
 from moodtrace.arrays import run_starts
 from moodtrace.features.holding import POLLED, read_until
-from moodtrace.features.phone.readings import distinct, hourly_mean, in_family
+from moodtrace.features.readings import distinct, hourly_mean, in_family
 from moodtrace.features.sensor import OBSERVED, ByHour, Sensor, Values
 from moodtrace.localtime import HOUR, MINUTE, Calendar
 from moodtrace.options import Options

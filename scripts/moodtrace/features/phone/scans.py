@@ -9,7 +9,7 @@ import pandas as pd
 
 from moodtrace.arrays import Bools, Ints
 from moodtrace.features.measures import extreme, per_day, totals_by_kind
-from moodtrace.features.phone.readings import in_family
+from moodtrace.features.readings import in_family
 from moodtrace.features.sensor import ByHour, Sensor, Values
 from moodtrace.localtime import Calendar
 from moodtrace.options import Options

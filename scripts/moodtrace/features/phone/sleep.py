@@ -9,7 +9,7 @@ from pydantic import Field
 from moodtrace.arrays import Bools, Floats, Ints, merge_spans
 from moodtrace.features.measures import extreme, per_day
 from moodtrace.features.phone.light import DARK_LUX, holds_until
-from moodtrace.features.phone.readings import held_until, in_family, spell_starts
+from moodtrace.features.readings import held_until, in_family, spell_starts
 from moodtrace.features.sensor import Columns, Sensor
 from moodtrace.localtime import HOUR, MINUTE, QUARTER, Calendar, covered
 from moodtrace.options import Options

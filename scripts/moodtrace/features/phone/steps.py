@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from moodtrace.arrays import Bools
-from moodtrace.features.phone.readings import in_family
+from moodtrace.features.readings import in_family
 from moodtrace.features.sensor import ByHour, Sensor, Values
 from moodtrace.localtime import Calendar
 from moodtrace.options import Options

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from moodtrace.arrays import ratio
-from moodtrace.features.phone.readings import in_family, mean
+from moodtrace.features.readings import in_family, mean
 from moodtrace.features.sensor import Columns, Sensor
 from moodtrace.localtime import Calendar
 from moodtrace.options import Options

@@ -8,7 +8,7 @@ import pandas as pd
 from moodtrace.arrays import Bools, ratio, run_starts
 from moodtrace.features.measures import per_day
 from moodtrace.features.phone.acoustics import CEPSTRA, measure
-from moodtrace.features.phone.readings import in_family
+from moodtrace.features.readings import in_family
 from moodtrace.features.sensor import Columns, Sensor
 from moodtrace.localtime import Calendar
 from moodtrace.options import Options

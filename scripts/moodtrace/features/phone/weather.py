@@ -6,7 +6,7 @@ import pandas as pd
 from moodtrace.arrays import merge_spans
 from moodtrace.features.holding import read_until
 from moodtrace.features.measures import per_day
-from moodtrace.features.phone.readings import in_family, mean
+from moodtrace.features.readings import in_family, mean
 from moodtrace.features.sensor import OBSERVED, Sensor, Values
 from moodtrace.localtime import DAY, HOUR, Calendar
 from moodtrace.options import Options

@@ -8,7 +8,7 @@ import pandas as pd
 
 from moodtrace.arrays import Bools, Floats, Ints
 from moodtrace.features.measures import per_day
-from moodtrace.features.phone.readings import hourly_mean
+from moodtrace.features.readings import hourly_mean
 from moodtrace.features.sensor import ACTIVITY, ByHour, Feature, Sensor, Values
 from moodtrace.features.wearable.bouts import bout_columns, bout_features
 from moodtrace.features.wearable.minutes import numbers, unusable_rows

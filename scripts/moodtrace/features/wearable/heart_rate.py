@@ -8,6 +8,7 @@ import pandas as pd
 
 from moodtrace.arrays import Bools, Floats, Ints, run_starts
 from moodtrace.features.measures import summary
+from moodtrace.features.readings import STATISTICS
 from moodtrace.features.sensor import ByHour, Feature, Sensor, Values
 from moodtrace.features.wearable.minutes import per_minute
 from moodtrace.features.wearable.wear import (
@@ -23,8 +24,7 @@ from moodtrace.features.wearable.wear import (
 from moodtrace.localtime import HOUR, MINUTE, SECOND, Calendar
 from moodtrace.streams.wearable import HEART_ZONES
 
-_WORDS = {"mean": "Mean", "median": "Median", "sd": "SD", "min": "Minimum", "max": "Maximum"}
-_LABELS = _WORDS | {"sd": "Within-day SD of", "min": "Minimum", "max": "Maximum"}
+_LABELS = STATISTICS | {"sd": "Within-day SD of"}
 # An extreme, or a burst of exercise, falls between readings that are further apart.
 _FOR_BRIEF_MINUTES = 7.5
 FEATURES = (
@@ -39,7 +39,7 @@ FEATURES = (
             read_every=_FOR_BRIEF_MINUTES if name in ("min", "max") else 0,
             label=f"{_LABELS[name]} heart rate",
         )
-        for name, word in _WORDS.items()
+        for name, word in STATISTICS.items()
     ),
     worn_feature("heart_rate"),
     *(
@@ -97,7 +97,7 @@ def compute(readings: pd.DataFrame, calendar: Calendar, settings: WornSettings) 
     median = pd.Series(bpm).groupby(day).median().reindex(range(len(calendar))).to_numpy()
     rates = summary(calendar, day, bpm) | {"median": median}
     columns = {
-        **{f"{name}_bpm": rates[name] for name in _WORDS},
+        **{f"{name}_bpm": rates[name] for name in STATISTICS},
         "mean_bpm": ByHour(calendar.count(time, bpm), calendar.count(time)),
         **_zone_columns(readings, calendar, held),
     }

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from moodtrace.arrays import Bools, run_starts
-from moodtrace.features.phone.readings import mean
+from moodtrace.features.readings import mean
 from moodtrace.features.sensor import Columns, Feature, Sensor
 from moodtrace.localtime import HOUR, Calendar
 from moodtrace.options import Options

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from moodtrace.arrays import Bools, Floats, Ints, ranges, run_starts
 from moodtrace.features.holding import read_until
-from moodtrace.features.phone.readings import hourly_mean, spread
+from moodtrace.features.readings import hourly_mean, spread
 from moodtrace.features.sensor import ByHour, Feature, Sensor, Values
 from moodtrace.features.wearable.wear import WornSettings, where_worn, worn_feature
 from moodtrace.localtime import HOUR, MINUTE, Calendar

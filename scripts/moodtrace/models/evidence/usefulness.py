@@ -14,7 +14,7 @@ from moodtrace.models.evaluate import Grids, Predictors, scored
 from moodtrace.models.scoring.intervals import wilson_interval
 from moodtrace.models.scoring.performance import score_rows, summarise
 from moodtrace.models.scoring.results import gain_over
-from moodtrace.models.validation.calibration import fit_logistic
+from moodtrace.models.validation.calibration import ridge_logistic
 from moodtrace.models.validation.design import Design, Procedure
 from moodtrace.statistics.mover import Interval
 from moodtrace.windows.sample import Sample
@@ -61,7 +61,7 @@ def calibration(rows: pd.DataFrame, column: str, classes: bool) -> pd.DataFrame:
         [np.ones(len(rows)), logit(predicted.clip(1e-3, 1 - 1e-3)) if classes else predicted]
     )
     if np.ptp(x[:, 1]) > 1e-9:
-        weights = fit_logistic(x, observed) if classes else np.linalg.lstsq(x, observed)[0]
+        weights = ridge_logistic(x, observed) if classes else np.linalg.lstsq(x, observed)[0]
         fitted = expit(x @ weights) if classes else x @ weights
         information = (x.T * (fitted * (1 - fitted) if classes else 1)) @ x
         half = _half_width((observed - fitted) * (x @ np.linalg.pinv(information)[1]), person)

@@ -21,7 +21,7 @@ def log_odds(output: Floats) -> Floats:
     return odds
 
 
-def fit_logistic(
+def ridge_logistic(
     x: Floats, y: Floats, offset: Floats | float = 0, penalty: Floats | float = 1e-6
 ) -> Floats:
     """Newton's method. That of statsmodels takes no penalty, which separated classes need."""
@@ -51,12 +51,12 @@ class Calibration:
         centre, spread = odds.mean(), max(odds.std(), 1e-9)
         standard = (odds - centre) / spread
         prior = len(odds) / units / _PRIOR_SD**2
-        intercept, slope = fit_logistic(
+        intercept, slope = ridge_logistic(
             np.column_stack([ones, standard]), observed, penalty=np.array([1e-6, prior])
         )
         if slope < _LEAST_SLOPE:
             slope = _LEAST_SLOPE * min(spread, 1)
-            (intercept,) = fit_logistic(ones, observed, slope * standard)
+            (intercept,) = ridge_logistic(ones, observed, slope * standard)
         return cls(
             float(intercept - slope * centre / spread),
             float(slope / spread),

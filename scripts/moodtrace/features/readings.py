@@ -13,8 +13,8 @@ from moodtrace.features.sensor import ByHour, Columns, Feature
 from moodtrace.localtime import Calendar
 
 SURVEY = "Fukazawa et al. 2020"
-_WORDS = {"mean": "Mean", "median": "Median", "sd": "SD", "min": "Minimum", "max": "Maximum"}
-_LABELS = _WORDS | {"sd": "SD of", "min": "Minimum", "max": "Maximum"}
+STATISTICS = {"mean": "Mean", "median": "Median", "sd": "SD", "min": "Minimum", "max": "Maximum"}
+_LABELS = STATISTICS | {"sd": "SD of"}
 
 
 def in_family(code: str, **more: Any) -> Callable[..., Feature]:
@@ -37,7 +37,7 @@ def spread_features(
             label=f"{_LABELS[statistic]} {label}",
             **more,
         )
-        for statistic, word in _WORDS.items()
+        for statistic, word in STATISTICS.items()
     ]
 
 
