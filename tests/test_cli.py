@@ -111,7 +111,7 @@ def test_check_says_what_was_found_and_left_out(moodtrace):
         in said
     )
     assert "Not in the participant table, so left out: P09" in said
-    assert "1 rows whose id or device is not in the participant table" in said
+    assert "1 row whose id or device is not in the participant table" in said
     assert "Not read, as their columns fit no table: data/P02/trends.csv\n" in said
     assert "data/P01/screen.csv, row 6: row cut short" in said
     assert sorted(path.name for path in Path().iterdir()) == ["data", CONFIG.name]

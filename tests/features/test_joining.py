@@ -1,10 +1,10 @@
 import numpy as np
 
-from moodtrace.features.joining import Table
+from moodtrace.features.joining import DatedTable
 
 
 def test_many_people_with_different_columns_keep_their_own_values():
-    table, days = Table(), np.arange(3)
+    table, days = DatedTable(), np.arange(3)
     for person in range(600):
         table.add(
             f"P{person}", days, {"early" if person < 300 else "late": person + days / 10}, days > 0
