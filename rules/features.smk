@@ -77,6 +77,8 @@ rule read_table:
         **makes(ReadTable),
     log:
         log_of(ReadTable),
+    # A mistyped answer should stop a large study in its first minute.
+    priority: 1
     conda:
         ENVIRONMENT
     resources:

@@ -5,6 +5,7 @@ import pytest
 from moodtrace.config.sources import Source
 from moodtrace.readers.discovery import check
 from moodtrace.readers.discovery.inventory import take_inventory
+from moodtrace.surveys.scales import SCALES
 from readers.samples import at
 from support import write
 
@@ -43,3 +44,23 @@ def test_files_that_are_not_parsed_still_count(tmp_path, monkeypatch):
     assert (parsed, len(found.people["stream", "screen"])) == (3, 10)
     assert found.passed_over == 7
     assert "no time zone for 'P0', 'P1', 'P2' and 7 more" in found.problems[0]
+
+
+@pytest.mark.parametrize(("enough_typed", "passed_over", "problems"), [(10, 0, 1), (6, 4, 0)])
+def test_questionnaires_are_parsed_whole_until_there_are_very_many(
+    tmp_path, monkeypatch, enough_typed, passed_over, problems
+):
+    header = "timestamp," + ",".join(f"item_{n}" for n in range(1, 10))
+    write(
+        tmp_path,
+        {
+            f"P{n}/phq9.csv": f"{header}\n{at('09:00')}{',1' * 8},{1 if n < 9 else 7}\n"
+            for n in range(10)
+        },
+    )
+    write(tmp_path, {"P0/screen.csv": SOUND})
+    monkeypatch.setattr(check, "ENOUGH_TYPED", enough_typed)
+    source = Source(format="aware", path=str(tmp_path), participants="none", timezone="UTC")
+    found = check.check_files(take_inventory([source], SCALES), enough=3)
+    assert (found.passed_over, len(found.problems)) == (passed_over, problems)
+    assert len(found.people["survey", "phq9"]) == 10 - problems

@@ -25,10 +25,10 @@ def _form(cell: re.Match[bytes]) -> bytes:
 
 
 def look_of(raw: RawFile, table: Table) -> tuple[bytes, bytes] | None:
-    """Of a person's sensor file: its first line, and the form of each cell in its second."""
+    """Of a person's text file: its first line, and the form of each cell in its second."""
     path = Path(raw.path)
     is_text = not table.loader and path.suffix.lower() not in (*WORKBOOKS, *TYPED_FILES)
-    if raw.participant and is_text and table.kind == "stream":
+    if raw.participant and is_text:
         with suppress(InputError, ValueError):
             header, row, _ = next(read_chunks(path, _HEAD_BYTES), b"").split(b"\n", 2)
             return header, _CELL.sub(_form, row)

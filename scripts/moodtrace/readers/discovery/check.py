@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from itertools import combinations, groupby
+from itertools import combinations, count, groupby
 from operator import itemgetter
 
 from moodtrace.errors import InputError
@@ -23,6 +23,8 @@ from moodtrace.readers.streams import no_zone_message
 MOST_LISTED = 10
 ENOUGH_ALIKE, ENOUGH_BEFORE_A_RUN = 200, 20
 """After this many sound files that look alike, the rest are left for their jobs to parse."""
+ENOUGH_TYPED = 1000
+"""The same for questionnaires and daily tables, in which one mistyped cell stops a run."""
 
 
 @dataclass
@@ -123,10 +125,13 @@ def _each_checked(
 ) -> Iterator[tuple[Key, RawFile, Checked]]:
     """A batch of files is reported as its first."""
     sound: dict[Hashable, list[Checked]] = defaultdict(list)
+    typed = count()
 
     def check(key: Key, raw: RawFile) -> Checked:
-        look, owner = look_of(raw, inventory.tables[key][raw.table]), {str(raw.participant)}
-        if len(alike := sound[key, raw.table, look]) == enough:
+        table, owner = inventory.tables[key][raw.table], {str(raw.participant)}
+        look = look_of(raw, table)
+        may_pass = table.kind == "stream" or next(typed) >= ENOUGH_TYPED
+        if len(alike := sound[key, raw.table, look]) >= enough and may_pass:
             return Checked(owner, owner if alike[-1].timed else set(), alike[-1].tally, "", True)
         found = check_file(inventory, key, raw, will_read=will_read)
         if look and found.people and not found.problem:
