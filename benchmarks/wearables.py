@@ -1,15 +1,12 @@
-"""Each wearable's job, from one person's raw files at their real rate, at two sizes.
+"""Each wearable's jobs, from one person's raw files at their real rate, at two sizes.
 
 python benchmarks/wearables.py [CASE ...]
 """
 
 import argparse
 import json
-import os
-import subprocess
 import sys
 import tempfile
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -18,8 +15,10 @@ import pandas as pd
 from moodtrace.config.load import load_study
 from moodtrace.localtime import DAY, MINUTE, SECOND
 from moodtrace.steps.features.sensor import MeasureSensor
+from moodtrace.steps.features.split import SplitFiles
 from moodtrace.steps.study.plan import Plan
 from moodtrace.storage import read_pickles
+from timing import timed
 
 START = 1_704_067_200_000
 # For each case: its format, its sensor, and the smaller of its two numbers of days.
@@ -99,24 +98,21 @@ def write_files(folder: Path, layout: str, sensor: str, days: int) -> int:
 def measure(layout: str, sensor: str, days: int) -> str:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        # In a process of its own, since a child's peak memory starts from its parent's.
-        with ProcessPoolExecutor(1) as pool:
-            rows = pool.submit(write_files, folder / "data", layout, sensor, days).result()
+        rows = write_files(folder / "data", layout, sensor, days)
         source = {"format": layout, "path": f"{folder}/data", "participants": "none"}
         config = {"name": "bench", "data": source | {"timezone": "Europe/Helsinki"}}
         (folder / "study.yaml").write_text(json.dumps(config))
         jobs = Plan(load_study([folder / "study.yaml"]), folder).jobs
-        step = jobs.of(MeasureSensor)[0]
-        (folder / "spec").write_text(json.dumps(jobs.content(step)))
-        arguments = [f"{MeasureSensor.__module__}:MeasureSensor", "spec", "log"]
-        job = subprocess.Popen([sys.executable, "-m", "moodtrace.steps", *arguments], cwd=folder)
-        _, status, usage = os.wait4(job.pid, 0)
-        if (
-            status
-            or next(read_pickles(Path(jobs.outputs(step)["measured"])))[1].has_rows.sum() < days
-        ):
-            sys.exit(f"The job of {sensor} failed, or lost days.")
-    seconds, megabytes = usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+        jobs.offer(MeasureSensor, stored=jobs.patterns(SplitFiles)["stored"])
+        costs = []
+        for step in (*jobs.of(SplitFiles), *jobs.of(MeasureSensor)):
+            (folder / "spec").write_text(json.dumps(jobs.content(step)))
+            arguments = [f"{type(step).__module__}:{type(step).__name__}", "spec", "log"]
+            costs.append(timed([sys.executable, "-m", "moodtrace.steps", *arguments], folder))
+        outputs = [Path(jobs.outputs(step)["measured"]) for step in jobs.of(MeasureSensor)]
+        if sum(own.has_rows.sum() for path in outputs for _, own in read_pickles(path)) < days:
+            sys.exit(f"The jobs of {sensor} lost days.")
+    seconds, megabytes = sum(cost.cpu for cost in costs), max(cost.megabytes for cost in costs)
     return f"{days} days, {rows:,} rows: {seconds:.1f} CPU s, {megabytes:.0f} MB"
 
 
